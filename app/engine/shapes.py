@@ -1,0 +1,145 @@
+"""The building blocks of everything that crosses the wire or is stored."""
+
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    AliasGenerator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StringConstraints,
+)
+from pydantic.alias_generators import to_camel
+from pydantic_core import PydanticCustomError, PydanticSerializationError, to_json
+
+KIB = 1024
+MIB = 1024 * KIB
+
+MAX_ID_BYTES = 1000
+MAX_NAME_BYTES = 255
+MAX_PAYLOAD_BYTES = 2 * MIB
+MAX_PAYLOAD_DEPTH = 100
+MAX_PAGE_ITEMS = 1000
+MAX_PAGE_BYTES = 4 * MIB
+# The largest integer that JavaScript reads exactly.
+MAX_COUNT = 2**53 - 1
+
+# The pydantic error type that means 413, not 400.
+PAYLOAD_TOO_LARGE = "payload_too_large"
+
+
+class Shape(BaseModel):
+    """What clients send or receive. Names are snake_case, and camelCase is read too."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        alias_generator=AliasGenerator(
+            validation_alias=lambda name: AliasChoices(name, to_camel(name))
+        ),
+        use_attribute_docstrings=True,
+        defer_build=True,
+    )
+
+
+class State(BaseModel):
+    """What the server stores for itself. A new field needs a default, so that old rows open."""
+
+    model_config = ConfigDict(defer_build=True)
+
+
+def encode(value: BaseModel) -> bytes:
+    """One line of JSON."""
+    return value.__pydantic_serializer__.to_json(value)
+
+
+def _nests_too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(MAX_PAYLOAD_DEPTH + 1):
+        containers = [item for item in level if isinstance(item, dict | list)]
+        if not containers:
+            return False
+        level = [
+            child
+            for container in containers
+            for child in (container.values() if isinstance(container, dict) else container)
+        ]
+    return True
+
+
+def _encode_checked(value: object) -> bytes:
+    try:
+        data = to_json(value)
+    except PydanticSerializationError as error:
+        raise ValueError("must be JSON, with no lone surrogate and no endless nesting") from error
+    if isinstance(value, str):
+        return data
+    # The byte scans are only cheap ways to rule the exact checks out.
+    if data.count(b"[") + data.count(b"{") > MAX_PAYLOAD_DEPTH and _nests_too_deep(value):
+        raise ValueError(f"is nested more than {MAX_PAYLOAD_DEPTH} levels deep")
+    if (b"Infinity" in data or b"NaN" in data) and data != to_json(value, inf_nan_mode="null"):
+        raise ValueError("holds NaN or a number too large for a double: send it as a string")
+    return data
+
+
+def _json(value: object) -> object:
+    _encode_checked(value)
+    return value
+
+
+def within_payload_limit(value: object) -> object:
+    size = len(_encode_checked(value))
+    if size > MAX_PAYLOAD_BYTES:
+        raise PydanticCustomError(
+            PAYLOAD_TOO_LARGE,
+            "is {size} bytes, and a payload may be at most {limit}",
+            {"size": size, "limit": MAX_PAYLOAD_BYTES},
+        )
+    return value
+
+
+def _identifier(max_bytes: int) -> AfterValidator:
+    def check(text: str) -> str:
+        if not 1 <= len(text.encode()) <= max_bytes:
+            raise ValueError(f"must be 1 to {max_bytes} bytes of UTF-8")
+        if not text.isprintable() and any(c < " " or "\x7f" <= c <= "\x9f" for c in text):
+            raise ValueError("must not hold control characters")
+        if text in (".", ".."):
+            raise ValueError('must not be "." or ".."')
+        return text
+
+    return AfterValidator(check)
+
+
+# Any one JSON value. `Json` leaves the size to a limit of its own, such as a stream's.
+Json = Annotated[Any, AfterValidator(_json)]
+Payload = Annotated[Any, AfterValidator(within_payload_limit)]
+JsonObject = Annotated[dict[str, Any], AfterValidator(within_payload_limit)]
+
+Id = Annotated[str, StringConstraints(min_length=1), _identifier(MAX_ID_BYTES)]
+Name = Annotated[str, StringConstraints(min_length=1), _identifier(MAX_NAME_BYTES)]
+Text = Annotated[str, StringConstraints(max_length=64 * KIB)]
+
+Flag = StrictBool
+Count = Annotated[int, Field(strict=True, ge=0, le=MAX_COUNT)]
+PositiveCount = Annotated[int, Field(strict=True, ge=1, le=MAX_COUNT)]
+
+
+class Empty(Shape):
+    """A success with nothing to say."""
+
+
+class Failure(Shape):
+    """Why something failed."""
+
+    message: str
+    type: str | None = None
+    details: Json = None
+    non_retryable: Flag = False
+    stack_trace: str | None = None
+    cause: "Failure | None" = None
+
+
+BoundedFailure = Annotated[Failure, AfterValidator(within_payload_limit)]

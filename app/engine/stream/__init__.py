@@ -1,0 +1,1 @@
+"""Streams: one append, one read and one close, whoever asks for them."""

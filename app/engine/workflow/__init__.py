@@ -1,0 +1,1 @@
+"""Workflow runs, their chains, and activities."""

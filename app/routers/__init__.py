@@ -1,0 +1,1 @@
+"""HTTP in and out: routes, SSE framing and the one error mapping."""

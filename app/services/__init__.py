@@ -1,0 +1,1 @@
+"""What a node does between HTTP and the database: commit, wait, dispatch and run jobs."""
