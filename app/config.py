@@ -1,0 +1,76 @@
+"""How a server is set up. Each field is a flag (`--port`) and a variable (`TAILRACE_PORT`)."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from platformdirs import user_data_path
+from pydantic import BeforeValidator, Field, SecretStr
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+
+def _split_commas(value: object) -> object:
+    if isinstance(value, str):
+        return [item.strip() for item in value.split(",") if item.strip()]
+    return value
+
+
+def _split_pairs(value: object) -> object:
+    items = _split_commas(value)
+    if not isinstance(items, list):
+        return items
+    pairs = [item.partition("=") for item in items]
+    if not all(name and url.startswith(("http://", "https://")) for name, _, url in pairs):
+        raise ValueError("must be NAME=URL, such as west=https://west.example.com")
+    return {name: url.rstrip("/") for name, _, url in pairs}
+
+
+# A repeatable flag. In a variable, commas part the items.
+Repeated = Annotated[list[str], NoDecode, BeforeValidator(_split_commas)]
+NamedUrls = Annotated[dict[str, str], NoDecode, BeforeValidator(_split_pairs)]
+
+
+class Config(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="TAILRACE_", env_ignore_empty=True, use_attribute_docstrings=True
+    )
+
+    host: str = "127.0.0.1"
+    """The address to listen on."""
+    port: int = Field(default=7280, ge=0, le=65535)
+    """The port to listen on; 0 picks a free one."""
+    workers: int = Field(default=1, ge=1, le=256)
+    """How many server processes share the port."""
+    demo: bool = False
+    """Also run the demo worker, and print commands to try."""
+
+    data_dir: Path = Field(default_factory=lambda: user_data_path("tailrace"))
+    """Where the embedded PostgreSQL keeps its data, when there is no --database-url."""
+    postgres_bin: Path | None = None
+    """The folder of the PostgreSQL programs that the embedded database uses."""
+    database_url: str | None = Field(default=None, repr=False)
+    """Your own PostgreSQL. With several hosts, the server follows the primary."""
+    listen_database_url: str | None = Field(default=None, repr=False)
+    """A direct connection for LISTEN, when --database-url is a transaction pooler."""
+    pool_size: int = Field(default=10, ge=2, le=1000)
+    """The most pooled database connections that each process opens."""
+
+    auth_secret: SecretStr | None = None
+    """Require bearer tokens signed with this HS256 secret."""
+    auth_jwks_url: str | None = None
+    """Require bearer tokens signed with a key from this JWKS document."""
+    allow_anonymous: bool = False
+    """Listen beyond loopback with no authentication."""
+    cors_origin: Repeated = Field(default_factory=list)
+    """A web origin that may call the API."""
+    callback_allow: Repeated = Field(default_factory=list)
+    """A destination that channel callbacks may be posted to."""
+
+    cluster_name: str | None = None
+    """This cluster's name, when namespaces are spread over several."""
+    peer: NamedUrls = Field(default_factory=dict)
+    """Another cluster, as NAME=URL."""
+
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    """The least severe level that is logged."""
+    log_format: Literal["auto", "json", "text"] = "auto"
+    """How logs are written; auto is text on a terminal and JSON elsewhere."""

@@ -1,0 +1,59 @@
+"""One server process: its configuration, its database and its services."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+
+from app.config import Config
+from app.engine.errors import Unavailable
+from app.store.database import Database
+
+logger = logging.getLogger(__name__)
+
+RESTART_DELAY_SECONDS = 1.0
+
+Loop = Callable[[], Awaitable[None]]
+
+
+class Node:
+    """Making one does no I/O. Its loops run inside `async with node.running()`."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        # Set on SIGTERM, while the loops still run: whatever waits for a client should stop.
+        self.draining = asyncio.Event()
+        self.database = Database(
+            config.database_url or "postgresql://",
+            listen_url=config.listen_database_url,
+            pool_size=config.pool_size,
+        )
+
+    def _loops(self) -> list[Loop]:
+        return [
+            self.database.watch,
+        ]
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        tasks = [asyncio.create_task(_keep_running(loop)) for loop in self._loops()]
+        try:
+            yield
+        finally:
+            self.draining.set()
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            self.database.close()
+
+
+async def _keep_running(loop: Loop) -> None:
+    """A node that has lost a loop would look well and do nothing, so a failed loop starts again."""
+    while True:
+        try:
+            return await loop()
+        except Unavailable:
+            logger.debug("a loop waits for the database", extra={"loop": loop.__qualname__})
+        except Exception:
+            logger.exception("a loop failed and will restart", extra={"loop": loop.__qualname__})
+        await asyncio.sleep(RESTART_DELAY_SECONDS)

@@ -1,0 +1,76 @@
+"""Brings the schema up to date from `sql/migrations`, whose files are numbered and forward only.
+
+All that is pending applies in one transaction under one lock, so nodes may start together, and a
+failed upgrade leaves the old schema whole.
+"""
+
+from pathlib import Path
+
+import asyncpg
+
+from app.engine.errors import WrongState
+from app.store.connector import Connection
+from app.store.database import Database
+from app.store.statements import SQL_FOLDER, statement
+
+MIGRATIONS_FOLDER = SQL_FOLDER / "migrations"
+OLDEST_POSTGRES = 14
+
+
+async def migrate(database: Database, folder: Path = MIGRATIONS_FOLDER) -> list[str]:
+    """Applies what is pending, and returns its names."""
+    async with database.upkeep("BEGIN ISOLATION LEVEL READ COMMITTED") as connection:
+        _require_supported(connection)
+        await connection.execute(statement("lock_migrations"))
+        try:
+            await _prepare(connection)
+            pending = await pending_migrations(connection, folder)
+            for path in pending:
+                await connection.execute(path.read_text(encoding="utf-8"))
+                await connection.execute(statement("record_migration"), _version(path), path.stem)
+        except asyncpg.PostgresError as error:
+            raise WrongState(
+                f"the schema could not be migrated, and is unchanged: {error}"
+            ) from error
+    return [path.stem for path in pending]
+
+
+async def pending_migrations(
+    connection: Connection, folder: Path = MIGRATIONS_FOLDER
+) -> list[Path]:
+    """Refuses a schema that a later release made."""
+    known = _known_migrations(folder)
+    newest = max(map(_version, known), default=0)
+    _, has_table = (await connection.fetch(statement("migration_objects")))[0]
+    current = await connection.fetchval(statement("schema_version")) if has_table else 0
+    if current > newest:
+        raise WrongState(
+            f"the database has schema version {current}, and this server knows only up to "
+            f"{newest}: upgrade the server"
+        )
+    return [path for path in known if _version(path) > current]
+
+
+def _known_migrations(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.sql"), key=_version)
+
+
+def _version(path: Path) -> int:
+    return int(path.name.partition("_")[0])
+
+
+def _require_supported(connection: Connection) -> None:
+    major = connection.get_server_version().major
+    if major < OLDEST_POSTGRES:
+        raise WrongState(f"PostgreSQL {OLDEST_POSTGRES} or later is needed, and this is {major}")
+    encoding = connection.get_settings().server_encoding
+    if encoding != "UTF8":
+        raise WrongState(f"the database's encoding is {encoding}: create it with ENCODING 'UTF8'")
+
+
+async def _prepare(connection: Connection) -> None:
+    has_schema, has_table = (await connection.fetch(statement("migration_objects")))[0]
+    if not has_schema:
+        await connection.execute(statement("create_schema"))
+    if not has_table:
+        await connection.execute(statement("create_migrations_table"))

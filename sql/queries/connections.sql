@@ -1,0 +1,34 @@
+-- name: backend_pid
+-- Differs from the pid given at login exactly when a pooler stands in between.
+SELECT pg_backend_pid();
+
+-- name: limit_session
+-- One frozen node or runaway query cannot stall the rest, and no commit is acknowledged early.
+SET lock_timeout = '3s';
+SET idle_in_transaction_session_timeout = '5s';
+SET statement_timeout = '30s';
+SET jit = off;
+SELECT set_config('synchronous_commit', 'on', false)
+WHERE current_setting('synchronous_commit') = 'off';
+
+-- name: limit_transaction
+-- The same limits, leaving nothing behind on a session that a pooler shares.
+SET LOCAL lock_timeout = '3s';
+SET LOCAL idle_in_transaction_session_timeout = '5s';
+SET LOCAL statement_timeout = '30s';
+SET LOCAL jit = off;
+SELECT set_config('synchronous_commit', 'on', true)
+WHERE current_setting('synchronous_commit') = 'off';
+
+-- name: lift_transaction_limits
+-- Upkeep may take as long as the data needs.
+SET LOCAL lock_timeout = 0;
+SET LOCAL statement_timeout = 0;
+
+-- name: is_writable
+-- False on a standby, and on a primary that was fenced off as read-only.
+SELECT current_setting('transaction_read_only') = 'off';
+
+-- name: send_hints
+-- Every listener on this database gets each payload, unless it is away.
+SELECT pg_notify($1, payload) FROM unnest($2::text[]) AS payload;
