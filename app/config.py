@@ -24,6 +24,19 @@ def _split_pairs(value: object) -> object:
     return {name: url.rstrip("/") for name, _, url in pairs}
 
 
+def _as_variable(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case SecretStr():
+            return value.get_secret_value()
+        case dict():
+            return ",".join(f"{name}={url}" for name, url in value.items())
+        case list():
+            return ",".join(value)
+    return str(value)
+
+
 # A repeatable flag. In a variable, commas part the items.
 Repeated = Annotated[list[str], NoDecode, BeforeValidator(_split_commas)]
 NamedUrls = Annotated[dict[str, str], NoDecode, BeforeValidator(_split_pairs)]
@@ -74,3 +87,7 @@ class Config(BaseSettings):
     """The least severe level that is logged."""
     log_format: Literal["auto", "json", "text"] = "auto"
     """How logs are written; auto is text on a terminal and JSON elsewhere."""
+
+    def as_environment(self) -> dict[str, str]:
+        """The variables from which a child process reads this same configuration."""
+        return {f"TAILRACE_{name.upper()}": _as_variable(value) for name, value in self}

@@ -1,5 +1,6 @@
 """Opens connections to whichever of a URL's hosts is the primary, through a pooler or not."""
 
+import ssl
 from typing import TYPE_CHECKING, TypeAlias
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -23,6 +24,7 @@ DRIVER_ERRORS = (
     asyncpg.InterfaceError,
     asyncpg.InternalClientError,
 )
+_LASTING_ERRORS = (asyncpg.InvalidAuthorizationSpecificationError, asyncpg.InvalidCatalogNameError)
 
 
 class Unreachable(Exception):
@@ -30,6 +32,8 @@ class Unreachable(Exception):
 
     def __init__(self, failures: dict[str, Exception]) -> None:
         super().__init__("; ".join(f"{host}: {_why(error)}" for host, error in failures.items()))
+        # A wrong login or database name, which no waiting will mend.
+        self.is_lasting = all(isinstance(error, _LASTING_ERRORS) for error in failures.values())
         self.is_full = any(
             isinstance(error, asyncpg.TooManyConnectionsError) for error in failures.values()
         )
@@ -86,7 +90,7 @@ class Connector:
         for host in sorted(self._urls, key=lambda host: host != self.primary):
             try:
                 connection = await self._connect_to(host)
-            except DRIVER_ERRORS as error:
+            except ssl.SSLError as error:
                 failures[host] = error
             except ValueError:
                 # The driver's message may quote a piece of the password.
@@ -94,6 +98,8 @@ class Connector:
                     "the database URL has a bad port or option; "
                     "percent-encode any / ? # or @ in its password"
                 ) from None
+            except DRIVER_ERRORS as error:
+                failures[host] = error
             else:
                 self.primary = host
                 return connection

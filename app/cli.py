@@ -1,0 +1,95 @@
+"""The command `tailrace-server`. Its flags are made from the fields of `Config`."""
+
+import sys
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from collections.abc import Iterable
+from importlib.metadata import version
+from typing import get_origin
+
+from pydantic import ValidationError
+
+from app.config import Config
+from app.engine.errors import Invalid, Refusal
+from app.process import commands
+from app.process.logs import configure_logs
+from app.store.connector import Unreachable
+
+DATABASE_FIELDS = ("data_dir", "postgres_bin", "database_url", "log_level", "log_format")
+
+
+def main() -> None:
+    arguments = build_parser().parse_args()
+    try:
+        config = _read_config(arguments)
+        configure_logs(config)
+        arguments.run(config, arguments)
+    except Refusal as error:
+        sys.exit(f"tailrace-server: {error.message}")
+    except Unreachable as error:
+        sys.exit(f"tailrace-server: cannot connect to the database at {error}")
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="tailrace-server", description="A durable workflow server with durable streams."
+    )
+    parser.add_argument("--version", action="version", version=version("tailrace"))
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def add_command(name: str, summary: str, fields: Iterable[str]) -> ArgumentParser:
+        command = subparsers.add_parser(
+            name,
+            help=summary,
+            description=summary,
+            epilog="A server flag is also a variable: --data-dir is TAILRACE_DATA_DIR.",
+            allow_abbrev=False,
+        )
+        for field in fields:
+            _add_flag(command, field)
+        return command
+
+    start = add_command("start", "Run the server.", Config.model_fields)
+    start.set_defaults(run=lambda config, _: commands.start(config))
+
+    migrate = add_command("migrate", "Bring the schema up to date, as start does.", DATABASE_FIELDS)
+    migrate.set_defaults(run=lambda config, _: commands.migrate(config))
+
+    check = add_command("check", "Audit the stored data; exit 1 if it is damaged.", DATABASE_FIELDS)
+    check.add_argument("--namespace", help="Audit only this namespace.")
+    check.set_defaults(run=lambda config, given: commands.check(config, given.namespace))
+    return parser
+
+
+def _flag(field_name: object) -> str:
+    return f"--{field_name}".replace("_", "-")
+
+
+def _add_flag(command: ArgumentParser, name: str) -> None:
+    field = Config.model_fields[name]
+    action, summary = "store", (field.description or "").replace("%", "%%")
+    if field.annotation is bool:
+        action = "store_true"
+    elif get_origin(field.annotation) in (list, dict):
+        action, summary = "append", f"{summary} Repeatable."
+    elif default := field.get_default(call_default_factory=True):
+        summary = f"{summary} Default: {default}".replace("%", "%%")
+    command.add_argument(_flag(name), action=action, default=SUPPRESS, help=summary)
+
+
+def _read_config(arguments: Namespace) -> Config:
+    given = {name: value for name, value in vars(arguments).items() if name in Config.model_fields}
+    if "data_dir" in given:
+        if "database_url" in given:
+            raise Invalid("give --data-dir or --database-url, not both")
+        # A flag outranks a variable.
+        given["database_url"] = None
+    try:
+        return Config(**given)
+    except ValidationError as error:
+        problems = [
+            " ".join(
+                [*map(_flag, problem["loc"][:1]), problem["msg"].removeprefix("Value error, ")]
+            )
+            for problem in error.errors()
+        ]
+        raise Invalid("; ".join(problems).replace(" Input should", " should")) from None

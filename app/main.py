@@ -1,0 +1,69 @@
+"""One node, serving HTTP from a socket until SIGTERM. Run as a module, it is one of `--workers`."""
+
+import asyncio
+import gc
+import socket
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from types import FrameType
+
+import uvicorn
+from fastapi import FastAPI
+
+from app.config import Config
+from app.process.listener import BACKLOG
+from app.process.logs import configure_logs
+from app.routers.application import build_app
+from app.routers.http.protocol import Connection
+from app.services.node import Node
+
+# Longer than the 60 s after which load balancers drop an idle connection, so that they close first.
+KEEP_ALIVE_SECONDS = 75
+DRAIN_SECONDS = 2
+# With the defaults, ten thousand open connections make the collector pause for seconds.
+GC_THRESHOLDS = (50_000, 20, 100)
+
+
+class NodeServer(uvicorn.Server):
+    def __init__(self, config: Config) -> None:
+        self._node = Node(config)
+        super().__init__(
+            uvicorn.Config(
+                build_app(self._node, self._lifespan),
+                loop="uvloop",
+                http=Connection,
+                ws="none",
+                lifespan="on",
+                backlog=BACKLOG,
+                timeout_keep_alive=KEEP_ALIVE_SECONDS,
+                timeout_graceful_shutdown=DRAIN_SECONDS,
+                log_config=None,
+                access_log=False,
+                proxy_headers=False,
+                server_header=False,
+            )
+        )
+
+    @asynccontextmanager
+    async def _lifespan(self, app: FastAPI) -> AsyncIterator[None]:
+        async with self._node.running():
+            gc.collect()
+            gc.freeze()
+            gc.set_threshold(*GC_THRESHOLDS)
+            yield
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Unlike uvicorn's, does not raise the signal again: there may be a database to stop."""
+        self.should_exit = True
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Runs once uvicorn has stopped accepting, so that a dropped reader reconnects elsewhere.
+        asyncio.get_running_loop().call_soon(self._node.draining.set)
+        await super().shutdown(sockets)
+
+
+if __name__ == "__main__":
+    inherited = Config()
+    configure_logs(inherited)
+    NodeServer(inherited).run([socket.socket(fileno=int(sys.argv[1]))])

@@ -1,0 +1,125 @@
+"""What `tailrace-server start`, `migrate` and `check` do."""
+
+import asyncio
+import logging
+import signal
+import socket
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from app.config import Config
+from app.engine.errors import Invalid
+from app.process.demo import demo_worker
+from app.process.listener import listen, local_url, raise_open_file_limit
+from app.store import audit, migrations
+from app.store.connector import Unreachable
+from app.store.database import Database
+from app.store.embedded.keeper import embedded_database
+
+logger = logging.getLogger(__name__)
+
+# A database that starts together with the server needs a moment.
+MAX_DATABASE_WAIT_SECONDS = 30.0
+DATABASE_RETRY_SECONDS = 0.5
+# Beside its pool, a node listens for hints and now and then probes the primary.
+UNPOOLED_CONNECTIONS = 2
+SPARE_CONNECTIONS = 20
+
+
+def start(config: Config) -> None:
+    if config.demo and (config.auth_secret or config.auth_jwks_url):
+        raise Invalid("--demo needs an open server: leave out --auth-secret and --auth-jwks-url")
+    _exit_on_signals()
+    raise_open_file_limit()
+    with listen(config.host, config.port) as listener, _database_url(config) as database_url:
+        _migrate_once_reachable(database_url)
+        port = listener.getsockname()[1]
+        _serve(config.model_copy(update={"database_url": database_url, "port": port}), listener)
+    logger.info("stopped")
+
+
+def migrate(config: Config) -> None:
+    _exit_on_signals(status=1)
+    with _database_url(config, may_join=True) as url:
+        applied = asyncio.run(migrations.migrate(Database(url)))
+    print("\n".join(f"applied {name}" for name in applied) or "the schema is up to date")
+
+
+def check(config: Config, namespace: str | None) -> None:
+    if not config.database_url and not (config.data_dir / "postgres").exists():
+        raise Invalid(
+            f"there is no database in {config.data_dir}: give --data-dir or --database-url"
+        )
+    _exit_on_signals(status=1)
+    with _database_url(config, may_join=True) as url:
+        violations = asyncio.run(audit.audit(Database(url), namespace))
+    for violation in violations:
+        print(violation)
+    print(f"{len(audit.checks())} checks, {len(violations)} violations")
+    if violations:
+        sys.exit(1)
+
+
+def _serve(config: Config, listener: socket.socket) -> None:
+    url = local_url(listener)
+    with ExitStack() as stack:
+        if config.demo:
+            stack.enter_context(demo_worker(url))
+        logger.info("listening", extra={"url": url, "workers": config.workers})
+        if config.workers == 1:
+            from app.main import NodeServer
+
+            NodeServer(config).run([listener])
+        else:
+            from app.process.workers import supervise
+
+            supervise(config, listener)
+
+
+@contextmanager
+def _database_url(config: Config, *, may_join: bool = False) -> Iterator[str]:
+    if config.database_url:
+        yield config.database_url
+        return
+    connections = config.workers * (config.pool_size + UNPOOLED_CONNECTIONS) + SPARE_CONNECTIONS
+    settings = {"max_connections": str(connections)}
+    with embedded_database(
+        config.data_dir, config.postgres_bin, settings, may_join=may_join
+    ) as url:
+        logger.info("using the embedded database", extra={"data_dir": config.data_dir})
+        yield url
+
+
+def _migrate_once_reachable(url: str) -> None:
+    deadline = time.monotonic() + MAX_DATABASE_WAIT_SECONDS
+    last_cause = None
+    while True:
+        try:
+            for name in asyncio.run(migrations.migrate(Database(url))):
+                logger.info("applied a migration", extra={"migration": name})
+            return
+        except Unreachable as error:
+            if error.is_lasting or time.monotonic() > deadline:
+                raise
+            if str(error) != last_cause:
+                last_cause = str(error)
+                logger.warning("waiting for the database", extra={"cause": last_cause})
+        time.sleep(DATABASE_RETRY_SECONDS)
+
+
+def _exit_on_signals(status: int = 0) -> None:
+    """Turns a signal into an exception, so that children and the embedded cluster are stopped."""
+    numbers = [signal.SIGINT, signal.SIGTERM]
+
+    def unwind(*_: object) -> None:
+        for number in numbers:
+            signal.signal(number, signal.SIG_IGN)
+        sys.exit(status)
+
+    for number in numbers:
+        signal.signal(number, unwind)
+    # A closed terminal ends the server as gently, unless `nohup` said to ignore it.
+    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))

@@ -1,0 +1,44 @@
+"""`--workers N`: several nodes that accept from one socket, and the parent that watches them."""
+
+import logging
+import socket
+import tempfile
+import time
+
+from prometheus_client.multiprocess import mark_process_dead
+
+from app.config import Config
+from app.engine.errors import WrongState
+from app.process.children import Child, start_child, stop_children
+
+logger = logging.getLogger(__name__)
+
+CHECK_INTERVAL_SECONDS = 0.25
+STOP_GRACE_SECONDS = 3.0
+
+
+def supervise(config: Config, listener: socket.socket) -> None:
+    """Runs until a signal's handler raises. Replaces a worker that was killed."""
+    with tempfile.TemporaryDirectory(prefix="tailrace-metrics-") as metrics_folder:
+        environment = config.as_environment() | {"PROMETHEUS_MULTIPROC_DIR": metrics_folder}
+
+        def start_worker() -> Child:
+            handle = listener.fileno()
+            return start_child("app.main", str(handle), environment=environment, handles=[handle])
+
+        workers = [start_worker() for _ in range(config.workers)]
+        try:
+            while True:
+                time.sleep(CHECK_INTERVAL_SECONDS)
+                for index, worker in enumerate(workers):
+                    if (status := worker.poll()) is None:
+                        continue
+                    if status > 0:
+                        raise WrongState("a worker process failed: its log says why")
+                    logger.warning("replacing a worker process", extra={"worker": worker.pid})
+                    mark_process_dead(worker.pid, metrics_folder)  # type: ignore[no-untyped-call]
+                    workers[index] = start_worker()
+        finally:
+            # Or callers would queue on a socket that nobody will accept from.
+            listener.close()
+            stop_children(workers, STOP_GRACE_SECONDS)
