@@ -15,6 +15,7 @@ from app.process.logs import configure_logs
 from app.store.connector import Unreachable
 
 DATABASE_FIELDS = ("data_dir", "postgres_bin", "database_url", "log_level", "log_format")
+TOKEN_FIELDS = ("auth_secret", "auth_audience", "auth_issuer")
 
 
 def main() -> None:
@@ -57,6 +58,18 @@ def build_parser() -> ArgumentParser:
     check = add_command("check", "Audit the stored data; exit 1 if it is damaged.", DATABASE_FIELDS)
     check.add_argument("--namespace", help="Audit only this namespace.")
     check.set_defaults(run=lambda config, given: commands.check(config, given.namespace))
+
+    token = add_command("token", "Print a bearer token signed with the secret.", TOKEN_FIELDS)
+    token.add_argument(
+        "--permission",
+        action="append",
+        required=True,
+        help="NAMESPACE:read, :write or :admin, where * is every namespace. Repeatable.",
+    )
+    token.add_argument("--ttl", default="1h", help="How long it lasts, such as 30d. Default: 1h")
+    token.set_defaults(
+        run=lambda config, given: commands.token(config, given.permission, given.ttl)
+    )
     return parser
 
 

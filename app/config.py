@@ -1,11 +1,34 @@
 """How a server is set up. Each field is a flag (`--port`) and a variable (`TAILRACE_PORT`)."""
 
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Literal
 
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, SecretStr
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+# RFC 7518 asks for an HS256 key as long as the hash.
+MIN_SECRET_BYTES = 32
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.removesuffix(".").rpartition(".")[2].lower() == "localhost"
+
+
+def _long_enough(secret: SecretStr) -> SecretStr:
+    if len(secret.get_secret_value().encode()) < MIN_SECRET_BYTES:
+        raise ValueError(f"must be {MIN_SECRET_BYTES} bytes or more: try `openssl rand -hex 32`")
+    return secret
+
+
+def _web_url(url: str) -> str:
+    if not url.startswith(("http://", "https://")):
+        raise ValueError("must start with https:// or http://")
+    return url
 
 
 def _split_commas(value: object) -> object:
@@ -67,10 +90,14 @@ class Config(BaseSettings):
     pool_size: int = Field(default=10, ge=2, le=1000)
     """The most pooled database connections that each process opens."""
 
-    auth_secret: SecretStr | None = None
+    auth_secret: Annotated[SecretStr, AfterValidator(_long_enough)] | None = None
     """Require bearer tokens signed with this HS256 secret."""
-    auth_jwks_url: str | None = None
+    auth_jwks_url: Annotated[str, AfterValidator(_web_url)] | None = None
     """Require bearer tokens signed with a key from this JWKS document."""
+    auth_audience: str | None = None
+    """Accept only tokens with this `aud` claim."""
+    auth_issuer: str | None = None
+    """Accept only tokens with this `iss` claim."""
     allow_anonymous: bool = False
     """Listen beyond loopback with no authentication."""
     cors_origin: Repeated = Field(default_factory=list)
@@ -87,6 +114,12 @@ class Config(BaseSettings):
     """The least severe level that is logged."""
     log_format: Literal["auto", "json", "text"] = "auto"
     """How logs are written; auto is text on a terminal and JSON elsewhere."""
+    sse_comment_seconds: float = Field(default=15, gt=0, le=60)
+    """How often an event stream gets a comment. A reader stalled for twice this is dropped."""
+
+    @property
+    def requires_token(self) -> bool:
+        return self.auth_secret is not None or self.auth_jwks_url is not None
 
     def as_environment(self) -> dict[str, str]:
         """The variables from which a child process reads this same configuration."""

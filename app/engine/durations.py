@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, PlainSerializer, PlainValidator, WithJsonSchema
 
 MAX_DURATION = timedelta(days=36_500)
+MAX_WAIT = timedelta(seconds=60)
 
 _UNIT_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86_400}
 _NUMBER = r"[0-9]{1,15}(?:\.[0-9]{1,15})?"
@@ -55,3 +56,5 @@ Duration = Annotated[
     WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "number"}], "examples": ["1.5s"]}),
 ]
 PositiveDuration = Annotated[Duration, AfterValidator(_positive)]
+# How long a call may be held open. More is cut to the maximum, not refused.
+Wait = Annotated[Duration, AfterValidator(lambda wait: min(wait, MAX_WAIT))]

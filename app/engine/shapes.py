@@ -77,7 +77,9 @@ def _encode_checked(value: object) -> bytes:
     if isinstance(value, str):
         return data
     # The byte scans are only cheap ways to rule the exact checks out.
-    if data.count(b"[") + data.count(b"{") > MAX_PAYLOAD_DEPTH and _nests_too_deep(value):
+    if data.count(b"[") + data.count(b"{") > MAX_PAYLOAD_DEPTH and _nests_too_deep(
+        value.model_dump() if isinstance(value, BaseModel) else value
+    ):
         raise ValueError(f"is nested more than {MAX_PAYLOAD_DEPTH} levels deep")
     if (b"Infinity" in data or b"NaN" in data) and data != to_json(value, inf_nan_mode="null"):
         raise ValueError("holds NaN or a number too large for a double: send it as a string")

@@ -9,8 +9,10 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from app.config import Config
+from app.config import Config, is_loopback
+from app.engine.durations import PositiveDuration
 from app.engine.errors import Invalid
+from app.engine.validation import validate
 from app.process.demo import demo_worker
 from app.process.listener import listen, local_url, raise_open_file_limit
 from app.store import audit, migrations
@@ -29,8 +31,13 @@ SPARE_CONNECTIONS = 20
 
 
 def start(config: Config) -> None:
-    if config.demo and (config.auth_secret or config.auth_jwks_url):
+    if config.demo and config.requires_token:
         raise Invalid("--demo needs an open server: leave out --auth-secret and --auth-jwks-url")
+    if not (is_loopback(config.host) or config.requires_token or config.allow_anonymous):
+        raise Invalid(
+            f"--host {config.host} would let anyone on the network in: "
+            "give --auth-secret or --auth-jwks-url, or else --allow-anonymous"
+        )
     _exit_on_signals()
     raise_open_file_limit()
     with listen(config.host, config.port) as listener, _database_url(config) as database_url:
@@ -60,6 +67,12 @@ def check(config: Config, namespace: str | None) -> None:
     print(f"{len(audit.checks())} checks, {len(violations)} violations")
     if violations:
         sys.exit(1)
+
+
+def token(config: Config, permissions: list[str], ttl: str) -> None:
+    from app.services.access import make_token
+
+    print(make_token(config, permissions, validate(PositiveDuration, ttl, subject="--ttl")))
 
 
 def _serve(config: Config, listener: socket.socket) -> None:

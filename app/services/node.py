@@ -7,6 +7,11 @@ from contextlib import asynccontextmanager
 
 from app.config import Config
 from app.engine.errors import Unavailable
+from app.services.access import Authenticator
+from app.services.namespaces import Namespaces
+from app.services.peers import Peers
+from app.services.quotas import Quotas
+from app.services.signing import Signer
 from app.store.database import Database
 
 logger = logging.getLogger(__name__)
@@ -28,14 +33,21 @@ class Node:
             listen_url=config.listen_database_url,
             pool_size=config.pool_size,
         )
+        self.namespaces = Namespaces(self.database)
+        self.signer = Signer(self.database)
+        self.access = Authenticator(config, self.signer)
+        self.quotas = Quotas()
+        self.peers = Peers(config)
 
     def _loops(self) -> list[Loop]:
         return [
             self.database.watch,
+            self.namespaces.refresh_forever,
         ]
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
+        await self.signer.load()
         tasks = [asyncio.create_task(_keep_running(loop)) for loop in self._loops()]
         try:
             yield
@@ -44,6 +56,7 @@ class Node:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
+            await self.peers.close()
             self.database.close()
 
 

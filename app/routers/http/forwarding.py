@@ -1,0 +1,61 @@
+"""Passing a call on to the cluster where its namespace is active, and relaying the reply."""
+
+import asyncio
+
+from starlette.types import Scope, Send
+
+from app.engine.errors import Unavailable
+from app.routers.http.call import Call
+from app.routers.http.sse import STALL_INTERVALS
+
+FORWARDED_BY = "tailrace-forwarded-by"
+
+_REQUEST_HEADERS = ("authorization", "last-event-id")
+_REPLY_HEADERS = frozenset(
+    {
+        b"content-type",
+        b"content-length",
+        b"cache-control",
+        b"x-accel-buffering",
+        b"retry-after",
+        b"www-authenticate",
+    }
+)
+
+
+async def forward(call: Call, scope: Scope, body: bytes, send: Send) -> int:
+    if FORWARDED_BY.encode() in call.headers:
+        raise Unavailable(
+            f"The clusters disagree on where the namespace {call.namespace.name!r} is active: "
+            "give it the same active_cluster on each."
+        )
+    # The relay touches no database, so unlike a handler it can simply be cancelled.
+    relay = asyncio.create_task(_relay(call, scope, body, send))
+    try:
+        await asyncio.wait([relay, call.hangup], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        finished = not relay.cancel()
+    if not finished:
+        raise Unavailable("This server is shutting down: call again, with the same ids.")
+    return relay.result()
+
+
+async def _relay(call: Call, scope: Scope, body: bytes, send: Send) -> int:
+    config = call.node.config
+    headers = {
+        name: value.decode("latin-1")
+        for name in _REQUEST_HEADERS
+        if (value := call.headers.get(name.encode()))
+    }
+    headers[FORWARDED_BY] = "1"
+    target = (scope["raw_path"] + b"?" + scope["query_string"]).decode("latin-1")
+    async with call.node.peers.call(
+        call.namespace, scope["method"], target, headers, body
+    ) as reply:
+        kept = [pair for pair in reply.raw_headers if pair[0].lower() in _REPLY_HEADERS]
+        await send({"type": "http.response.start", "status": reply.status, "headers": kept})
+        async for data in reply.content.iter_any():
+            async with asyncio.timeout(config.sse_comment_seconds * STALL_INTERVALS):
+                await send({"type": "http.response.body", "body": data, "more_body": True})
+        await send({"type": "http.response.body"})
+        return reply.status

@@ -1,0 +1,166 @@
+"""The one gate. Every API call passes `Gate.serve`, which takes these steps in this order:
+
+authenticate, authorize, resolve the namespace, forward, apply quotas, check `stream.enabled`,
+parse, and only then run the handler. No body is read for a caller who is turned away.
+"""
+
+import logging
+from collections.abc import Iterable
+
+from starlette.types import Receive, Scope, Send
+
+from app.engine.errors import (
+    Invalid,
+    PermissionDenied,
+    Refusal,
+    SwitchedOff,
+    TooLarge,
+    Unauthenticated,
+)
+from app.engine.shapes import encode
+from app.routers.http.body import read_body
+from app.routers.http.call import Call
+from app.routers.http.errors import Internal, is_passing, status_of
+from app.routers.http.forwarding import forward
+from app.routers.http.paths import Source, parse_source, unquote
+from app.routers.http.protocol import connection_of
+from app.routers.http.query import Parameters, split_query, take
+from app.routers.http.replies import send_json, send_refusal
+from app.routers.http.routes import Route
+from app.routers.http.sse import EventStream, send_passing_problem
+from app.routers.http.table import RouteTable
+from app.services.access import is_read_token
+from app.services.node import Node
+from app.services.quotas import Quota
+
+logger = logging.getLogger(__name__)
+
+# What a stream route calls a refusal that has no reason of its own.
+_STREAM_REASONS: dict[type[Refusal], str] = {
+    Invalid: "stream_invalid",
+    TooLarge: "stream_too_large",
+}
+
+
+class Gate:
+    def __init__(self, node: Node, routes: Iterable[Route]) -> None:
+        self._node = node
+        self._table = RouteTable(routes)
+
+    async def serve(
+        self, scope: Scope, headers: dict[bytes, bytes], receive: Receive, send: Send
+    ) -> None:
+        segments = scope["raw_path"].split(b"/")
+        try:
+            route = self._table.find(scope["method"], segments)
+        except Refusal as refusal:
+            await send_refusal(send, refusal)
+            return
+        call = Call(self._node, connection_of(scope), headers)
+        try:
+            await self._pass(route, call, segments, scope, receive, send)
+        except Refusal as refusal:
+            await _refuse(route, call, send, refusal)
+        except Exception:
+            logger.exception("a call failed", extra={"operation": route.operation_id})
+            await _refuse(route, call, send, Internal())
+
+    async def _pass(
+        self,
+        route: Route,
+        call: Call,
+        segments: list[bytes],
+        scope: Scope,
+        receive: Receive,
+        send: Send,
+    ) -> int:
+        node = self._node
+        path = {name: unquote(segments[at]) for name, at in route.path_positions.items()}
+        parameters = split_query(scope["query_string"]) if scope["query_string"] else {}
+        token = _token(call, parameters)
+        name = path.get("namespace")
+
+        # Only the cluster that made a read token can check it, so that one goes on unchecked.
+        if not (name and is_read_token(token) and await self._is_elsewhere(route, name)):
+            call.principal = await node.access.identify(token)
+            _authorize(route, call, path, parameters)
+        if name is None:
+            arguments = route.bind(path, parameters, await read_body(call, receive))
+            return await _answer(route, call, arguments, send)
+
+        namespace = call.namespace = await node.namespaces.get(name)
+        if route.quota is not Quota.CONTROL and node.peers.is_elsewhere(namespace):
+            return await forward(call, scope, await read_body(call, receive), send)
+        node.quotas.admit(namespace, route.quota)
+        if route.stream and not namespace.stream.enabled:
+            raise SwitchedOff(
+                f"Streams are off in the namespace {name!r}: set stream.enabled in its settings.",
+                reason="stream_disabled",
+            )
+        if route.sse:
+            call.last_event_id = _last_event_id(call, parameters)
+        arguments = route.bind(path, parameters, await read_body(call, receive))
+        if not route.waits(arguments):
+            return await _answer(route, call, arguments, send)
+        with node.quotas.long_poll(namespace):
+            return await _answer(route, call, arguments, send)
+
+    async def _is_elsewhere(self, route: Route, name: str) -> bool:
+        if route.quota is Quota.CONTROL or not self._node.config.peer:
+            return False
+        namespace = await self._node.namespaces.find(name)
+        return namespace is not None and self._node.peers.is_elsewhere(namespace)
+
+
+async def _answer(route: Route, call: Call, arguments: dict[str, object], send: Send) -> int:
+    reply = await route.handler(call, **arguments)
+    if isinstance(reply, EventStream):
+        return await reply.send(call, send)
+    await send_json(send, reply if isinstance(reply, bytes) else encode(reply))
+    return 200
+
+
+async def _refuse(route: Route, call: Call, send: Send, refusal: Refusal) -> int:
+    if route.stream and refusal.reason == refusal.code:
+        refusal.reason = _STREAM_REASONS.get(type(refusal), refusal.reason)
+    if call.connection.cycle.response_started:
+        call.connection.cut()
+    elif route.sse and is_passing(refusal):
+        await send_passing_problem(call, send, refusal)
+    else:
+        await send_refusal(send, refusal)
+    return status_of(refusal)
+
+
+def _token(call: Call, parameters: Parameters) -> str | None:
+    in_url = take(parameters, "access_token", "accessToken") if parameters else None
+    if in_url is not None:
+        if not is_read_token(in_url):
+            raise Unauthenticated(
+                "Only a read token may be sent as access_token, since URLs get logged. "
+                "Send any other token as `Authorization: Bearer TOKEN`."
+            )
+        return in_url
+    if header := call.headers.get(b"authorization"):
+        scheme, _, token = header.decode("latin-1").partition(" ")
+        if scheme.lower() == "bearer":
+            return token.strip()
+    return None
+
+
+def _last_event_id(call: Call, parameters: Parameters) -> str | None:
+    in_url = take(parameters, "last_event_id", "lastEventId")
+    return call.headers.get(b"last-event-id", b"").decode("latin-1") or in_url or None
+
+
+def _authorize(route: Route, call: Call, path: dict[str, str], parameters: Parameters) -> None:
+    principal = call.principal
+    if principal.sources is None:
+        principal.require(route.access, path.get("namespace"))
+        return
+    if "stream_id" in path or "stream_name" in path:
+        sources = [Source(*(path.get(name) for name in Source._fields))]
+    else:
+        sources = [parse_source(text) for text in parameters.get("source", ())]
+    if not (route.takes_read_token and sources and principal.may_read(path["namespace"], sources)):
+        raise PermissionDenied("A read token only reads the streams that it was made for.")

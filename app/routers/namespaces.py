@@ -1,0 +1,135 @@
+"""Creating, listing, describing and changing namespaces."""
+
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from typing import Any
+
+from pydantic import ConfigDict, Field
+
+from app.engine.durations import Duration, PositiveDuration
+from app.engine.errors import Invalid
+from app.engine.namespace import Namespace
+from app.engine.settings import settings_of
+from app.engine.shapes import MAX_PAGE_ITEMS, Name, PositiveCount, Shape, Text
+from app.engine.validation import validate
+from app.routers.http import NAMESPACE, NAMESPACES, Access, Call, Quota, Routes
+from app.services.access import EVERY_NAMESPACE
+
+routes = Routes("Namespaces")
+
+DEFAULT_PAGE_SIZE = 100
+
+
+class NamespaceChange(Shape):
+    """What is left out stays as it is, and `null` restores a default."""
+
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"settings": {"stream.enabled": True}}]}
+    )
+
+    name: Name | None = None
+    """If given, the namespace's present name."""
+    retention: PositiveDuration | None = None
+    """How long closed runs and streams are kept: 7 days by default."""
+    settings: dict[str, Any] = Field(default_factory=dict)
+    """Values by dotted name, such as `stream.enabled`."""
+    active_cluster: Name | None = None
+    """The cluster that serves this namespace. By default, the one that is called."""
+
+    def own_fields(self) -> dict[str, object]:
+        given = self.model_fields_set & {"retention", "active_cluster"}
+        return {name: getattr(self, name) for name in given}
+
+
+class NewNamespace(NamespaceChange):
+    """A namespace to create."""
+
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [
+                {"name": "orders", "retention": "3d", "settings": {"stream.enabled": True}}
+            ]
+        }
+    )
+
+    name: Name
+
+
+class NamespaceDescription(Shape):
+    name: str
+    retention: Duration
+    active_cluster: str | None
+    settings: dict[str, Any]
+    """Every setting as it now applies, defaults included."""
+
+
+class NamespaceQuery(Shape):
+    page_size: PositiveCount = DEFAULT_PAGE_SIZE
+    next_page_token: Text | None = None
+
+
+class NamespacePage(Shape):
+    namespaces: list[NamespaceDescription]
+    next_page_token: str | None
+
+
+def _describe(namespace: Namespace) -> NamespaceDescription:
+    return NamespaceDescription(
+        name=namespace.name,
+        retention=namespace.retention,
+        active_cluster=namespace.active_cluster,
+        settings=settings_of(namespace),
+    )
+
+
+def _name_in(page_token: str) -> str:
+    try:
+        name = urlsafe_b64decode(page_token + "==").decode()
+        validate(Name, name, subject="The page token")
+    except (ValueError, Invalid):
+        raise Invalid("This next_page_token is not from this list: start without one.") from None
+    return name
+
+
+@routes.post(NAMESPACES, "RegisterNamespace", Access.SYSTEM, Quota.CONTROL)
+async def register_namespace(call: Call, body: NewNamespace) -> NamespaceDescription:
+    """Create a namespace.
+
+    Streams are off in a new namespace until its setting `stream.enabled` is true.
+    """
+    if body.name == EVERY_NAMESPACE:
+        raise Invalid('In a permission "*" means every namespace: choose another name.')
+    call.node.peers.check_known(body.active_cluster)
+    return _describe(await call.node.namespaces.create(body.name, body.own_fields(), body.settings))
+
+
+@routes.get(NAMESPACES, "ListNamespaces", Access.READ, Quota.CONTROL)
+async def list_namespaces(call: Call, query: NamespaceQuery) -> NamespacePage:
+    """List the namespaces that the caller may read."""
+    size = min(query.page_size, MAX_PAGE_ITEMS)
+    after = _name_in(query.next_page_token) if query.next_page_token else ""
+    levels = call.principal.levels
+    only = None if EVERY_NAMESPACE in levels else list(levels)
+    found = await call.node.namespaces.page(after, only, size + 1)
+    token = None
+    if len(found) > size:
+        token = urlsafe_b64encode(found[size - 1].name.encode()).rstrip(b"=").decode()
+    return NamespacePage(namespaces=[_describe(it) for it in found[:size]], next_page_token=token)
+
+
+@routes.get(NAMESPACE, "DescribeNamespace", Access.READ, Quota.CONTROL)
+async def describe_namespace(call: Call) -> NamespaceDescription:
+    """Describe a namespace and its settings."""
+    return _describe(call.namespace)
+
+
+@routes.patch(NAMESPACE, "UpdateNamespace", Access.SYSTEM, Quota.CONTROL)
+async def update_namespace(call: Call, body: NamespaceChange) -> NamespaceDescription:
+    """Change a namespace's retention, settings or active cluster.
+
+    The change applies at once on this node, and within two seconds on every other.
+    """
+    name = call.namespace.name
+    if body.name not in (None, name):
+        raise Invalid(f"A namespace cannot be renamed: leave the name out, or give {name!r}.")
+    call.node.peers.check_known(body.active_cluster)
+    return _describe(await call.node.namespaces.change(name, body.own_fields(), body.settings))

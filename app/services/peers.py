@@ -1,0 +1,67 @@
+"""The other clusters, which serve the namespaces that are not active on this one."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import aiohttp
+from yarl import URL
+
+from app.config import Config
+from app.engine.errors import Invalid, Unavailable
+from app.engine.namespace import Namespace
+
+CONNECT_TIMEOUT_SECONDS = 5
+# Longer than the longest wait of a call, so only a dead peer reaches it.
+SILENCE_TIMEOUT_SECONDS = 150
+
+
+class Peers:
+    def __init__(self, config: Config) -> None:
+        self._cluster_name = config.cluster_name
+        self._urls = config.peer
+        self._session: aiohttp.ClientSession | None = None
+
+    def is_elsewhere(self, namespace: Namespace) -> bool:
+        return namespace.active_cluster not in (None, self._cluster_name)
+
+    def check_known(self, cluster: str | None) -> None:
+        if cluster not in (None, self._cluster_name, *self._urls):
+            raise Invalid(
+                f"The active_cluster {cluster!r} is neither this server's --cluster-name "
+                "nor named by a --peer."
+            )
+
+    @asynccontextmanager
+    async def call(
+        self, namespace: Namespace, method: str, target: str, headers: dict[str, str], body: bytes
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        """Send a request, with its raw path and query, to the namespace's active cluster."""
+        where = f"The namespace {namespace.name!r} is active on {namespace.active_cluster!r}"
+        base_url = self._urls.get(namespace.active_cluster or "")
+        if base_url is None:
+            raise Unavailable(f"{where}, and this server has no --peer of that name.")
+        url = URL(base_url + target, encoded=True)
+        try:
+            async with self._open_session().request(
+                method, url, headers=headers, data=body or None, allow_redirects=False
+            ) as reply:
+                yield reply
+        except (aiohttp.ClientError, TimeoutError):
+            raise Unavailable(f"{where}, which did not answer: try again.") from None
+
+    async def close(self) -> None:
+        if self._session is not None:
+            await self._session.close()
+
+    def _open_session(self) -> aiohttp.ClientSession:
+        # Not httpx: every forwarded long poll holds a connection, and its pool scans them all.
+        if self._session is None:
+            self._session = aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(limit=0),
+                cookie_jar=aiohttp.DummyCookieJar(),
+                skip_auto_headers=["accept-encoding"],
+                timeout=aiohttp.ClientTimeout(
+                    connect=CONNECT_TIMEOUT_SECONDS, sock_read=SILENCE_TIMEOUT_SECONDS
+                ),
+            )
+        return self._session

@@ -1,0 +1,64 @@
+"""Namespaces as rows, and the secret that signs this database's tokens."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from asyncpg import Record
+
+from app.engine.namespace import Namespace
+from app.store.database import Database
+from app.store.statements import statement
+
+
+class StoredNamespace(NamedTuple):
+    version: int
+    namespace: Namespace
+
+
+def _stored(row: Record) -> StoredNamespace:
+    return StoredNamespace(row["version"], Namespace.model_validate_json(row["definition"]))
+
+
+def _definition(namespace: Namespace) -> bytes:
+    return namespace.model_dump_json(exclude_unset=True).encode()
+
+
+class NamespaceStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def find(self, name: str) -> StoredNamespace | None:
+        return next(iter(await self._fetch("find_namespace", name)), None)
+
+    async def changed(self, versions: Mapping[str, int]) -> list[StoredNamespace]:
+        return await self._fetch("changed_namespaces", list(versions), list(versions.values()))
+
+    async def page(
+        self, after: str, only: Sequence[str] | None, count: int
+    ) -> list[StoredNamespace]:
+        return await self._fetch("list_namespaces", after, only, count)
+
+    async def create(self, namespace: Namespace) -> StoredNamespace | None:
+        """Returns None if the name is taken."""
+        created = await self._fetch("create_namespace", namespace.name, _definition(namespace))
+        return next(iter(created), None)
+
+    async def change(self, name: str, edit: Callable[[Namespace], Namespace]) -> StoredNamespace:
+        async with self._database.connection() as connection:
+            await connection.execute("BEGIN")
+            (row,) = await connection.fetch(statement("lock_namespace"), name)
+            definition = _definition(edit(_stored(row).namespace))
+            (row,) = await connection.fetch(statement("replace_namespace"), name, definition)
+            await connection.execute("COMMIT")
+        return _stored(row)
+
+    async def _fetch(self, name: str, *arguments: object) -> list[StoredNamespace]:
+        async with self._database.connection() as connection:
+            rows = await connection.fetch(statement(name), *arguments)
+        return [_stored(row) for row in rows]
+
+
+async def load_signing_secret(database: Database) -> bytes:
+    async with database.connection() as connection:
+        secret: bytes = await connection.fetchval(statement("signing_secret"))
+    return secret
