@@ -31,14 +31,16 @@ MAX_COUNT = 2**53 - 1
 PAYLOAD_TOO_LARGE = "payload_too_large"
 
 
+def _spellings(name: str) -> str | AliasChoices:
+    return AliasChoices(name, to_camel(name)) if "_" in name else name
+
+
 class Shape(BaseModel):
     """What clients send or receive. Names are snake_case, and camelCase is read too."""
 
     model_config = ConfigDict(
         extra="forbid",
-        alias_generator=AliasGenerator(
-            validation_alias=lambda name: AliasChoices(name, to_camel(name))
-        ),
+        alias_generator=AliasGenerator(validation_alias=_spellings),
         use_attribute_docstrings=True,
         defer_build=True,
     )

@@ -1,0 +1,1 @@
+"""Notification channels: hints that may be merged or repeated."""

@@ -1,0 +1,20 @@
+"""What a channel carries."""
+
+from pydantic import Field
+
+from app.engine.shapes import JsonObject, Shape
+
+
+class LinkedTo(Shape):
+    workflow_id: str
+    run_id: str
+
+
+class Notification(Shape):
+    """A hint that something has moved on. Only `counter` is ever compared."""
+
+    channel: str
+    counter: int
+    position: str | None = None
+    metadata: JsonObject = Field(default_factory=dict)
+    linked_to: LinkedTo | None = None

@@ -1,0 +1,141 @@
+"""What workers send and receive."""
+
+from datetime import datetime, timedelta
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, SkipValidation
+
+from app.engine.durations import Duration, Wait
+from app.engine.shapes import BoundedFailure, Id, Payload, PositiveCount, Shape, Text
+from app.engine.stream.calls import StreamSlice
+from app.engine.workflow.commands import Command
+from app.engine.workflow.events import Event
+from app.engine.workflow.options import ActivityTimeouts
+
+MAX_REPLIES_PER_BATCH = 200
+
+HistoryMode = Literal["full", "new"]
+
+
+class PollRequest(Shape):
+    identity: Id | None = None
+    max_tasks: PositiveCount = 1
+    wait: Wait = timedelta(0)
+    request_id: Id | None = None
+    """Repeating it returns the tasks that this poll was given and that are still running."""
+
+
+class WorkflowPollRequest(PollRequest):
+    history: HistoryMode = "full"
+    """With `new`, a task carries only the events after `previous_started_event_id`."""
+
+
+class Query(Shape):
+    name: str
+    input: Any = None
+
+
+class WorkflowTask(Shape):
+    """With `query` set, replay the completed tasks up to `started_event_id` and answer it."""
+
+    task_token: str
+    workflow_id: str
+    run_id: str
+    workflow_type: str
+    attempt: int
+    task_timeout: Duration
+    previous_started_event_id: int
+    """Where the last completed task started, or 0."""
+    started_event_id: int
+    continue_as_new_suggested: bool
+    query: Query | None
+    events: list[Event]
+    next_event_id: int | None
+    """Set if the events stop short: page the rest in from the history call."""
+    stream_slices: list[StreamSlice]
+
+
+class ActivityTask(ActivityTimeouts):
+    """A standalone activity has no `workflow_id`."""
+
+    task_token: str
+    workflow_id: str | None
+    run_id: str
+    activity_id: str
+    activity_type: str
+    input: Any
+    attempt: int
+    heartbeat_details: Any
+    scheduled_time: datetime
+    started_time: datetime
+
+
+class WorkflowTasks(Shape):
+    tasks: list[WorkflowTask]
+
+
+class ActivityTasks(Shape):
+    tasks: list[ActivityTask]
+
+
+class TaskReply(Shape):
+    task_token: Text
+
+
+class CompleteWorkflowTask(TaskReply):
+    # The engine validates them, because a malformed command has to fail its task.
+    commands: SkipValidation[list[Command]] = []
+
+
+class FailWorkflowTask(TaskReply):
+    failure: BoundedFailure
+    cause: Literal["worker_failure", "nondeterminism", "payload_too_large"] = "worker_failure"
+
+
+class AnswerQuery(TaskReply):
+    result: Payload = None
+    failure: BoundedFailure | None = None
+
+
+class CompleteActivityTask(TaskReply):
+    result: Payload = None
+
+
+class FailActivityTask(TaskReply):
+    failure: BoundedFailure
+    details: Payload = None
+    """If given, the heartbeat details for the next attempt."""
+
+
+class ActivityDetails(TaskReply):
+    details: Payload = None
+    """A heartbeat that leaves this out keeps the earlier details."""
+
+
+class HeartbeatResponse(Shape):
+    cancel_requested: bool
+
+
+class Replies(Shape):
+    """Each entry is handled as its own call would be, and succeeds or fails by itself."""
+
+    workflow_tasks: Annotated[
+        list[CompleteWorkflowTask], Field(max_length=MAX_REPLIES_PER_BATCH)
+    ] = []
+    activity_tasks: Annotated[
+        list[CompleteActivityTask], Field(max_length=MAX_REPLIES_PER_BATCH)
+    ] = []
+
+
+class ReplyError(Shape):
+    task_token: str
+    status: int
+    """The HTTP status that the single call would have given."""
+    code: str
+    reason: str
+    message: str
+
+
+class RepliesResponse(Shape):
+    errors: list[ReplyError]
+    """The completions that are not listed here were stored."""
