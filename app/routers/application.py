@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import Lifespan, Receive, Scope, Send
 
 from app.engine.errors import Refusal
-from app.routers import namespaces, read_tokens, reference
+from app.routers import health, namespaces, read_tokens, reference
 from app.routers.http.errors import (
     Internal,
     WrongMethod,
@@ -34,6 +34,7 @@ API: list[Routes] = [
 
 # Plain FastAPI routers for what lies outside /api/ and needs no token. `app.state.node` is set.
 PAGES: list[APIRouter] = [
+    health.router,
     reference.router,
 ]
 
