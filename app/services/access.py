@@ -82,7 +82,7 @@ def is_read_token(token: str | None) -> TypeGuard[str]:
 
 def _grant(permission: object) -> tuple[str, Access] | None:
     namespace, _, level = str(permission).rpartition(":")
-    if not namespace or level not in _GRANTS:
+    if not (namespace and namespace.isprintable()) or level not in _GRANTS:
         return None
     return namespace, Access.SYSTEM if permission == "*:admin" else _GRANTS[level]
 

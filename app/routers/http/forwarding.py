@@ -1,15 +1,17 @@
 """Passing a call on to the cluster where its namespace is active, and relaying the reply."""
 
 import asyncio
+from datetime import timedelta
 
 from starlette.types import Scope, Send
 
-from app.engine.errors import Unavailable
+from app.engine.errors import Exhausted, Unavailable
 from app.routers.http.call import Call
+from app.routers.http.errors import Problem
 from app.routers.http.sse import STALL_INTERVALS
 
-FORWARDED_BY = "tailrace-forwarded-by"
-
+_FORWARDED = "tailrace-forwarded"
+_PASSING: dict[int, type[Exhausted | Unavailable]] = {429: Exhausted, 503: Unavailable}
 _REQUEST_HEADERS = ("authorization", "last-event-id")
 _REPLY_HEADERS = frozenset(
     {
@@ -17,14 +19,17 @@ _REPLY_HEADERS = frozenset(
         b"content-length",
         b"cache-control",
         b"x-accel-buffering",
-        b"retry-after",
         b"www-authenticate",
     }
 )
 
 
+def was_forwarded(call: Call) -> bool:
+    return _FORWARDED.encode() in call.headers
+
+
 async def forward(call: Call, scope: Scope, body: bytes, send: Send) -> int:
-    if FORWARDED_BY.encode() in call.headers:
+    if was_forwarded(call):
         raise Unavailable(
             f"The clusters disagree on where the namespace {call.namespace.name!r} is active: "
             "give it the same active_cluster on each."
@@ -47,11 +52,15 @@ async def _relay(call: Call, scope: Scope, body: bytes, send: Send) -> int:
         for name in _REQUEST_HEADERS
         if (value := call.headers.get(name.encode()))
     }
-    headers[FORWARDED_BY] = "1"
+    headers[_FORWARDED] = "1"
     target = (scope["raw_path"] + b"?" + scope["query_string"]).decode("latin-1")
     async with call.node.peers.call(
         call.namespace, scope["method"], target, headers, body
     ) as reply:
+        if reply.status in _PASSING and reply.content_type == "application/json":
+            raise _refusal(reply.status, await reply.read(), reply.headers.get("retry-after", ""))
+        # Otherwise the last bytes before a break would still be here, and be dropped with it.
+        call.connection.transport.set_write_buffer_limits(0)
         kept = [pair for pair in reply.raw_headers if pair[0].lower() in _REPLY_HEADERS]
         await send({"type": "http.response.start", "status": reply.status, "headers": kept})
         async for data in reply.content.iter_any():
@@ -59,3 +68,15 @@ async def _relay(call: Call, scope: Scope, body: bytes, send: Send) -> int:
                 await send({"type": "http.response.body", "body": data, "more_body": True})
         await send({"type": "http.response.body"})
         return reply.status
+
+
+def _refusal(status: int, body: bytes, retry_after: str) -> Exhausted | Unavailable:
+    """A peer's passing error as our own, so that an SSE reader gets it as an event."""
+    try:
+        problem = Problem.model_validate_json(body)
+    except ValueError:
+        return Unavailable("The namespace's active cluster is not available: try again.")
+    wait = timedelta(seconds=int(retry_after)) if retry_after.isdecimal() else None
+    return _PASSING[status](
+        problem.message, reason=problem.reason, retry_after=wait, **problem.details
+    )

@@ -21,7 +21,7 @@ from app.engine.shapes import encode
 from app.routers.http.body import read_body
 from app.routers.http.call import Call
 from app.routers.http.errors import Internal, is_passing, status_of
-from app.routers.http.forwarding import forward
+from app.routers.http.forwarding import forward, was_forwarded
 from app.routers.http.paths import Source, parse_source, unquote
 from app.routers.http.protocol import connection_of
 from app.routers.http.query import Parameters, split_query, take
@@ -125,7 +125,7 @@ async def _refuse(route: Route, call: Call, send: Send, refusal: Refusal) -> int
         refusal.reason = _STREAM_REASONS.get(type(refusal), refusal.reason)
     if call.connection.cycle.response_started:
         call.connection.cut()
-    elif route.sse and is_passing(refusal):
+    elif route.sse and is_passing(refusal) and not was_forwarded(call):
         await send_passing_problem(call, send, refusal)
     else:
         await send_refusal(send, refusal)
