@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.api import Api, answer, http_client
 from tests.support.waiting import PATIENCE_SECONDS, eventually
@@ -77,6 +78,10 @@ class Server:
         self.close()
 
     def start(self):
+        self.launch()
+        eventually(self.is_ready, timeout=2 * PATIENCE_SECONDS)
+
+    def launch(self):
         with self._log_path.open("ab") as log:
             self.process = subprocess.Popen(
                 list(map(str, self._command)),
@@ -86,7 +91,6 @@ class Server:
                 stdout=log,
                 stderr=log,
             )
-        eventually(self.is_ready, timeout=2 * PATIENCE_SECONDS)
 
     def is_ready(self):
         if self.process.poll() is not None:
@@ -128,6 +132,15 @@ class Server:
         answer(api.http.post(f"{self.url}/api/v1/namespaces", json=body))
         self.namespaces.append(api)
         return api
+
+    def metric(self, name, **labels):
+        """The sum of the samples that have these labels."""
+        return sum(
+            sample.value
+            for family in text_string_to_metric_families(self.http.get("/metrics").text)
+            for sample in family.samples
+            if sample.name == name and labels.items() <= sample.labels.items()
+        )
 
     def mark_log(self):
         """Makes `log()` start from here."""
