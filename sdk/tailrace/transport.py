@@ -1,0 +1,305 @@
+"""HTTP to one namespace of one server.
+
+A call is repeated, unchanged, while the server is away or says to try again, for up to
+`retry_timeout`. So a write must carry its own request id or sequence, or narrow `retry_if`.
+Every failure leaves here as an `ApiError`.
+"""
+
+import asyncio
+import inspect
+import logging
+import math
+import random
+import time
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
+from contextlib import aclosing
+from functools import lru_cache
+from typing import Any
+from urllib.parse import quote_from_bytes, urlencode
+
+import aiohttp
+from pydantic_core import from_json
+from yarl import URL
+
+from tailrace.converter import encode, to_seconds
+from tailrace.errors import ApiError, TailraceError, UnreachableError, api_error
+from tailrace.sse import EventDecoder
+
+logger = logging.getLogger("tailrace")
+
+DEFAULT_URL = "http://127.0.0.1:7280"
+DEFAULT_RETRY_SECONDS = 60.0
+FIRST_BACKOFF_SECONDS = 0.05
+MAX_BACKOFF_SECONDS = 2.0
+WARN_AFTER_SECONDS = 2.0
+# How long an answer may take, beyond the `wait` that the call asked for.
+ANSWER_SECONDS = 30.0
+MAX_WAIT_SECONDS = 60.0
+# Three missed keep-alive comments.
+MAX_SILENCE_SECONDS = 45.0
+# Below the server's 75 s, so that it is never the server that closes an idle connection.
+KEEP_ALIVE_SECONDS = 60.0
+MAX_CACHED_URLS = 4096
+
+Token = str | Callable[[], str | Awaitable[str]]
+Fields = Mapping[str, Any]
+
+_JSON_HEADERS = {"Content-Type": "application/json"}
+_SSE_TIMEOUT = aiohttp.ClientTimeout(connect=ANSWER_SECONDS, sock_read=MAX_SILENCE_SECONDS)
+_NETWORK_ERRORS = (aiohttp.ClientError, OSError)
+# 502 and 504 are a load balancer's words for a node that went away.
+_AWAY_STATUSES = (502, 503, 504)
+_STATUS_OF_CODE = {
+    "invalid_argument": 400,
+    "unauthenticated": 401,
+    "permission_denied": 403,
+    "not_found": 404,
+    "already_exists": 409,
+    "failed_precondition": 409,
+    "out_of_range": 410,
+    "resource_exhausted": 429,
+    "unimplemented": 501,
+    "unavailable": 503,
+}
+
+
+def quote(name: str) -> str:
+    """An id or a name as one segment of a path."""
+    if not name:
+        raise ValueError("An id or a name must not be empty.")
+    return quote_from_bytes(name.encode(), safe="")
+
+
+def is_passing(error: ApiError) -> bool:
+    """Whether the same call is likely to succeed soon. A stream's limits are not of that kind."""
+    if error.status == 429:
+        return error.retry_after_seconds is not None and not error.reason.startswith("stream_")
+    return error.status in _AWAY_STATUSES
+
+
+def problem_error(problem: Fields, retry_after_seconds: float | None = None) -> ApiError:
+    """The exception for an error object that came inside a 200."""
+    return api_error(_STATUS_OF_CODE.get(problem["code"], 500), problem, retry_after_seconds)
+
+
+class Backoff:
+    """The pauses between the tries of one call."""
+
+    def __init__(self, patience_seconds: float = math.inf) -> None:
+        self._start = time.monotonic()
+        self._patience_seconds = patience_seconds
+        self._pause_seconds = FIRST_BACKOFF_SECONDS
+        self._has_warned = False
+
+    async def pause(self, error: ApiError) -> None:
+        """Wait for the next try, or raise `error` if patience would run out first."""
+        jittered = self._pause_seconds * random.uniform(0.5, 1)
+        seconds = max(jittered, error.retry_after_seconds or 0)
+        elapsed = time.monotonic() - self._start
+        if elapsed + seconds > self._patience_seconds:
+            raise error
+        if elapsed > WARN_AFTER_SECONDS and not self._has_warned:
+            self._has_warned = True
+            logger.warning("Still trying: %s", error.message)
+        self._pause_seconds = min(2 * self._pause_seconds, MAX_BACKOFF_SECONDS)
+        await asyncio.sleep(seconds)
+
+
+class Transport:
+    """A `path` is below the namespace, or below the server if it starts with a slash."""
+
+    def __init__(
+        self,
+        url: str = DEFAULT_URL,
+        namespace: str = "default",
+        token: Token | None = None,
+        retry_seconds: float = DEFAULT_RETRY_SECONDS,
+    ) -> None:
+        self.url = _checked_url(url)
+        self.namespace = namespace
+        self.retry_seconds = retry_seconds
+        self._prefix = f"{self.url}/api/v1/namespaces/{quote(namespace)}/"
+        self._token = token
+        self._session: aiohttp.ClientSession | None = None
+        self._is_closed = False
+
+    async def close(self) -> None:
+        self._is_closed = True
+        session, self._session = self._session, None
+        if session is not None:
+            await session.close()
+
+    def get(self, path: str, query: Fields | None = None) -> Awaitable[Any]:
+        return self.call("GET", path, query=query)
+
+    def post(
+        self, path: str, body: Fields | bytes | None = None, query: Fields | None = None
+    ) -> Awaitable[Any]:
+        return self.call("POST", path, body, query=query)
+
+    async def call(
+        self,
+        method: str,
+        path: str,
+        body: Fields | bytes | None = None,
+        *,
+        query: Fields | None = None,
+        retry_seconds: float | None = None,
+        retry_if: Callable[[ApiError], bool] = is_passing,
+    ) -> Any:
+        """The JSON of the answer. Query values that are None are left out."""
+        url = self._url(path, query)
+        data = body if body is None or isinstance(body, bytes) else encode(body)
+        fields = query if body is None or isinstance(body, bytes) else body
+        timeout = _timeout(fields.get("wait"), fields.get("create_wait")) if fields else _timeout()
+        backoff = None
+        while True:
+            try:
+                headers = await self._headers() if self._token else _JSON_HEADERS
+                return await self._send(method, url, data, headers, timeout)
+            except ApiError as error:
+                if not retry_if(error):
+                    raise
+                patience = self.retry_seconds if retry_seconds is None else retry_seconds
+                backoff = backoff or Backoff(patience)
+                await backoff.pause(error)
+
+    async def follow(
+        self, path: str, query: Fields | None = None, decoder: EventDecoder | None = None
+    ) -> AsyncGenerator[list[Any]]:
+        """Batches of an SSE route's items up to its `end`, resuming after every break."""
+        decoder = decoder or EventDecoder()
+        backoff = None
+        while True:
+            position, connect_time = decoder.last_event_id, time.monotonic()
+            try:
+                async with aclosing(self.events("GET", path, None, query, decoder)) as batches:
+                    async for batch in batches:
+                        yield batch
+                return
+            except ApiError as error:
+                renews = error.reason == "token_expired" and callable(self._token)
+                if not (renews or is_passing(error)):
+                    raise
+                # A connection that worked ends the outage, even if the stream was quiet.
+                lasted = decoder.opened and time.monotonic() - connect_time > MAX_BACKOFF_SECONDS
+                if backoff is None or lasted or decoder.last_event_id != position:
+                    backoff = Backoff(self.retry_seconds)
+                await backoff.pause(error)
+
+    async def events(
+        self,
+        method: str,
+        path: str,
+        body: Fields | None = None,
+        query: Fields | None = None,
+        decoder: EventDecoder | None = None,
+    ) -> AsyncGenerator[list[Any]]:
+        """Batches of items from one SSE connection. Anything short of its `end` raises."""
+        decoder = decoder or EventDecoder()
+        decoder.restart()
+        headers = await self._headers()
+        if decoder.last_event_id is not None:
+            headers["Last-Event-ID"] = decoder.last_event_id
+        data = None if body is None else encode(body)
+        try:
+            async with await self._request(
+                method, self._url(path, query), data, headers, _SSE_TIMEOUT
+            ) as response:
+                if response.status == 204:
+                    return
+                if response.content_type != "text/event-stream":
+                    raise self._refusal(response, await response.read())
+                decoder.opened = True
+                while chunk := await response.content.readany():
+                    if batch := decoder.feed(chunk):
+                        yield batch
+                    if decoder.problem is not None:
+                        raise problem_error(decoder.problem, decoder.retry_seconds)
+        except _NETWORK_ERRORS as error:
+            if not decoder.ended:
+                raise self._unreachable(error) from error
+        if not decoder.ended:
+            raise UnreachableError(f"The event stream from {self.url} stopped before its end.")
+
+    async def _send(
+        self, method: str, url: URL, data: bytes | None, headers: Fields, timeout: Any
+    ) -> Any:
+        try:
+            response = await self._request(method, url, data, headers, timeout)
+            content = await response.read()
+        except _NETWORK_ERRORS as error:
+            raise self._unreachable(error) from error
+        if response.status == 200:
+            try:
+                return from_json(content)
+            except ValueError:
+                pass
+        raise self._refusal(response, content)
+
+    def _request(
+        self, method: str, url: URL, data: bytes | None, headers: Fields, timeout: Any
+    ) -> Awaitable[aiohttp.ClientResponse]:
+        return (self._session or self._open()).request(
+            method, url, data=data, headers=headers, timeout=timeout, allow_redirects=False
+        )
+
+    def _open(self) -> aiohttp.ClientSession:
+        if self._is_closed:
+            raise TailraceError("This client is closed.")
+        self._session = aiohttp.ClientSession(
+            # Long polls hold their connections, so any limit here would starve other calls.
+            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=KEEP_ALIVE_SECONDS),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            skip_auto_headers=("Accept", "Accept-Encoding", "User-Agent"),
+        )
+        return self._session
+
+    async def _headers(self) -> dict[str, str]:
+        token = self._token() if callable(self._token) else self._token
+        if inspect.isawaitable(token):
+            token = await token
+        return _JSON_HEADERS | ({"Authorization": f"Bearer {token.strip()}"} if token else {})
+
+    def _url(self, path: str, query: Fields | None) -> URL:
+        text = (self.url if path.startswith("/") else self._prefix) + path
+        if query and (given := [pair for pair in query.items() if pair[1] is not None]):
+            text = f"{text}?{urlencode(given, doseq=True)}"
+        return _parsed_url(text)
+
+    def _unreachable(self, error: Exception) -> UnreachableError:
+        cause = getattr(error, "os_error", error)
+        text = str(cause) or ("timed out" if isinstance(cause, TimeoutError) else repr(cause))
+        return UnreachableError(f"No answer from the server at {self.url}: {text}")
+
+    def _refusal(self, response: aiohttp.ClientResponse, content: bytes) -> ApiError:
+        retry_after = response.headers.get("Retry-After", "")
+        seconds = float(retry_after) if retry_after.isdecimal() else None
+        try:
+            return api_error(response.status, from_json(content), seconds)
+        except (ValueError, KeyError, TypeError):
+            message = f"{self.url} answered {response.status}, and not as a Tailrace server does."
+            problem = {"code": "unknown", "reason": "unknown", "message": message}
+            return api_error(response.status, problem, seconds)
+
+
+def _checked_url(url: str) -> str:
+    try:
+        parsed = URL(url if "://" in url else f"http://{url}")
+    except ValueError:
+        parsed = URL()
+    if parsed.scheme not in ("http", "https") or not parsed.host:
+        raise ValueError(f"{url!r} is not a server's address: write it like {DEFAULT_URL}")
+    return str(parsed).rstrip("/")
+
+
+@lru_cache(MAX_CACHED_URLS)
+def _parsed_url(text: str) -> URL:
+    # Told nothing, yarl would decode and normalise the ids in the path.
+    return URL(text, encoded=True)
+
+
+@lru_cache(MAX_CACHED_URLS)
+def _timeout(*waits: Any) -> aiohttp.ClientTimeout:
+    held_seconds = sum(min(to_seconds(wait), MAX_WAIT_SECONDS) for wait in waits if wait)
+    return aiohttp.ClientTimeout(total=ANSWER_SECONDS + held_seconds)
