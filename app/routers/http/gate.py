@@ -5,6 +5,7 @@ parse, and only then run the handler. No body is read for a caller who is turned
 """
 
 import logging
+import time
 from collections.abc import Iterable
 
 from starlette.types import Receive, Scope, Send
@@ -29,6 +30,7 @@ from app.routers.http.replies import send_json, send_refusal
 from app.routers.http.routes import Route
 from app.routers.http.sse import EventStream, send_passing_problem
 from app.routers.http.table import RouteTable
+from app.services import metrics
 from app.services.access import is_read_token
 from app.services.node import Node
 from app.services.quotas import Quota
@@ -50,6 +52,7 @@ class Gate:
     async def serve(
         self, scope: Scope, headers: dict[bytes, bytes], receive: Receive, send: Send
     ) -> None:
+        start_seconds = time.perf_counter()
         segments = scope["raw_path"].split(b"/")
         try:
             route = self._table.find(scope["method"], segments)
@@ -58,12 +61,13 @@ class Gate:
             return
         call = Call(self._node, connection_of(scope), headers)
         try:
-            await self._pass(route, call, segments, scope, receive, send)
+            status = await self._pass(route, call, segments, scope, receive, send)
         except Refusal as refusal:
-            await _refuse(route, call, send, refusal)
+            status = await _refuse(route, call, send, refusal)
         except Exception:
             logger.exception("a call failed", extra={"operation": route.operation_id})
-            await _refuse(route, call, send, Internal())
+            status = await _refuse(route, call, send, Internal())
+        metrics.observe_request(route.operation_id, status, time.perf_counter() - start_seconds)
 
     async def _pass(
         self,
