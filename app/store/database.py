@@ -78,6 +78,8 @@ class Database:
             await connection.execute(statement("lift_transaction_limits"))
             yield connection
             await connection.execute("COMMIT")
+        except DRIVER_ERRORS as error:
+            raise Unavailable(f"the database gave an error: {error}") from error
         finally:
             connection.terminate()
 
