@@ -312,17 +312,14 @@ components:
           - type: string
             minLength: 1
           - type: 'null'
-          default: null
           description: If given, the namespace's present name.
         retention:
           anyOf:
-          - anyOf:
-            - type: string
-            - type: number
-            examples:
-            - 1.5s
+          - type: string
+          - type: number
           - type: 'null'
-          default: null
+          examples:
+          - 1.5s
           description: 'How long closed runs and streams are kept: 7 days by default.'
         settings:
           type: object
@@ -333,7 +330,6 @@ components:
           - type: string
             minLength: 1
           - type: 'null'
-          default: null
           description: The cluster that serves this namespace. By default, the one that is called.
       title: NamespaceChange
       description: What is left out stays as it is, and `null` restores a default.
@@ -389,13 +385,11 @@ components:
           minLength: 1
         retention:
           anyOf:
-          - anyOf:
-            - type: string
-            - type: number
-            examples:
-            - 1.5s
+          - type: string
+          - type: number
           - type: 'null'
-          default: null
+          examples:
+          - 1.5s
           description: 'How long closed runs and streams are kept: 7 days by default.'
         settings:
           type: object
@@ -406,7 +400,6 @@ components:
           - type: string
             minLength: 1
           - type: 'null'
-          default: null
           description: The cluster that serves this namespace. By default, the one that is called.
       required:
       - name
@@ -471,7 +464,7 @@ components:
           - type: number
           examples:
           - 1.5s
-          default: PT15M
+          default: 900s
           description: How long the token lasts. It never outlives the caller's own.
       required:
       - sources

@@ -38,7 +38,7 @@ def example_of(schema: Schema, named: Mapping[str, Schema], name: str = "", dept
         return {
             field: example_of(child, named, field, depth + 1)
             for field, child in schema.get("properties", {}).items()
-            if field in schema.get("required", ()) or "const" in child
+            if field in schema.get("required", ())
         }
     if schema.get("type") == "array":
         items = schema.get("items", {})

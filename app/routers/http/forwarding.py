@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import timedelta
+from typing import Any
 
 from starlette.types import Scope, Send
 
@@ -36,8 +37,9 @@ async def forward(call: Call, scope: Scope, body: bytes, send: Send) -> int:
         )
     # The relay touches no database, so unlike a handler it can simply be cancelled.
     relay = asyncio.create_task(_relay(call, scope, body, send))
+    endings: list[asyncio.Future[Any]] = [relay, call.hangup]
     try:
-        await asyncio.wait([relay, call.hangup], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
     finally:
         finished = not relay.cancel()
     if not finished:

@@ -2,11 +2,14 @@
 
 import inspect
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from typing import Any
 
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import core_schema
 
+from app.engine.durations import format_duration
 from app.engine.shapes import Name
 from app.routers.http.errors import Problem
 from app.routers.http.examples import example_of
@@ -61,6 +64,28 @@ class _Generator(GenerateJsonSchema):
         # Client generators name their types after titles, and field names repeat.
         return False
 
+    def field_is_required(self, field: Any, total: bool) -> bool:
+        # A union's tag has a default only for the server's own convenience.
+        inner = field["schema"].get("schema", {})
+        is_tag = inner.get("type") == "literal" and len(inner["expected"]) == 1
+        return is_tag or super().field_is_required(field, total)
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> Schema:
+        # Generated clients send defaults, and a null that is sent can differ from one left out.
+        generated = super().default_schema(schema)
+        if generated.get("default") is None:
+            generated.pop("default", None)
+        return generated
+
+    def encode_default(self, dft: object) -> object:
+        return format_duration(dft) if isinstance(dft, timedelta) else super().encode_default(dft)
+
+    def nullable_schema(self, schema: core_schema.NullableSchema) -> Schema:
+        inner = self.generate_inner(schema["schema"])
+        if "anyOf" in inner:
+            return inner | {"anyOf": [*inner["anyOf"], {"type": "null"}]}
+        return super().nullable_schema(schema)
+
     def sort(self, value: Schema, parent_key: str | None = None) -> Schema:
         return value
 
@@ -69,7 +94,7 @@ class _Schemas:
     """The schemas of every type that the routes name, generated together so that names agree."""
 
     def __init__(self, routes: Sequence[Route]) -> None:
-        shapes = [Problem, Name]
+        shapes: list[Any] = [Problem, Name]
         for route in routes:
             shapes += filter(None, [route.body, route.query, route.reply])
             shapes += route.path_types.values()
@@ -174,7 +199,7 @@ def _parameters(route: Route, schemas: _Schemas) -> Iterator[Schema]:
 
 def _parameter(name: str, place: str, schema: Schema, schemas: _Schemas, required: bool) -> Schema:
     parameter: Schema = {"name": name, "in": place, "required": required}
-    schema = {key: value for key, value in schema.items() if value is not None}
+    schema = dict(schema)
     if description := schema.pop("description", None):
         parameter["description"] = description
     # A URL has no null: an optional parameter is left out.

@@ -24,9 +24,10 @@ def probe(probe_server):
 
 @pytest.fixture(scope="session")
 def secured_server(postgres, tmp_path_factory):
+    flags = ["--auth-secret", SECRET]
     with (
         postgres.create_database() as database,
-        Server(tmp_path_factory.mktemp("secured"), ["--auth-secret", SECRET], database) as server,
+        Server(tmp_path_factory.mktemp("secured"), flags, database, command=COMMAND) as server,
     ):
         yield server
 

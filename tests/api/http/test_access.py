@@ -1,5 +1,6 @@
 import json
 import time
+from datetime import datetime
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
@@ -7,7 +8,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 from jwt.algorithms import ECAlgorithm
 
-from tests.support import eventually, refused, run_command
+from tests.support import SseReader, eventually, refused, run_command
 from tests.support.api import answer
 from tests.support.tokens import SECRET, bearer, token
 
@@ -127,6 +128,45 @@ def test_the_token_command_names_what_is_wrong(arguments, cause):
     result = run_command("token", *arguments)
     assert (result.returncode, result.stdout) == (1, "")
     assert cause in result.stderr
+
+
+def test_an_event_stream_ends_when_its_token_expires(secured_server, admin):
+    headers = bearer(token(f"{admin.namespace}:read", exp=int(time.time()) + 3))
+    with admin.http.stream("GET", "probes/expiring/sse?then=wait", headers=headers) as response:
+        reader = SseReader(response)
+        (problem,) = reader
+    assert (problem.name, problem.data["reason"], reader.broken) == (
+        "problem",
+        "token_expired",
+        False,
+    )
+    eventually(lambda: admin.get("probes/expiring/tally")["count"] == 1)
+
+
+def test_a_read_token_never_outlives_its_maker(admin):
+    expiry = int(time.time()) + 60
+    headers = bearer(token(f"{admin.namespace}:read", exp=expiry))
+    made = answer(admin.http.post("read-tokens", json={"sources": ["streams/s"]}, headers=headers))
+    assert datetime.fromisoformat(made["expire_time"]).timestamp() == expiry
+
+
+def test_an_expired_read_token_is_refused(admin):
+    made = admin.post("read-tokens", sources=["streams/s"], ttl="0.000001s")["token"]
+    with refused(401, "token_expired"):
+        admin.get("", access_token=made)
+
+
+def test_a_read_token_with_any_character_changed_is_refused(admin):
+    made = admin.post("read-tokens", sources=["streams/s"])["token"]
+    for index, character in enumerate(made):
+        with refused(401):
+            admin.get("", access_token=made[:index] + "AB"[character == "A"] + made[index + 1 :])
+
+
+@pytest.mark.parametrize("source", ["", "workflows/w", "streams/a/b", "streams/..", "streams/%FF"])
+def test_a_read_token_is_made_only_for_streams(admin, source):
+    with refused(400, "stream_invalid"):
+        admin.post("read-tokens", sources=[source])
 
 
 class Provider(HTTPServer):
