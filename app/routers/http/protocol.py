@@ -8,6 +8,7 @@ It also bounds the request head in size and time, and refuses bad HTTP in the er
 import asyncio
 from typing import cast
 
+from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser
 from starlette.types import Scope
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
@@ -18,7 +19,6 @@ from app.routers.http.errors import encode_problem, status_of
 # The URL parser keeps its offsets in 16 bits.
 MAX_URL_BYTES = 64 * KIB - 1
 MAX_HEAD_BYTES = 128 * KIB
-HEAD_TIMEOUT_SECONDS = 60
 # Closing a socket with unread input resets it, and the client would lose the refusal.
 LINGER_SECONDS = 2
 
@@ -30,6 +30,7 @@ def connection_of(scope: Scope) -> "Connection":
 
 
 class Connection(HttpToolsProtocol):
+    url = b""
     draining = False
     _hangup: asyncio.Future[None] | None = None
     _deadline: asyncio.TimerHandle | None = None
@@ -67,7 +68,7 @@ class Connection(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self.app_state = {**self.app_state, _SCOPE_KEY: self}
-        self._close_in(HEAD_TIMEOUT_SECONDS)
+        self._close_in(self.timeout_keep_alive)
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
@@ -83,13 +84,22 @@ class Connection(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         if self._refused:
             return
-        super().data_received(data)
-        if self._reading_head and not self._refused:
+        self._unset_keepalive_if_required()
+        try:
+            self.parser.feed_data(data)
+        except HttpParserUpgrade as upgrade:
+            self._decline_upgrade(data[upgrade.args[0] :])
+            return
+        except HttpParserError:
+            self._refuse(_head_too_large() if len(self.url) > MAX_URL_BYTES else _not_http())
+            return
+        if self._reading_head:
             self._head_bytes += len(data)
             if self._head_bytes > MAX_HEAD_BYTES:
                 self._refuse(_head_too_large())
-            elif self._deadline is None:
-                self._close_in(HEAD_TIMEOUT_SECONDS)
+        # Half a head, or the rest of a refused body: neither may hold the connection for ever.
+        if self._deadline is None and (self.cycle is None or self.cycle.response_complete):
+            self._close_in(self.timeout_keep_alive)
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
@@ -101,16 +111,19 @@ class Connection(HttpToolsProtocol):
         self._cancel_deadline()
         super().on_headers_complete()
 
-    def send_400_response(self, msg: str) -> None:
-        if self.scope is not None and len(self.url) > MAX_URL_BYTES:
-            self._refuse(_head_too_large())
-        else:
-            self._refuse(
-                Invalid(
-                    "This is not a valid HTTP/1.1 request. Use http:// rather than https://, "
-                    "and percent-encode spaces and non-ASCII characters in the URL."
-                )
-            )
+    def _should_upgrade(self) -> bool:
+        """Makes uvicorn leave every offer of an upgrade to `_decline_upgrade`."""
+        return True
+
+    def _decline_upgrade(self, rest: bytes) -> None:
+        """Java and `curl --http2` offer HTTP/2, and the parser would then drop their body."""
+        if self.scope["method"] == "CONNECT":
+            self._refuse(_not_http())
+            return
+        lines = [b"%b %b HTTP/1.1" % (self.scope["method"].encode(), self.url)]
+        lines += [b"%b: %b" % header for header in self.headers if header[0] != b"upgrade"]
+        self.parser = HttpRequestParser(self)
+        self.data_received(b"\r\n".join([*lines, b"", rest]))
 
     def _refuse(self, refusal: Refusal) -> None:
         body = encode_problem(refusal)
@@ -143,4 +156,11 @@ def _head_too_large() -> Refusal:
         f"The URL may be at most {MAX_URL_BYTES} bytes, and with the headers {MAX_HEAD_BYTES}: "
         "shorten the query.",
         limit="request_head",
+    )
+
+
+def _not_http() -> Refusal:
+    return Invalid(
+        "This is not a valid HTTP/1.1 request. Use http:// rather than https://, "
+        "and percent-encode spaces and non-ASCII characters in the URL."
     )

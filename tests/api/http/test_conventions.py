@@ -73,6 +73,12 @@ def test_an_empty_body_is_an_empty_object(probe, content):
     assert send(probe, content)["max_items"] == 0
 
 
+def test_an_offer_of_http2_is_declined_and_the_body_is_kept(probe):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
+    assert send(probe, b'{"input": 1}', **offer)["input"] == 1
+    assert send(probe, iter([b'{"input"', b": 2}"]), **offer)["input"] == 2
+
+
 def test_a_payload_comes_back_equal(probe):
     value = {"nul": "\0", "line": "\u2028", "big": 2**64 + 1, "none": None, "text": "NaN"}
     assert probe.post("probes/p", input=value)["body"]["input"] == value
@@ -180,8 +186,9 @@ def test_a_huge_url_gets_the_error_shape(probe_server, size):
     assert (status, body["details"]) == (413, {"limit": "request_head"})
 
 
-def test_what_is_not_http_gets_the_error_shape(probe_server):
-    status, body = raw_reply(probe_server, b"GET /a b HTTP/1.1\r\n\r\n")
+@pytest.mark.parametrize("start", [b"GET /a b", b"\x16\x03\x01", b"CONNECT localhost:1"])
+def test_what_is_not_http_gets_the_error_shape(probe_server, start):
+    status, body = raw_reply(probe_server, start + b" HTTP/1.1\r\n\r\n")
     assert (status, body["code"]) == (400, "invalid_argument")
 
 
