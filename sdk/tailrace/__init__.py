@@ -1,6 +1,10 @@
 """The Python SDK of Tailrace: a client, workflows, activities and the worker that runs them."""
 
 from tailrace.client import Client
+from tailrace.client.activities import ActivityHandle, AsyncActivityHandle
+from tailrace.client.channels import Channel
+from tailrace.client.streams import FeedItem, NewRecord, StandaloneStream, Stream
+from tailrace.client.workflows import UpdateHandle, WorkflowHandle
 from tailrace.converter import Lifecycle, RetryPolicy
 from tailrace.errors import (
     ActivityError,
@@ -32,21 +36,28 @@ from tailrace.stream_writer import StreamWriter
 
 __all__ = [
     "ActivityError",
+    "ActivityHandle",
     "ApiError",
     "ApplicationError",
+    "AsyncActivityHandle",
     "CancelledError",
+    "Channel",
     "ChildWorkflowError",
     "Client",
     "CloseRecord",
     "DataRecord",
     "FailureError",
+    "FeedItem",
     "Lifecycle",
+    "NewRecord",
     "NotFoundError",
     "Notification",
     "PayloadError",
     "QueryFailedError",
     "Record",
     "RetryPolicy",
+    "StandaloneStream",
+    "Stream",
     "StreamWriter",
     "SupersededRecord",
     "TailraceError",
@@ -55,6 +66,8 @@ __all__ = [
     "Transcript",
     "UnreachableError",
     "UpdateFailedError",
+    "UpdateHandle",
     "WorkflowAlreadyStartedError",
     "WorkflowFailureError",
+    "WorkflowHandle",
 ]
