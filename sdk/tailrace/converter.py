@@ -5,11 +5,13 @@ travel as base64.
 """
 
 import re
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import lru_cache
-from typing import Any, is_typeddict
+from types import UnionType
+from typing import Any, Union, get_args, get_origin, is_typeddict
 
 from pydantic_core import ValidationError, to_json, to_jsonable_python
 
@@ -49,9 +51,6 @@ def from_payload(payload: Any, hint: Any = None) -> Any:
     """`payload` as an instance of `hint`. With no hint it stays as it is."""
     if hint is None or hint is Any or (type(payload) is hint and hint in _PLAIN_TYPES):
         return payload
-    if is_typeddict(hint):
-        # Before Python 3.12 pydantic refuses typing.TypedDict, and the payload is a dict already.
-        return payload
     try:
         return _validator(hint)(to_json([payload]))[0]
     except ValidationError as error:
@@ -67,9 +66,22 @@ def from_payload(payload: Any, hint: Any = None) -> Any:
 def _validator(hint: Any) -> Callable[[bytes], list[Any]]:
     from pydantic import ConfigDict, TypeAdapter
 
+    if sys.version_info < (3, 12):
+        hint = _without_typed_dicts(hint)
     # Inside a list, because an adapter takes no config for a dataclass or a model itself.
     config = ConfigDict(val_json_bytes="base64", arbitrary_types_allowed=True)
     return TypeAdapter(list[hint], config=config).validate_json
+
+
+def _without_typed_dicts(hint: Any) -> Any:
+    """Before Python 3.12 pydantic refuses `typing.TypedDict`, so those are read as plain dicts."""
+    if is_typeddict(hint):
+        return dict
+    arguments = tuple(map(_without_typed_dicts, get_args(hint)))
+    if arguments == get_args(hint):
+        return hint
+    origin: Any = Union if get_origin(hint) is UnionType else get_origin(hint)
+    return origin[arguments]
 
 
 def to_seconds(duration: Duration) -> float:

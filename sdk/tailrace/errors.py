@@ -9,7 +9,7 @@ import traceback
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from pydantic_core import to_jsonable_python
+from pydantic_core import from_json, to_json
 
 # These keep any failure far below the payload limit, so that it can always be reported.
 MAX_CAUSES = 20
@@ -228,7 +228,9 @@ def _sendable(text: str) -> str:
 
 def _details_payload(details: object) -> Any:
     try:
-        return to_jsonable_python(details, inf_nan_mode="strings", fallback=repr)
+        return from_json(
+            to_json(details, bytes_mode="base64", inf_nan_mode="strings", fallback=repr)
+        )
     except ValueError:
         return _sendable(repr(details))
 

@@ -11,7 +11,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any, Generic, Self
+from typing import Any, Generic, NoReturn, Self
 
 from pydantic_core import from_json
 
@@ -126,6 +126,12 @@ class StreamWriter(Generic[Body]):
             await self._progress.wait()
         self._raise_if_stopped()
         return self.next_offset
+
+    async def watch(self) -> NoReturn:
+        """Raise the writer's refusal as soon as there is one, for callers that write rarely."""
+        while True:
+            self._raise_if_stopped()
+            await self._progress.wait()
 
     def _owes_checkpoint(self) -> bool:
         # An attempt that never appends would have all of the earlier attempts withdrawn.
