@@ -1,5 +1,6 @@
 """The Python SDK of Tailrace: a client, workflows, activities and the worker that runs them."""
 
+from tailrace import activity, workflow
 from tailrace.client import Client
 from tailrace.client.activities import ActivityHandle, AsyncActivityHandle
 from tailrace.client.channels import Channel
@@ -33,6 +34,7 @@ from tailrace.records import (
     Transcript,
 )
 from tailrace.stream_writer import StreamWriter
+from tailrace.worker import Replayer, Worker
 
 __all__ = [
     "ActivityError",
@@ -55,6 +57,7 @@ __all__ = [
     "PayloadError",
     "QueryFailedError",
     "Record",
+    "Replayer",
     "RetryPolicy",
     "StandaloneStream",
     "Stream",
@@ -67,7 +70,10 @@ __all__ = [
     "UnreachableError",
     "UpdateFailedError",
     "UpdateHandle",
+    "Worker",
     "WorkflowAlreadyStartedError",
     "WorkflowFailureError",
     "WorkflowHandle",
+    "activity",
+    "workflow",
 ]

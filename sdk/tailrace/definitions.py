@@ -6,7 +6,7 @@ plain JSON.
 
 import inspect
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -25,8 +25,8 @@ class Definition:
     kind: Kind
     function: Callable[..., Any] | None = None
     takes_input: bool = True
-    input_default: Any = None
-    """What the function gets for a null input."""
+    has_default: bool = False
+    """The argument has a default, which a null input leaves in place."""
     validator: Callable[..., Any] | None = None
 
     # Hints are resolved at first use, because they may name classes defined further down.
@@ -76,8 +76,7 @@ def define(function: Callable[..., Any], kind: Kind, name: str | None = None) ->
             "put several values in a dataclass or a pydantic model"
         )
     definition = Definition(name or function.__name__, kind, function, bool(parameters))
-    if parameters and parameters[0].default is not inspect.Parameter.empty:
-        definition.input_default = parameters[0].default
+    definition.has_default = any(each.default is not each.empty for each in parameters)
     setattr(function, _FUNCTION_MARK, definition)
     return definition
 
@@ -111,6 +110,17 @@ def definition_of(thing: object) -> Definition | None:
 def workflow_class_of(thing: object) -> WorkflowDefinition | None:
     found = getattr(thing, _WORKFLOW_MARK, None)
     return found if isinstance(found, WorkflowDefinition) and found.cls is thing else None
+
+
+def workflows_by_name(classes: Iterable[type]) -> dict[str, WorkflowDefinition]:
+    by_name: dict[str, WorkflowDefinition] = {}
+    for cls in classes:
+        found = workflow_class_of(cls)
+        if found is None:
+            raise TypeError(f"{cls!r} is not decorated with @workflow.defn")
+        if by_name.setdefault(found.run.name, found) is not found:
+            raise ValueError(f'two workflows are named "{found.run.name}"')
+    return by_name
 
 
 def _look_up(thing: object, kind: Kind) -> Definition:

@@ -1,0 +1,173 @@
+"""A run's commands, from the code that issues them to the events that record and answer them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
+
+from tailrace.errors import TailraceError
+
+# Events and commands stay decoded JSON: models would cost more than all the rest of a task.
+Wire = dict[str, Any]
+Listener = Callable[[Wire], None]
+
+PATCH_MARKER = "patch"
+SIDE_EFFECT_MARKER = "side_effect"
+LOCAL_ACTIVITY_MARKER = "local_activity"
+STREAM_REFUSAL = "WorkflowStreamCommandFailed"
+
+# Each command's event, and the fields that must agree on replay. Payloads and timeouts may change.
+_RECORDED_AS = {
+    "ScheduleActivityTask": ("ActivityTaskScheduled", "activity_type", "activity_id"),
+    "RequestCancelActivityTask": ("ActivityTaskCancelRequested", "activity_id"),
+    "StartTimer": ("TimerStarted", "timer_id"),
+    "CancelTimer": ("TimerCanceled", "timer_id"),
+    "RecordMarker": ("MarkerRecorded", "marker_name"),
+    "StartChildWorkflowExecution": (
+        "StartChildWorkflowExecutionInitiated",
+        "workflow_type",
+        "workflow_id",
+    ),
+    "SignalExternalWorkflowExecution": (
+        "SignalExternalWorkflowExecutionInitiated",
+        "workflow_id",
+        "signal_name",
+    ),
+    "RequestCancelExternalWorkflowExecution": (
+        "RequestCancelExternalWorkflowExecutionInitiated",
+        "workflow_id",
+    ),
+    "CompleteUpdate": ("WorkflowExecutionUpdateCompleted", "update_id"),
+    "RejectUpdate": ("WorkflowExecutionUpdateRejected", "update_id"),
+    "UpsertWorkflowSearchAttributes": ("UpsertWorkflowSearchAttributes",),
+    "CompleteWorkflowExecution": ("WorkflowExecutionCompleted",),
+    "FailWorkflowExecution": ("WorkflowExecutionFailed",),
+    "CancelWorkflowExecution": ("WorkflowExecutionCanceled",),
+    "ContinueAsNewWorkflowExecution": ("WorkflowExecutionContinuedAsNew",),
+    "CreateStream": ("WorkflowStreamCreated", "stream_name", "stream_id"),
+    "AppendStreamRecords": ("WorkflowStreamRecordsAppended", "stream_name", "stream_id"),
+    "CloseStream": ("WorkflowStreamClosed", "stream_name", "stream_id"),
+    "SubscribeStream": ("WorkflowStreamSubscribed", "stream_name", "stream_id"),
+    "ReadStream": ("WorkflowStreamReadStarted", "stream_name", "stream_id"),
+    "SubscribeNotificationChannel": ("NotificationChannelSubscribed", "channel"),
+    "UnsubscribeNotificationChannel": ("NotificationChannelUnsubscribed", "channel"),
+}
+_FIELDS_OF_EVENT = {event_type: fields for event_type, *fields in _RECORDED_AS.values()}
+_MARKER_FIELDS = ("id", "activity_type")
+
+
+class NondeterminismError(TailraceError):
+    """Replayed code did not do what the history says that it did."""
+
+
+@dataclass(slots=True, eq=False)
+class Command:
+    wire: Wire
+    on_recorded: Listener | None = None
+    on_outcome: Listener | None = None
+    event_id: int = 0
+
+
+class Commands:
+    def __init__(self) -> None:
+        self._unsent: dict[Command, None] = {}
+        self._sent: list[Command] = []
+        self._open: dict[int, Command] = {}
+
+    @property
+    def last_unsent(self) -> Command | None:
+        return next(reversed(self._unsent), None)
+
+    def add(self, command: Command) -> None:
+        self._unsent[command] = None
+
+    def withdraw(self, command: Command) -> bool:
+        """Takes a command back, if its task is not over."""
+        if command not in self._unsent:
+            return False
+        del self._unsent[command]
+        return True
+
+    def ignore_outcome(self, command: Command) -> None:
+        command.on_outcome = None
+        self._open.pop(command.event_id, None)
+
+    def seal(self) -> list[Wire]:
+        """Ends the task, and gives what it asks for."""
+        self._sent = list(self._unsent)
+        self._unsent.clear()
+        return [command.wire for command in self._sent]
+
+    def match(self, events: list[Wire]) -> None:
+        """Pairs the sealed commands with the events that their task wrote."""
+        sent, self._sent = self._sent, []
+        after_refusal = False
+        for command, event in zip_longest(sent, _without_retired_patches(events, sent)):
+            if command is None or event is None or not _agree(command.wire, event, after_refusal):
+                raise _departure(command.wire if command else None, event)
+            after_refusal = after_refusal or event["type"] == STREAM_REFUSAL
+            command.event_id = event["event_id"]
+            if command.on_outcome and event["type"] != STREAM_REFUSAL:
+                self._open[command.event_id] = command
+            if command.on_recorded:
+                command.on_recorded(event)
+
+    def deliver(self, event_id: int, outcome: Wire, *, is_last: bool = True) -> None:
+        """Gives an outcome to the command that `event_id` recorded, if that still listens."""
+        command = self._open.pop(event_id, None) if is_last else self._open.get(event_id)
+        if command and command.on_outcome:
+            command.on_outcome(outcome)
+
+
+def marker(name: str, details: Wire) -> Command:
+    return Command({"type": "RecordMarker", "marker_name": name, "details": details})
+
+
+def _patch_of(wire: Wire) -> Wire | None:
+    return wire["details"] if wire.get("marker_name") == PATCH_MARKER else None
+
+
+def _without_retired_patches(events: list[Wire], commands: list[Command]) -> Iterable[Wire]:
+    """The call that wrote a deprecated patch's marker may be gone from the code."""
+    for event in events:
+        patch = _patch_of(event)
+        if not (patch and patch["deprecated"]) or any(
+            (asked := _patch_of(command.wire)) and asked["id"] == patch["id"]
+            for command in commands
+        ):
+            yield event
+
+
+def _agree(command: Wire, event: Wire, after_refusal: bool) -> bool:
+    if event["type"] == STREAM_REFUSAL:
+        return bool(event["command"] == command["type"])
+    event_type, *fields = _RECORDED_AS[command["type"]]
+    if event["type"] != event_type:
+        # The server fails a run that would otherwise end without hearing of a refusal.
+        return after_refusal and event["type"] == "WorkflowExecutionFailed"
+    return _identity(command, fields) == _identity(event, fields)
+
+
+def _identity(wire: Wire, fields: list[str]) -> Wire:
+    identity = {name: wire.get(name) for name in fields}
+    if "marker_name" in identity and isinstance(details := wire.get("details"), dict):
+        identity |= {name: details.get(name) for name in _MARKER_FIELDS}
+    return identity
+
+
+def _describe(wire: Wire, fields: list[str]) -> str:
+    given = [f"{name}={it!r}" for name, it in _identity(wire, fields).items() if it is not None]
+    return f"{wire['type']}({', '.join(given)})"
+
+
+def _departure(command: Wire | None, event: Wire | None) -> NondeterminismError:
+    issued, recorded = "no further command", "no further command for that task"
+    if command:
+        issued = _describe(command, list(_RECORDED_AS[command["type"]][1:]))
+    if event:
+        fields = _FIELDS_OF_EVENT.get(event["type"], ["command"])
+        recorded = f"{_describe(event, fields)} as event {event['event_id']}"
+    return NondeterminismError(
+        f"The workflow's code issued {issued}, but the history has {recorded}. "
+        "Restore the code, or put the change behind workflow.patched()."
+    )

@@ -1,0 +1,99 @@
+"""A worker as a process of its own, made from the workflows and activities of some modules."""
+
+import asyncio
+import importlib
+import logging
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from tailrace.client import Client
+from tailrace.definitions import definition_of, workflow_class_of
+from tailrace.errors import TailraceError
+from tailrace.transport import DEFAULT_URL, Token
+from tailrace.worker.worker import Worker
+
+_log = logging.getLogger("tailrace.worker")
+
+
+def serve(
+    modules: Sequence[str],
+    *,
+    task_queue: str,
+    url: str = DEFAULT_URL,
+    namespace: str = "default",
+    token: Token | None = None,
+    **worker_options: Any,
+) -> None:
+    """Works until SIGTERM or SIGINT, and drains. A second signal cuts the draining short.
+
+    A module is a dotted name, looked for in the working directory first, or a `.py` file.
+    """
+    workflows, activities = _find(modules)
+    # After the imports, so that the modules' own logging set-up stands.
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+
+    async def work() -> None:
+        async with Client(url, namespace=namespace, token=token) as client:
+            worker = Worker(
+                client,
+                task_queue=task_queue,
+                workflows=workflows,
+                activities=activities,
+                **worker_options,
+            )
+            running = asyncio.create_task(worker.run())
+
+            def drain() -> None:
+                _log.info("Finishing the tasks in hand")
+                worker.stop()
+                _on_stop_signal(running.cancel)
+
+            _on_stop_signal(drain)
+            served: list[Any] = [*workflows, *activities]
+            names = ", ".join(each.__name__ for each in served)
+            _log.info('Working on the task queue "%s" at %s: %s', task_queue, url, names)
+            with suppress(asyncio.CancelledError):
+                await running
+
+    import uvloop
+
+    uvloop.run(work())
+
+
+def _on_stop_signal(action: Callable[[], object]) -> None:
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, action)
+
+
+def _find(modules: Sequence[str]) -> tuple[list[type], list[Callable[..., Any]]]:
+    members = [member for name in modules for member in _members_of(name)]
+    workflows = [member for member in members if workflow_class_of(member)]
+    activities = [
+        member
+        for member in members
+        if (found := definition_of(member)) is not None and found.kind == "activity"
+    ]
+    if not (workflows or activities):
+        raise TailraceError(
+            f"There is no @workflow.defn or @activity.defn in {', '.join(modules)}."
+        )
+    return list(dict.fromkeys(workflows)), list(dict.fromkeys(activities))
+
+
+def _members_of(name: str) -> list[Any]:
+    folders = [Path.cwd()]
+    if name.endswith(".py"):
+        folders.insert(0, Path(name).resolve().parent)
+    sys.path[:0] = map(str, folders)
+    module_name = Path(name).stem if name.endswith(".py") else name
+    try:
+        module = importlib.import_module(module_name)
+    except ModuleNotFoundError as error:
+        if not f"{module_name}.".startswith(f"{error.name}."):
+            raise
+        raise TailraceError(f"There is no module {name} in {folders[0]} or installed.") from None
+    return list(vars(module).values())
