@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine, Mapping, MutableMapping
-from typing import Any, Literal, TypeVar, overload
+from typing import Any, Literal, NoReturn, TypeVar, overload
 
 from tailrace.converter import to_payload
 from tailrace.definitions import define
@@ -11,7 +11,7 @@ from tailrace.errors import to_failure
 from tailrace.records import CloseRecord, parse_close
 from tailrace.stream_writer import StreamWriter
 from tailrace.transport import quote
-from tailrace.worker.attempt import Attempt, Info, current_attempt
+from tailrace.worker.attempt import Attempt, CompleteAsyncError, Info, current_attempt
 
 __all__ = [
     "ActivityStream",
@@ -23,6 +23,7 @@ __all__ = [
     "info",
     "is_cancelled",
     "logger",
+    "raise_complete_async",
     "standalone_stream",
     "stream",
 ]
@@ -75,6 +76,13 @@ def heartbeat(details: object = None) -> None:
     if details is not None:
         attempt.save_details(to_payload(details))
     attempt.interrupt_thread_if_stopped()
+
+
+def raise_complete_async() -> NoReturn:
+    """Ends the code but not the attempt: whoever has `info().task_token` heartbeats and ends it."""
+    if info().is_local:
+        raise RuntimeError("a local activity has to finish within its workflow task")
+    raise CompleteAsyncError
 
 
 class ActivityStream(StreamWriter[Any]):

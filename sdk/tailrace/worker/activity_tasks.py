@@ -15,7 +15,7 @@ from tailrace.errors import (
 )
 from tailrace.runtime.commands import Wire
 from tailrace.transport import Transport
-from tailrace.worker.attempt import Activities, Attempt
+from tailrace.worker.attempt import Activities, Attempt, CompleteAsyncError
 from tailrace.worker.pulse import Pulse
 from tailrace.worker.replies import Replies
 
@@ -48,6 +48,8 @@ class ActivityTasks:
         try:
             try:
                 result = await attempt.call(self._activities.named(attempt.task["activity_type"]))
+            except CompleteAsyncError:
+                return
             except (Exception, BaseExceptionGroup, asyncio.CancelledError) as error:
                 await self._report(attempt, error)
             else:

@@ -6,7 +6,7 @@ import inspect
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal
@@ -26,6 +26,10 @@ StopCause = Literal["requested", "superseded", "shutdown"]
 current_attempt = contextvars.ContextVar["Attempt | None"]("tailrace_attempt", default=None)
 
 
+class CompleteAsyncError(BaseException):
+    """Leaves an attempt open, for the holder of its task token to finish."""
+
+
 @dataclass(frozen=True, slots=True)
 class Info:
     namespace: str
@@ -39,6 +43,7 @@ class Info:
     """What an earlier attempt last gave to `heartbeat`."""
     start_to_close_timeout: timedelta | None
     is_local: bool
+    task_token: str = field(repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +127,7 @@ class Attempt:
             heartbeat_details=task.get("heartbeat_details"),
             start_to_close_timeout=timedelta(seconds=to_seconds(limit)) if limit else None,
             is_local="local_activity" in self.credentials,
+            task_token=self.credentials["task_token"],
         )
 
     async def call(self, activity: Activity) -> Any:

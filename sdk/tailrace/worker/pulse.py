@@ -7,7 +7,7 @@ from typing import Self
 
 BEATS_PER_TIMEOUT = 3
 # A heartbeat's answer is how an activity hears of its cancellation.
-MAX_INTERVAL_SECONDS = 2.0
+MAX_INTERVAL_SECONDS = 5.0
 HURRIED_INTERVAL_SECONDS = 0.25
 
 

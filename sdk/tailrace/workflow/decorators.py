@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Coroutine, Sequence
-from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
+from typing import Any, ParamSpec, Protocol, Self, TypeVar, cast, overload
 
 from tailrace.definitions import Kind, define, define_workflow
 
@@ -93,6 +93,11 @@ class UpdateMethod(Protocol[Parameters, Result_co]):
     """An update's handler, as type checkers see it."""
 
     def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result_co: ...
+
+    @overload
+    def __get__(self, instance: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, instance: object, owner: type) -> Callable[..., Result_co]: ...
 
     def validator(self, check: Validator, /) -> Validator:
         """Marks a method that takes the same input, changes nothing, and raises to reject it."""

@@ -6,7 +6,7 @@ refuses one, `StreamCommandError` is raised at the next use of that stream, or w
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, Self, overload
+from typing import Any, Generic, Literal, Self, TypedDict, Unpack, overload
 
 from tailrace.converter import Duration, Lifecycle, encode, to_payload, wire_fields
 from tailrace.errors import to_failure
@@ -17,7 +17,25 @@ from tailrace.runtime.run import Run, current_run
 from tailrace.stream_writer import MAX_BATCH_BYTES, MAX_BATCH_RECORDS
 from tailrace.workflow.operation import outcome_of
 
-Start = Literal["earliest", "tail"]
+
+class Start(TypedDict, total=False):
+    """One of these at most. The default is `earliest`."""
+
+    from_offset: int | None
+    start: Literal["earliest", "tail"] | None
+
+
+class SubscribeOptions(Start, total=False):
+    last_n: int | None
+
+
+class ReadOptions(Start, total=False):
+    topic: str | Sequence[str] | None
+    topic_prefix: str | Sequence[str] | None
+
+
+class PageOptions(ReadOptions, total=False):
+    max_records: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +51,8 @@ class Wake:
     next_offset: int
     """Where reading should go on."""
     timed_out: bool
+    done: bool
+    """Nothing matches before the close."""
 
 
 class Subscription(Generic[Body]):
@@ -121,22 +141,15 @@ class WorkflowStream:
 
     @overload
     def subscribe(
-        self,
-        body_type: type[Body],
-        *,
-        from_offset: int | None = None,
-        start: Start | None = None,
-        last_n: int | None = None,
+        self, body_type: type[Body], **start: Unpack[SubscribeOptions]
     ) -> Subscription[Body]: ...
     @overload
     def subscribe(
-        self,
-        *,
-        from_offset: int | None = None,
-        start: Start | None = None,
-        last_n: int | None = None,
+        self, body_type: Any = None, **start: Unpack[SubscribeOptions]
     ) -> Subscription[Any]: ...
-    def subscribe(self, body_type: Any = None, **start: Any) -> Subscription[Any]:
+    def subscribe(
+        self, body_type: Any = None, **start: Unpack[SubscribeOptions]
+    ) -> Subscription[Any]:
         """A run has one cursor on a stream. If that is under way, the start is ignored."""
         self._begin_use()
         cursors = self._run.cursors
@@ -147,48 +160,31 @@ class WorkflowStream:
             self._run.issue(wire, self._note_subscription)
         return Subscription(self._run, cursor, body_type)
 
-    async def read(
-        self,
-        body_type: type[Body] | None = None,
-        *,
-        from_offset: int | None = None,
-        start: Start | None = None,
-        topic: str | Sequence[str] = (),
-        topic_prefix: str | Sequence[str] = (),
-        max_records: int | None = None,
-    ) -> Page[Body]:
+    @overload
+    async def read(self, body_type: type[Body], **options: Unpack[PageOptions]) -> Page[Body]: ...
+    @overload
+    async def read(self, body_type: Any = None, **options: Unpack[PageOptions]) -> Page[Any]: ...
+    async def read(self, body_type: Any = None, **options: Unpack[PageOptions]) -> Page[Any]:
         """One page of what is there now, which may be nothing."""
-        fields = wire_fields(from_offset=from_offset, start=start, max_records=max_records)
-        event = await self._read(fields, topic, topic_prefix)
+        event = await self._read(wire_fields(**options))
         return Page(parse_records(event["records"], body_type), event["to_offset"], event["done"])
 
     async def wait(
         self,
         *,
-        from_offset: int | None = None,
-        start: Start | None = None,
-        topic: str | Sequence[str] = (),
-        topic_prefix: str | Sequence[str] = (),
         timeout: Duration | None = None,
         create_wait: Duration | None = None,
+        **options: Unpack[ReadOptions],
     ) -> Wake:
         """Parks until there is a matching record or the close, and is given no records."""
-        fields = wire_fields(
-            from_offset=from_offset,
-            start=start,
-            wake_only=True,
-            wait=timeout,
-            create_wait=create_wait,
-        )
-        event = await self._read(fields, topic, topic_prefix)
-        return Wake(event["to_offset"], event["timed_out"])
+        fields = wire_fields(wake_only=True, wait=timeout, create_wait=create_wait, **options)
+        event = await self._read(fields)
+        return Wake(event["to_offset"], event["timed_out"], event["done"])
 
-    async def _read(
-        self, fields: Wire, topic: str | Sequence[str], topic_prefix: str | Sequence[str]
-    ) -> Wire:
+    async def _read(self, fields: Wire) -> Wire:
         self._begin_use()
-        filters = {"topic": _listed(topic), "topic_prefix": _listed(topic_prefix)}
-        event = await outcome_of({"type": "ReadStream", **self.address, **filters, **fields})
+        filters = {name: _listed(fields.get(name, ())) for name in ("topic", "topic_prefix")}
+        event = await outcome_of({"type": "ReadStream", **self.address, **fields, **filters})
         if event["type"] == STREAM_REFUSAL:
             raise refusal_of(event)
         return event
