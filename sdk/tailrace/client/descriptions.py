@@ -38,14 +38,22 @@ class ExecutionSummary(Description):
 class WorkflowSummary(ExecutionSummary):
     workflow_id: str
     workflow_type: str
+    first_run_id: str
+    memo: Json
+    parent: Json | None
 
 
 @dataclass(kw_only=True)
 class WorkflowDescription(WorkflowSummary):
-    first_run_id: str
-    memo: Json
+    attempt: int
+    history_length: int
     state_transition_count: int
+    new_run_id: str | None
+    cancel_requested: bool
+    pending_workflow_task: Json | None
     pending_activities: list[Json]
+    pending_timers: list[Json]
+    pending_children: list[Json]
 
 
 @dataclass(kw_only=True)
@@ -56,7 +64,10 @@ class ActivitySummary(ExecutionSummary):
 
 @dataclass(kw_only=True)
 class ActivityDescription(ActivitySummary):
-    pass
+    attempt: int
+    cancel_requested: bool
+    heartbeat_details: Any
+    last_failure: Json | None
 
 
 @dataclass(kw_only=True)

@@ -310,4 +310,4 @@ class WorkflowHandle(ExecutionHandle[Result], Generic[Workflow, Result]):
 
 
 def _is_passing_and_not_for_want_of_a_worker(error: ApiError) -> bool:
-    return is_passing(error) and "task_queue" not in error.details
+    return is_passing(error) and error.reason != "query_unanswered"
