@@ -9,7 +9,19 @@ from starlette.exceptions import HTTPException
 from starlette.types import Lifespan, Receive, Scope, Send
 
 from app.engine.errors import Refusal
-from app.routers import health, namespaces, read_tokens, reference
+from app.routers import (
+    activities,
+    health,
+    history,
+    namespaces,
+    read_tokens,
+    reference,
+    stream_reads,
+    stream_writes,
+    subscriptions,
+    workers,
+    workflows,
+)
 from app.routers.http.errors import (
     Internal,
     WrongMethod,
@@ -28,6 +40,13 @@ from app.services.node import Node
 
 # The API: each module's `routes`, in the order of the OpenAPI document.
 API: list[Routes] = [
+    workflows.routes,
+    history.routes,
+    activities.routes,
+    workers.routes,
+    stream_writes.routes,
+    stream_reads.routes,
+    subscriptions.routes,
     read_tokens.routes,
     namespaces.routes,
 ]

@@ -8,10 +8,20 @@ from contextlib import asynccontextmanager
 from app.config import Config
 from app.engine.errors import Unavailable
 from app.services.access import Authenticator
+from app.services.committer import Committer
+from app.services.dispatch import Dispatcher
+from app.services.histories import Histories
+from app.services.job_handlers import JobHandlers
+from app.services.job_runner import JobRunner
 from app.services.namespaces import Namespaces
 from app.services.peers import Peers
+from app.services.polls import Polls
 from app.services.quotas import Quotas
 from app.services.signing import Signer
+from app.services.tails import Tails
+from app.services.task_tokens import TaskTokens
+from app.services.viewer import VIEWER_LANES, Viewer
+from app.services.watches import Watches
 from app.store.database import Database
 
 logger = logging.getLogger(__name__)
@@ -38,11 +48,38 @@ class Node:
         self.access = Authenticator(config, self.signer)
         self.quotas = Quotas()
         self.peers = Peers(config)
+        self.task_tokens = TaskTokens(self.signer)
+        self.committer = Committer(self.database)
+        self.viewer = Viewer(self.database)
+        self.watches = Watches(self.database, self.viewer)
+        self.committer.after_commit.append(self.watches.announce)
+        self.tails = Tails(self.watches)
+        self.histories = Histories(self.database, self.committer, self.viewer)
+        self.dispatcher = Dispatcher(self.database, self.committer, self.watches)
+        self.polls = Polls(
+            self.database,
+            self.committer,
+            self.viewer,
+            self.dispatcher,
+            self.histories,
+            self.task_tokens,
+        )
+        handlers = JobHandlers(self.database, self.namespaces, self.committer)
+        self.jobs = JobRunner(self.database, self.committer, handlers.run)
 
     def _loops(self) -> list[Loop]:
         return [
             self.database.watch,
             self.namespaces.refresh_forever,
+            self.committer.run_quick_lane,
+            self.committer.run_patient_lane,
+            *[self.viewer.run_lane] * VIEWER_LANES,
+            self.watches.listen_forever,
+            self.watches.send_hints_forever,
+            self.watches.recheck_forever,
+            self.dispatcher.recheck_forever,
+            self.jobs.run_forever,
+            self.jobs.renew_forever,
         ]
 
     @asynccontextmanager

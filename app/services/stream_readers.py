@@ -1,0 +1,183 @@
+"""One outside reader's way through one stream: from the table when behind, else from the tail.
+
+Only its position is kept for a reader. It waits on a `Bell`, which several readers may share.
+"""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
+
+from app.engine.errors import NotFound
+from app.engine.namespace import Namespace
+from app.engine.stream import reading
+from app.engine.stream.addressing import Address
+from app.engine.stream.fields import Start
+from app.engine.stream.reading import Extent, Selection
+from app.engine.transaction import Need
+from app.services.tails import Batch, Tail, Tails
+from app.services.watches import Hangup, deadline_after
+
+
+class Bell:
+    __slots__ = ("_hangup", "_waiter")
+
+    def __init__(self, hangup: Hangup) -> None:
+        self._hangup = hangup
+        self._waiter: asyncio.Future[bool] | None = None
+
+    def ring(self) -> None:
+        if self._waiter is not None and not self._waiter.done():
+            self._waiter.set_result(True)
+
+    async def wait(self, deadline: float | None = None) -> bool:
+        """Waits for the next ring. False at the deadline, or the hangup."""
+        loop = self._hangup.get_loop()
+        if self._hangup.done() or (deadline is not None and deadline <= loop.time()):
+            return False
+        self._waiter = loop.create_future()
+        timer = None if deadline is None else loop.call_at(deadline, self._give_up)
+        self._hangup.add_done_callback(self._give_up)
+        try:
+            return await self._waiter
+        finally:
+            self._hangup.remove_done_callback(self._give_up)
+            if timer is not None:
+                timer.cancel()
+
+    def _give_up(self, _: object = None) -> None:
+        if self._waiter is not None and not self._waiter.done():
+            self._waiter.set_result(False)
+
+
+class StreamReader:
+    """Call `read` whenever `has_news`. Inside `following`, the bell rings when that turns true."""
+
+    __slots__ = (
+        "_address",
+        "_bell",
+        "_create_deadline",
+        "_create_timer",
+        "_namespace",
+        "_selection",
+        "_start",
+        "_tail",
+        "_tails",
+        "extent",
+        "has_news",
+        "is_finished",
+        "position",
+    )
+
+    def __init__(
+        self,
+        tails: Tails,
+        namespace: Namespace,
+        address: Address,
+        start: Start | int,
+        selection: Selection,
+        create_wait: timedelta,
+    ) -> None:
+        """A number for `start` resumes a read: at the head of a closed stream it has finished."""
+        self._tails, self._namespace, self._address = tails, namespace, address
+        self._start = None if isinstance(start, int) else start
+        self.position = start if isinstance(start, int) else 0
+        self._selection = selection
+        self._create_deadline = deadline_after(create_wait) if create_wait else None
+        self.extent: Extent | None = None
+        """The stream as last seen. None until it has been found."""
+        self.has_news = True
+        self.is_finished = False
+        self._bell: Bell | None = None
+        self._tail: Tail | None = None
+        self._create_timer: asyncio.TimerHandle | None = None
+
+    @contextmanager
+    def following(self, bell: Bell) -> Iterator[None]:
+        self._bell = bell
+        try:
+            self._watch()
+            yield
+        finally:
+            self._bell = None
+            self._unwatch()
+
+    def wake(self, _: object = None) -> None:
+        self.has_news = True
+        if self._bell is not None:
+            self._bell.ring()
+
+    async def read(self) -> Batch | None:
+        """What is there now, which may be nothing. None while the stream is yet to be created."""
+        self.has_news = False
+        batch = self._tail.batch_from(self.position, self._selection) if self._tail else None
+        if batch is None and (batch := await self._from_table()) is None:
+            return None
+        self.extent, self.position = batch.extent, batch.next_offset
+        if batch.ends_with_close or self.position >= self._selection.to_offset:
+            self.is_finished = True
+        self._watch()
+        return batch
+
+    async def _from_table(self) -> Batch | None:
+        start, selection = self._start or Start(from_offset=self.position), self._selection
+        needs: list[Need] = [self._address.first_lock(self._namespace.name)]
+        if self.extent is not None:
+            needs.append(self.extent.key)
+        try:
+            found = await self._tails.watches.viewer.view(
+                self._namespace,
+                partial(reading.read, address=self._address, start=start, selection=selection),
+                *needs,
+                size=0 if start.start == "tail" else selection.max_bytes,
+            )
+        except NotFound:
+            if self._create_deadline is None:
+                raise
+            if start.from_offset is None:
+                # All of a stream that is created from here on is new to this reader.
+                self._start = Start()
+            if self._create_deadline <= asyncio.get_running_loop().time():
+                raise
+            return None
+        if self._start is None and found.from_offset < self.position:
+            self.is_finished = True
+            found = found._replace(records=[], from_offset=self.position, next_offset=self.position)
+        self._start = None
+        self._address = self._address._replace(incarnation=found.extent.incarnation)
+        return Batch.of(found)
+
+    def _watch(self) -> None:
+        """Watch what this reader now depends on, and note whether there is more to read already."""
+        if self._bell is None:
+            return
+        if self.extent is None:
+            self._watch_for_creation()
+            return
+        if self.is_finished or self._tail is None or not self._tail.serves(self.position):
+            self._unwatch()
+        if self._tail is None and not (self.is_finished or self.extent.is_closed):
+            self._tail = self._tails.tail_of(self._namespace, self._address, self.extent)
+            self._tail.add(self)
+        self.has_news = self._tail is None or self.position < self._tail.end_offset
+
+    def _watch_for_creation(self) -> None:
+        if self._create_timer is None and self._create_deadline is not None:
+            self._tails.watches.listen(self._address.first_lock(self._namespace.name), self.wake)
+            loop = asyncio.get_running_loop()
+            self._create_timer = loop.call_at(self._create_deadline, self._stop_waiting)
+            self.has_news = True
+
+    def _stop_waiting(self) -> None:
+        self._create_deadline = None
+        self.wake()
+
+    def _unwatch(self) -> None:
+        if self._create_timer is not None:
+            self._create_timer.cancel()
+            self._create_timer = None
+            self._tails.watches.unlisten(self._address.first_lock(self._namespace.name), self.wake)
+        if self._tail is not None:
+            self._tail.remove(self)
+            self._tail = None
