@@ -1,4 +1,4 @@
-"""A namespace and its typed settings. The setting `stream.maxBatchBytes` is `stream.max_batch_bytes`."""
+"""A namespace and its typed settings. `stream.maxBatchBytes` is `stream.max_batch_bytes` here."""
 
 from datetime import timedelta
 

@@ -45,6 +45,12 @@ class Shape(BaseModel):
         defer_build=True,
     )
 
+    @classmethod
+    def fields_from(cls, source: BaseModel) -> dict[str, Any]:
+        """The values that `source` has for this shape's fields, to make another shape with."""
+        values = source.__dict__
+        return {name: values[name] for name in cls.__pydantic_fields__ if name in values}
+
 
 class State(BaseModel):
     """What the server stores for itself. A new field needs a default, so that old rows open."""

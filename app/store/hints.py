@@ -8,6 +8,7 @@ that finds a listening connection that hangs, and a pooler that swallows notific
 import asyncio
 import logging
 import secrets
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -24,6 +25,7 @@ SENDER_LENGTH = 12
 MAX_HINT_BYTES = 7900
 PROBE_INTERVAL_SECONDS = 3.0
 PROBE_TIMEOUT_SECONDS = 2.0
+PEER_SILENCE_SECONDS = PROBE_INTERVAL_SECONDS + PROBE_TIMEOUT_SECONDS
 RECONNECT_DELAY_SECONDS = 0.5
 DEAF_RETRY_SECONDS = 30.0
 
@@ -39,7 +41,13 @@ class HintLine:
         self._sender = secrets.token_hex(SENDER_LENGTH // 2)
         self._echo = asyncio.Event()
         self._has_warned = False
+        self._peers_until = 0.0
         self.is_listening = False
+
+    @property
+    def is_alone(self) -> bool:
+        """No other node's probe has been heard of late, so a hint would reach nobody."""
+        return self.is_listening and time.monotonic() > self._peers_until
 
     async def send(self, payloads: list[str]) -> None:
         """Sends hints of 1 to `MAX_HINT_BYTES` bytes, or drops them if the database is away."""
@@ -75,6 +83,7 @@ class HintLine:
             if self._has_warned:
                 logger.info("hints arrive again")
             self.is_listening, self._has_warned = True, False
+            self._peers_until = time.monotonic() + PEER_SILENCE_SECONDS
             self._on_reconnect()
             while not await _is_set_within(closed, PROBE_INTERVAL_SECONDS):
                 if not await self._probe():
@@ -103,7 +112,9 @@ class HintLine:
         text = str(payload)
         if text.startswith(self._sender):
             self._echo.set()
-        elif hint := text[SENDER_LENGTH:]:
+            return
+        self._peers_until = time.monotonic() + PEER_SILENCE_SECONDS
+        if hint := text[SENDER_LENGTH:]:
             self._on_hint(hint)
 
     def _warn(self, cause: str) -> None:

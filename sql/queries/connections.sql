@@ -8,6 +8,12 @@ SET lock_timeout = '3s';
 SET idle_in_transaction_session_timeout = '5s';
 SET statement_timeout = '30s';
 SET jit = off;
+-- Named statements find their rows by key. Planning them once, and only with indexes, keeps a plan
+-- that was made while a table was small from scanning it when it is large.
+SET plan_cache_mode = force_generic_plan;
+SET enable_seqscan = off;
+SET enable_hashjoin = off;
+SET enable_mergejoin = off;
 SELECT set_config('synchronous_commit', 'on', false)
 WHERE current_setting('synchronous_commit') = 'off';
 
@@ -17,6 +23,7 @@ SET LOCAL lock_timeout = '3s';
 SET LOCAL idle_in_transaction_session_timeout = '5s';
 SET LOCAL statement_timeout = '30s';
 SET LOCAL jit = off;
+SET LOCAL enable_seqscan = off;
 SELECT set_config('synchronous_commit', 'on', true)
 WHERE current_setting('synchronous_commit') = 'off';
 
@@ -24,6 +31,10 @@ WHERE current_setting('synchronous_commit') = 'off';
 -- Upkeep may take as long as the data needs.
 SET LOCAL lock_timeout = 0;
 SET LOCAL statement_timeout = 0;
+SET LOCAL plan_cache_mode = force_custom_plan;
+SET LOCAL enable_seqscan = on;
+SET LOCAL enable_hashjoin = on;
+SET LOCAL enable_mergejoin = on;
 
 -- name: is_writable
 -- False on a standby, and on a primary that was fenced off as read-only.

@@ -1,4 +1,4 @@
-"""A run's history. Only events with a `workflow_task_completed_event_id` match commands on replay."""
+"""A run's history. Only events with a `workflow_task_completed_event_id` match commands."""
 
 from datetime import UTC, datetime
 from functools import cache
@@ -45,6 +45,7 @@ class BaseEvent(Shape):
     model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
     event_id: int = 0
+    type: str = ""
     event_time: datetime = datetime.min.replace(tzinfo=UTC)
 
 
@@ -62,7 +63,7 @@ class WorkflowExecutionStarted(RunOptions, BaseEvent):
     type: Literal["WorkflowExecutionStarted"] = "WorkflowExecutionStarted"
     workflow_id: str
     original_run_id: str
-    """The run that wrote this event. It stays the same in a reset's copy, so it can seed randomness."""
+    """The run that wrote this event. A reset's copy keeps it, so it can seed randomness."""
     first_run_id: str
     input: Any = None
     memo: dict[str, Any] = Field(default_factory=dict)
@@ -362,7 +363,8 @@ class WorkflowStreamSubscribed(StreamRef, CommandEvent):
 class WorkflowStreamReadStarted(ReadFields, CommandEvent):
     type: Literal["WorkflowStreamReadStarted"] = "WorkflowStreamReadStarted"
     incarnation: str | None = None
-    """Null while the stream does not exist."""
+    start_offset: int | None = None
+    """This and `incarnation` are null if the stream does not exist yet."""
 
 
 class WorkflowStreamReadCompleted(StreamRange, TopicFilter, BaseEvent):

@@ -1,9 +1,11 @@
 """What a handler knows about the request that it serves."""
 
 import asyncio
+from collections.abc import Awaitable
 from typing import TYPE_CHECKING
 
 from app.engine.namespace import Namespace
+from app.engine.transaction import Need, Operation, T
 from app.routers.http.protocol import Connection
 from app.services.access import Principal
 
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 class Call:
     __slots__ = (
         "_hangup",
+        "body_bytes",
         "connection",
         "headers",
         "last_event_id",
@@ -32,7 +35,17 @@ class Call:
         self.headers = headers
         self.last_event_id: str | None = None
         """On an SSE route, the `Last-Event-ID` header or else `?last_event_id=`."""
+        self.body_bytes = 0
         self._hangup: asyncio.Future[None] | None = None
+
+    def commit(self, operation: Operation[T], *first: Need) -> Awaitable[T]:
+        """Run an operation that writes. `first` names rows that it is known to need."""
+        # The body counts once against the committer's bounds, however many operations it makes.
+        size, self.body_bytes = self.body_bytes, 0
+        return self.node.committer.commit(self.namespace, operation, *first, size=size)
+
+    def view(self, operation: Operation[T], *first: Need) -> Awaitable[T]:
+        return self.node.viewer.view(self.namespace, operation, *first)
 
     @property
     def gone(self) -> bool:

@@ -103,7 +103,10 @@ class Gate:
             )
         if route.sse:
             call.last_event_id = _last_event_id(call, parameters)
-        arguments = route.bind(path, parameters, await read_body(call, receive))
+        body = await read_body(call, receive)
+        arguments, call.body_bytes = route.bind(path, parameters, body), len(body)
+        # A long poll must not keep its body alive.
+        del body
         if not route.waits(arguments):
             return await _answer(route, call, arguments, send)
         with node.quotas.long_poll(namespace):

@@ -1,0 +1,47 @@
+"""Running one operation against a workspace."""
+
+from app.engine.namespace import Namespace
+from app.engine.transaction import Operation, T, Transaction, Workspace
+from app.engine.workflow import alarms, chains, tasks
+from app.engine.workflow.state import Execution, ExecutionKey, Run
+
+
+def apply(workspace: Workspace, namespace: Namespace, operation: Operation[T]) -> T:
+    """Either the operation's work joins the batch, or it raises and has left no trace."""
+    tx = Transaction(workspace, namespace)
+    try:
+        answer = operation(tx)
+        for key, value in list(tx.rows.items()):
+            if type(key) is ExecutionKey and value is not None and value.is_open:
+                _settle(tx, value)
+        tx.keep()
+    except BaseException:
+        tx.undo()
+        raise
+    return answer
+
+
+def view(workspace: Workspace, namespace: Namespace, operation: Operation[T]) -> T:
+    """For an operation that only looks."""
+    return operation(Transaction(workspace, namespace))
+
+
+def _settle(tx: Transaction, execution: Execution) -> None:
+    """Every open execution with something to do has a task or a job that will do it.
+
+    That is derived here from its state after each operation, so that no rule has to remember it.
+    """
+    if isinstance(execution, Run):
+        limits = tx.namespace.history
+        if (
+            execution.next_event_id > limits.max_events
+            or execution.history_bytes >= limits.max_bytes
+        ):
+            reason = (
+                f"The history reached its limit of {limits.max_events} events or "
+                f"{limits.max_bytes} bytes. Continue as new when that is suggested."
+            )
+            chains.terminate(tx, execution, reason)
+            return
+        tasks.schedule_if_needed(tx, execution)
+    alarms.set_alarm(tx, execution)

@@ -1,0 +1,155 @@
+"""Size limits, and dropping the oldest records to stay inside them. Only data records count."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from app.engine.errors import Exhausted, TooLarge
+from app.engine.jobs import PurgeRecords, enqueue
+from app.engine.stream import floors, log
+from app.engine.stream.log import Content, Mark
+from app.engine.stream.records import MAX_RECORDS_PER_APPEND
+from app.engine.stream.state import BytesOfChain, Stream, StreamKey
+from app.engine.transaction import Transaction
+from app.engine.workflow.state import Execution
+
+RETRY_WHEN_FULL = timedelta(seconds=1)
+BUDGET = "stream.ownedStreamsMaxBytesPerWorkflow"
+
+
+class Cap(NamedTuple):
+    name: str
+    maximum: int
+
+
+def byte_cap(tx: Transaction, stream: Stream) -> Cap:
+    own, stored = stream.lifecycle.max_bytes, tx.namespace.stream.max_stored_bytes
+    return Cap("max_bytes", own) if own and own <= stored else Cap("stream.maxStoredBytes", stored)
+
+
+def _never_fits(what: str, size: int, cap: Cap) -> TooLarge:
+    return TooLarge(
+        f"{what} is {size}, and the limit {cap.name} is {cap.maximum}: send less at a time.",
+        reason="stream_too_large",
+        limit=cap.name,
+        maximum=cap.maximum,
+    )
+
+
+def _full(what: str, size: int, cap: Cap, why: str) -> TooLarge | Exhausted:
+    if size > cap.maximum:
+        return _never_fits(what, size, cap)
+    return Exhausted(
+        f"The stream is full at the limit {cap.name} of {cap.maximum}, and {why}.",
+        reason="stream_too_large",
+        retry_after=RETRY_WHEN_FULL,
+        limit=cap.name,
+        maximum=cap.maximum,
+    )
+
+
+class _Excess(NamedTuple):
+    """The counts that a stream's base has to reach for it to be inside its caps."""
+
+    items: int
+    bytes: int
+
+    @classmethod
+    def of(cls, tx: Transaction, stream: Stream, more_items: int, more_bytes: int) -> "_Excess":
+        max_items = stream.lifecycle.max_items
+        return cls(
+            stream.head_items + more_items - max_items if max_items else 0,
+            stream.head_bytes + more_bytes - byte_cap(tx, stream).maximum,
+        )
+
+    def is_gone_at(self, mark: Mark) -> bool:
+        return mark.items >= self.items and mark.bytes >= self.bytes
+
+    def new_base(self, tx: Transaction, stream: Stream) -> int:
+        if stream.base_items >= self.items and stream.base_bytes >= self.bytes:
+            return stream.base_offset
+        return log.first_where(tx, stream, stream.base_offset, stream.head_offset, self.is_gone_at)
+
+
+def check_request(tx: Transaction, contents: Sequence[Content]) -> tuple[int, int]:
+    """The limits that no stream's state could change. Returns the total size and the largest."""
+    settings = tx.namespace.stream
+    sizes = [content.size for content in contents]
+    total, largest = sum(sizes), max(sizes)
+    for what, size, name, maximum in (
+        ("The number of records", len(sizes), "maxRecordsPerAppend", MAX_RECORDS_PER_APPEND),
+        ("A record's size in bytes", largest, "stream.maxMessageBytes", settings.max_message_bytes),
+        ("The append's size in bytes", total, "stream.maxBatchBytes", settings.max_batch_bytes),
+    ):
+        if size > maximum:
+            raise _never_fits(what, size, Cap(name, maximum))
+    return total, largest
+
+
+def check(
+    tx: Transaction, stream: Stream, contents: Sequence[Content], owner: Execution | None
+) -> None:
+    """Refuse an append that does not fit, before anything is changed."""
+    count, (total, largest) = len(contents), check_request(tx, contents)
+    if largest > (cap := byte_cap(tx, stream)).maximum:
+        raise _never_fits("A record's size in bytes", largest, cap)
+    excess = _Excess.of(tx, stream, count, total)
+    if excess.items > stream.base_items or excess.bytes > stream.base_bytes:
+        _check_droppable(tx, stream, excess, count, total)
+    if owner is not None:
+        _check_budget(tx, stream, owner, excess, total)
+
+
+def _check_droppable(
+    tx: Transaction, stream: Stream, excess: _Excess, count: int, total: int
+) -> None:
+    if stream.lifecycle.on_full == "refuse":
+        limit = Mark(stream.base_items, stream.base_bytes, tx.now)
+        why = "its on_full is refuse: truncate it"
+    elif consumer := floors.lowest(tx, stream):
+        limit = log.mark(tx, stream, consumer.floor)
+        why = f"the workflow {consumer.workflow_id!r} needs its records until it continues as new"
+    else:
+        return
+    if limit.bytes < excess.bytes:
+        raise _full("The append's size in bytes", total, byte_cap(tx, stream), why)
+    if limit.items < excess.items:
+        cap = Cap("max_items", stream.lifecycle.max_items or 0)
+        raise _full("The number of records", count, cap, why)
+
+
+def _check_budget(
+    tx: Transaction, stream: Stream, owner: Execution, excess: _Excess, total: int
+) -> None:
+    budget = Cap(BUDGET, tx.namespace.stream.owned_streams_max_bytes_per_workflow)
+    others = 0
+    if owner.chain.stream_count > (1 if tx.get(stream.key(tx.space)) else 0):
+        sizes = tx.ask(BytesOfChain(tx.space, owner.first_run_id)) | {
+            other.incarnation: other.stored_bytes
+            for other in tx.loaded(StreamKey).values()
+            if other.owner and other.owner.first_run_id == owner.first_run_id
+        }
+        others = sum(sizes.values()) - sizes.get(stream.incarnation, 0)
+    if others + stream.stored_bytes + total <= budget.maximum:
+        return
+    kept = stream.head_bytes - log.mark(tx, stream, excess.new_base(tx, stream)).bytes
+    if others + min(kept + total, byte_cap(tx, stream).maximum) > budget.maximum:
+        raise _full("The append's size in bytes", total, budget, "its owner's streams share that")
+
+
+def trim(tx: Transaction, stream: Stream) -> None:
+    """After an append that `check` let through."""
+    move_base(tx, stream, _Excess.of(tx, stream, 0, 0).new_base(tx, stream))
+
+
+def move_base(tx: Transaction, stream: Stream, offset: int) -> None:
+    """The close is never dropped."""
+    if stream.close is not None:
+        offset = min(offset, stream.close.offset)
+    if offset <= stream.base_offset:
+        return
+    mark = log.mark(tx, stream, offset)
+    stream.base_offset, stream.base_items, stream.base_bytes = offset, mark.items, mark.bytes
+    stream.undone_closes = [undone for undone in stream.undone_closes if undone >= offset]
+    purge = PurgeRecords(incarnation=stream.incarnation, below_offset=offset)
+    enqueue(tx, stream.incarnation, purge)

@@ -1,0 +1,140 @@
+"""Creating, closing, truncating, ageing and deleting a stream."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from app.engine.durations import format_duration
+from app.engine.errors import AlreadyExists
+from app.engine.jobs import PurgeRecords, enqueue
+from app.engine.stream import addressing, caps, errors, floors, log, ownership, producers
+from app.engine.stream.addressing import Address
+from app.engine.stream.calls import CloseRequest, CreateStreamResponse
+from app.engine.stream.fields import Lifecycle
+from app.engine.stream.state import STANDALONE, Stream, StreamKey
+from app.engine.tokens import Token
+from app.engine.transaction import Transaction
+from app.engine.workflow import executions
+from app.engine.workflow.state import Run
+
+# How soon to look again at old records that a floor holds.
+RECHECK_PINNED = timedelta(seconds=2)
+
+
+def check_lifecycle(tx: Transaction, lifecycle: Lifecycle) -> None:
+    if lifecycle.retention and lifecycle.retention > tx.namespace.retention:
+        longest = format_duration(tx.namespace.retention)
+        raise errors.invalid(f"lifecycle.retention may be at most the namespace's, {longest}.")
+
+
+def check_same_lifecycle(stream: Stream, lifecycle: Lifecycle) -> None:
+    if Lifecycle.fields_from(stream.lifecycle) != Lifecycle.fields_from(lifecycle):
+        raise AlreadyExists(
+            f"The stream {stream.name!r} already exists with another lifecycle.",
+            reason="stream_already_exists",
+            incarnation=stream.incarnation,
+        )
+
+
+def new_standalone(tx: Transaction, stream_id: str, lifecycle: Lifecycle) -> Stream:
+    return Stream(
+        chain=STANDALONE,
+        name=stream_id,
+        incarnation=UUID(tx.fresh_id()).hex,
+        lifecycle=lifecycle,
+        create_time=tx.now,
+    )
+
+
+def create(tx: Transaction, stream_id: str, lifecycle: Lifecycle) -> CreateStreamResponse:
+    check_lifecycle(tx, lifecycle)
+    key = StreamKey(tx.space, STANDALONE, stream_id)
+    if stream := tx.get(key):
+        check_same_lifecycle(stream, lifecycle)
+        return CreateStreamResponse(incarnation=stream.incarnation, created=False)
+    stream = new_standalone(tx, stream_id, lifecycle)
+    tx.put(key, stream)
+    return CreateStreamResponse(incarnation=stream.incarnation, created=True)
+
+
+def close(tx: Transaction, address: Address, request: CloseRequest, token: Token | None) -> Stream:
+    """Who is closing is checked first. Then a second close succeeds and changes nothing."""
+    if token is None and request.local_activity is not None:
+        raise errors.invalid("local_activity needs a task_token.")
+    if token is not None:
+        _check_not_retried(tx, token)
+    author = producers.task_author(tx, token, request.local_activity) if token else None
+    stream = addressing.get(tx, address)
+    if stream.owner is None:
+        if author is not None:
+            raise errors.not_owner(stream, "clients: close it without a task_token")
+    elif stream.owner.workflow_id is not None:
+        raise errors.not_owner(stream, "a workflow, which closes it by a command or by ending")
+    elif not (token and author and token.run_id == stream.owner.first_run_id and author.is_running):
+        raise errors.not_owner(
+            stream, "a standalone activity: only its running attempt may close it"
+        )
+    ownership.close(tx, stream, request.outcome(), author.producer.producer_id if author else None)
+    return stream
+
+
+def _check_not_retried(tx: Transaction, token: Token) -> None:
+    run = executions.find(tx, executions.token_key(tx.space, token), token.run_id)
+    if isinstance(run, Run) and run.retried:
+        raise errors.fenced("a retry has withdrawn its run")
+
+
+def truncate(tx: Transaction, address: Address, offset: int) -> int:
+    stream = addressing.get(tx, address)
+    if offset > stream.base_offset:
+        addressing.check_offset(stream, offset)
+        offset = min(offset, stream.close.offset) if stream.close else offset
+        if (consumer := floors.lowest(tx, stream)) and offset > consumer.floor:
+            raise floors.pinned(stream, consumer)
+        caps.move_base(tx, stream, offset)
+    return stream.base_offset
+
+
+def delete(tx: Transaction, stream: Stream, *, force: bool) -> None:
+    if not force and (consumer := floors.lowest(tx, stream)):
+        raise floors.pinned(stream, consumer)
+    ownership.let_go(addressing.owner_of(tx, stream), stream)
+    log.wake_readers(tx, stream)
+    tx.put(stream.key(tx.space), None)
+    if not stream.expired:
+        _purge(tx, stream)
+
+
+def tend(tx: Transaction, key: StreamKey) -> None:
+    """Do what has fallen due: expire a closed stream, or drop records past `max_age`."""
+    stream = tx.get(key)
+    if stream is None or stream.due_time is None or stream.due_time > tx.now:
+        return
+    if stream.expire_time is None or stream.expire_time > tx.now or stream.consumer_count:
+        _drop_aged(tx, stream)
+    elif stream.chain == STANDALONE:
+        delete(tx, stream, force=True)
+    else:
+        # The row stays until its owner goes, or the name would read as never written.
+        stream.expired = True
+        stream.base_offset, stream.base_items = stream.head_offset, stream.head_items
+        stream.base_bytes, stream.undone_closes = stream.head_bytes, []
+        _purge(tx, stream)
+
+
+def _drop_aged(tx: Transaction, stream: Stream) -> None:
+    max_age = stream.lifecycle.max_age
+    end = stream.close.offset if stream.close else stream.head_offset
+    stream.age_time = None
+    if max_age is None:
+        return
+    cutoff = tx.now - max_age
+    young = log.first_where(tx, stream, stream.base_offset, end, lambda mark: mark.time > cutoff)
+    if (consumer := floors.lowest(tx, stream)) and consumer.floor < young:
+        young, stream.age_time = consumer.floor, tx.now + RECHECK_PINNED
+    elif young < end:
+        stream.age_time = log.mark(tx, stream, young).time + max_age
+    caps.move_base(tx, stream, young)
+
+
+def _purge(tx: Transaction, stream: Stream) -> None:
+    enqueue(tx, stream.incarnation, PurgeRecords(incarnation=stream.incarnation))

@@ -1,0 +1,224 @@
+"""What is stored of a stream, besides its records."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from pydantic import Field
+
+from app.engine.outcome import EndStatus
+from app.engine.shapes import State
+from app.engine.stream.calls import StreamOwner
+from app.engine.stream.epochs import Producer
+from app.engine.stream.fields import Lifecycle, Owner, StreamRef
+from app.engine.transaction import Lockable, Lookup, Row, Search
+
+# The `chain` of a standalone stream's key, adopted or not.
+STANDALONE = ""
+
+
+class Close(State):
+    offset: int
+    time: datetime
+    status: EndStatus
+    run_id: str | None = None
+    """The run whose end closed it, and whose entry has the outcome."""
+
+
+class Stream(State):
+    """`[base_offset, head_offset)` is readable.
+
+    Items and bytes count data records from offset 0 on, so what is stored is head minus base.
+    """
+
+    chain: str
+    name: str
+    incarnation: str
+    owner: StreamOwner | None = None
+    lifecycle: Lifecycle
+    create_time: datetime
+    base_offset: int = 0
+    base_items: int = 0
+    base_bytes: int = 0
+    head_offset: int = 0
+    head_items: int = 0
+    head_bytes: int = 0
+    change_count: int = 0
+    """One for each transaction step that added records: an append, a withdrawal or a close."""
+    writer_count: int = 0
+    client_count: int = 0
+    consumer_count: int = 0
+    age_time: datetime | None = None
+    """With a `max_age`: when to look for records that have passed it."""
+    close: Close | None = None
+    undone_closes: list[int] = Field(default_factory=list)
+    expire_time: datetime | None = None
+    expired: bool = False
+
+    @property
+    def stored_bytes(self) -> int:
+        return self.head_bytes - self.base_bytes
+
+    @property
+    def due_time(self) -> datetime | None:
+        """When the sweep next has to look at it. A floor puts expiry off."""
+        if self.expired:
+            return None
+        times = (self.age_time, None if self.consumer_count else self.expire_time)
+        return min((time for time in times if time), default=None)
+
+    def key(self, namespace: str) -> "StreamKey":
+        return StreamKey(namespace, self.chain, self.name)
+
+    def reference(self) -> StreamRef:
+        if self.chain == STANDALONE or self.owner is None:
+            return StreamRef(stream_id=self.name, incarnation=self.incarnation)
+        owner = Owner(**Owner.fields_from(self.owner))
+        return StreamRef(stream_name=self.name, owner=owner, incarnation=self.incarnation)
+
+
+@dataclass(frozen=True, slots=True)
+class StreamKey(Lockable[Stream]):
+    """`chain` is the owner's first run id, or `STANDALONE`."""
+
+    chain: str
+    name: str
+    shape = Stream
+
+
+def _mask(name: str) -> int:
+    return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest())
+
+
+def owned_incarnation(first_run_id: str, name: str) -> str:
+    """A chain creates each name once, so its incarnation is known before the first append.
+
+    That lets a reader of a name not yet written hold a position. The mix can be undone, so an
+    incarnation also leads back to its chain after the workflow id has been used again.
+    """
+    return UUID(int=UUID(first_run_id).int ^ _mask(name)).hex
+
+
+def chain_of(incarnation: str, name: str) -> str:
+    return str(UUID(owned_incarnation(incarnation, name)))
+
+
+def key_of(namespace: str, stream: StreamRef) -> StreamKey:
+    if stream.stream_id is not None:
+        return StreamKey(namespace, STANDALONE, stream.stream_id)
+    assert stream.stream_name is not None
+    return StreamKey(
+        namespace, chain_of(stream.incarnation, stream.stream_name), stream.stream_name
+    )
+
+
+class Appended(State):
+    """A writer's latest numbered append."""
+
+    sequence: int
+    fingerprint: str
+    first_offset: int
+    count: int
+
+
+class Writer(State):
+    """One producer in one attempt, on one stream."""
+
+    number: int
+    producer: Producer
+    attempt: int
+    chain: str
+    name: str
+    first_offset: int | None = None
+    last_offset: int | None = None
+    last_time: datetime
+    latest: Appended | None = None
+    overtaken: bool = False
+    finished: bool = False
+    withdrawn_from: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class WriterKey(Row[Writer]):
+    """A client's writer is guarded by its stream, and any other by its producer's execution."""
+
+    incarnation: str
+    producer_id: str
+    turn: str
+    """Tells one producer's attempts apart."""
+    shape = Writer
+
+
+@dataclass(frozen=True, slots=True)
+class WritersOnStream(Search[WriterKey, Writer]):
+    """One producer's attempts on a stream, or with no producer, every client's."""
+
+    incarnation: str
+    producer_id: str | None
+    row_type = WriterKey
+
+    def matches(self, key: WriterKey, value: Writer) -> bool:
+        if key.incarnation != self.incarnation:
+            return False
+        if self.producer_id is None:
+            return value.producer.kind == "client"
+        return key.producer_id == self.producer_id
+
+
+@dataclass(frozen=True, slots=True)
+class WritersOfRun(Search[WriterKey, Writer]):
+    """A run's writers on every stream, whose producer id starts with `prefix`."""
+
+    run_id: str
+    prefix: str = ""
+    row_type = WriterKey
+
+    def matches(self, key: WriterKey, value: Writer) -> bool:
+        return value.producer.run_id == self.run_id and key.producer_id.startswith(self.prefix)
+
+
+class Consumer(State):
+    """An open run's floor on a stream."""
+
+    chain: str
+    name: str
+    workflow_id: str
+    floor: int
+
+
+@dataclass(frozen=True, slots=True)
+class ConsumerKey(Row[Consumer]):
+    incarnation: str
+    run_id: str
+    shape = Consumer
+
+
+@dataclass(frozen=True, slots=True)
+class ConsumersOf(Search[ConsumerKey, Consumer]):
+    incarnation: str
+    row_type = ConsumerKey
+
+    def matches(self, key: ConsumerKey, value: Consumer) -> bool:
+        return key.incarnation == self.incarnation
+
+
+@dataclass(frozen=True, slots=True)
+class ClosedStreamsOf(Search[StreamKey, Stream]):
+    """A chain's streams that closed at or after a time, at most `limit` of the stored ones."""
+
+    first_run_id: str
+    since: datetime
+    limit: int
+    row_type = StreamKey
+
+    def matches(self, key: StreamKey, value: Stream) -> bool:
+        is_owned = value.owner is not None and value.owner.first_run_id == self.first_run_id
+        return is_owned and value.close is not None and value.close.time >= self.since
+
+
+@dataclass(frozen=True, slots=True)
+class BytesOfChain(Lookup[dict[str, int]]):
+    """The stored bytes of each of a chain's streams, by incarnation."""
+
+    first_run_id: str

@@ -1,0 +1,264 @@
+"""Opening and closing runs, and joining them into chains by continue-as-new, retry and cron.
+
+A chain ends when a run closes with no successor. Then its streams close and its parent hears.
+"""
+
+from datetime import timedelta
+from typing import Any, Literal
+
+from app.engine.jobs import StopChild, TellParent, enqueue
+from app.engine.outcome import Outcome, Status
+from app.engine.shapes import Failure
+from app.engine.stream import ownership, withdrawal
+from app.engine.transaction import Transaction
+from app.engine.workflow import activities, events, executions, history, queue, readers, updates
+from app.engine.workflow.commands import ContinueAsNewWorkflowExecution
+from app.engine.workflow.cron import next_fire_time
+from app.engine.workflow.events import Parent, WorkflowExecutionStarted
+from app.engine.workflow.options import RunOptions, StartFields
+from app.engine.workflow.search_attributes import merged
+from app.engine.workflow.stash import unstash
+from app.engine.workflow.state import Chain, Run
+
+_CHANGEABLE = ("workflow_type", "task_queue", "run_timeout", "task_timeout", "retry_policy")
+
+
+def begin(tx: Transaction, workflow_id: str, fields: StartFields, parent: Parent | None) -> Run:
+    run_id = tx.fresh_id()
+    started = WorkflowExecutionStarted(
+        **RunOptions.fields_from(fields),
+        input=fields.input,
+        memo=fields.memo,
+        start_delay=fields.start_delay,
+        workflow_id=workflow_id,
+        original_run_id=run_id,
+        first_run_id=run_id,
+        parent=parent,
+    )
+    if fields.cron_schedule:
+        started.start_delay = next_fire_time(fields.cron_schedule, tx.now) - tx.now
+    chain = Chain()
+    if fields.execution_timeout:
+        chain.deadline = tx.now + (started.start_delay or timedelta(0)) + fields.execution_timeout
+    return _open(tx, started, chain)
+
+
+def blank_run(tx: Transaction, run_id: str, started: WorkflowExecutionStarted, chain: Chain) -> Run:
+    """The workflow id's new current run, with no events yet."""
+    run = Run(
+        execution_id=started.workflow_id,
+        run_id=run_id,
+        first_run_id=started.first_run_id,
+        start_time=tx.now,
+        options=RunOptions(**RunOptions.fields_from(started)),
+        chain=chain,
+        first_message_number=chain.message_count + 1,
+    )
+    tx.put(executions.workflow_key(tx.space, run.execution_id), run)
+    return run
+
+
+def _open(tx: Transaction, started: WorkflowExecutionStarted, chain: Chain) -> Run:
+    started.search_attributes = merged({}, started.search_attributes)
+    run = blank_run(tx, started.original_run_id, started, chain)
+    if started.start_delay:
+        run.first_task_time = tx.now + started.start_delay
+    if started.run_timeout:
+        run.deadline = (run.first_task_time or tx.now) + started.run_timeout
+    history.record(tx, run, started)
+    readers.take_floors(tx, run)
+    executions.publish(tx, run)
+    return run
+
+
+def next_chain(run: Run) -> Chain:
+    chain = run.chain.model_copy(deep=True)
+    chain.run_count += 1
+    return chain
+
+
+def complete(tx: Transaction, run: Run, event: events.WorkflowExecutionCompleted) -> None:
+    outcome = Outcome(status="completed", result=event.result)
+    _close(tx, run, event, outcome, _next_by_cron(tx, run, outcome))
+
+
+def fail(tx: Transaction, run: Run, event: events.WorkflowExecutionFailed) -> None:
+    outcome = Outcome(status="failed", failure=event.failure)
+    _close(
+        tx, run, event, outcome, _retry(tx, run, event.failure) or _next_by_cron(tx, run, outcome)
+    )
+
+
+def cancel(tx: Transaction, run: Run, event: events.WorkflowExecutionCanceled) -> None:
+    _close(tx, run, event, Outcome.canceled(event.details), None)
+
+
+def terminate(tx: Transaction, run: Run, reason: str | None) -> None:
+    _close(
+        tx, run, events.WorkflowExecutionTerminated(reason=reason), Outcome.terminated(reason), None
+    )
+
+
+def time_out(tx: Transaction, run: Run, timeout_type: Literal["run", "execution"]) -> None:
+    failure = Failure(
+        message=f"The workflow passed its {timeout_type} timeout.",
+        type="Timeout",
+        details={"timeout_type": timeout_type},
+    )
+    outcome = Outcome(status="timed_out", failure=failure)
+    successor = None
+    if timeout_type == "run":
+        successor = _retry(tx, run, failure) or _next_by_cron(tx, run, outcome)
+    _close(tx, run, events.WorkflowExecutionTimedOut(timeout_type=timeout_type), outcome, successor)
+
+
+def continue_as_new(
+    tx: Transaction, run: Run, command: ContinueAsNewWorkflowExecution, completed_event_id: int
+) -> None:
+    chosen = command.cursors
+    changes = {
+        name: value
+        for name in (*_CHANGEABLE, "search_attributes", "memo")
+        if (value := getattr(command, name)) is not None
+    }
+    successor = _successor(
+        tx,
+        run,
+        "continue_as_new",
+        input=command.input,
+        start_delay=command.start_delay,
+        cursors=readers.cursors_now(run)
+        if chosen is None
+        else readers.cursors_chosen(tx, run, chosen),
+        **changes,
+    )
+    event = events.WorkflowExecutionContinuedAsNew(
+        workflow_type=successor.workflow_type,
+        task_queue=successor.task_queue,
+        input=command.input,
+        workflow_task_completed_event_id=completed_event_id,
+    )
+    _hand_over(tx, run, event, "continued_as_new", successor)
+
+
+def _successor(
+    tx: Transaction, run: Run, initiator: events.Initiator, **fields: Any
+) -> WorkflowExecutionStarted:
+    kept = {**dict(run.options), "memo": unstash(tx, run.run_id, run.memo) or {}}
+    return WorkflowExecutionStarted(
+        **(kept | fields),
+        workflow_id=run.execution_id,
+        original_run_id=tx.fresh_id(),
+        first_run_id=run.first_run_id,
+        parent=run.parent,
+        initiator=initiator,
+        continued_run_id=run.run_id,
+    )
+
+
+def _first_event(tx: Transaction, run: Run) -> WorkflowExecutionStarted:
+    (first,) = history.read(tx, run, 1, 2)
+    assert isinstance(first, WorkflowExecutionStarted)
+    return first
+
+
+def _retry(tx: Transaction, run: Run, failure: Failure) -> WorkflowExecutionStarted | None:
+    policy, deadline = run.options.retry_policy, run.chain.deadline
+    backoff = policy.backoff(run.attempt, failure) if policy else None
+    if backoff is None or run.cancel_requested or (deadline and tx.now + backoff >= deadline):
+        return None
+    first = _first_event(tx, run)
+    return _successor(
+        tx,
+        run,
+        "retry",
+        input=first.input,
+        attempt=run.attempt + 1,
+        start_delay=backoff,
+        continued_failure=failure,
+        last_completion_result=first.last_completion_result,
+        cursors=readers.cursors_at_start(run),
+    )
+
+
+def _next_by_cron(tx: Transaction, run: Run, outcome: Outcome) -> WorkflowExecutionStarted | None:
+    if run.options.cron_schedule is None or run.cancel_requested:
+        return None
+    first = _first_event(tx, run)
+    has_result = outcome.status == "completed"
+    return _successor(
+        tx,
+        run,
+        "cron",
+        input=first.input,
+        start_delay=next_fire_time(run.options.cron_schedule, tx.now) - tx.now,
+        continued_failure=outcome.failure,
+        last_completion_result=outcome.result if has_result else first.last_completion_result,
+        cursors=readers.cursors_now(run),
+    )
+
+
+def _close(
+    tx: Transaction,
+    run: Run,
+    event: events.RunEnd,
+    outcome: Outcome,
+    successor: WorkflowExecutionStarted | None,
+) -> None:
+    if successor is not None:
+        _hand_over(tx, run, event, outcome.status, successor)
+        return
+    for activity in run.activities.values():
+        activities.abandon(tx, run, activity)
+    ownership.close_all(tx, run, outcome)
+    wind_up(tx, run, event, outcome.status, outcome)
+    if run.parent is not None:
+        enqueue(tx, run.run_id, TellParent(run_id=run.run_id))
+
+
+def _hand_over(
+    tx: Transaction,
+    run: Run,
+    event: events.RunEnd,
+    status: Status,
+    started: WorkflowExecutionStarted,
+) -> None:
+    """Signals and updates that no completed task has seen move on to the successor."""
+    unseen: list[events.Message] = []
+    if run.message_event_id > run.completed_started_id:
+        since = history.read(tx, run, run.completed_started_id + 1, run.message_event_id + 1)
+        unseen = [it for it in since if isinstance(it, events.Message)]
+    for message in unseen:
+        if isinstance(message, events.WorkflowExecutionUpdateRequested):
+            run.updates.pop(message.update_id, None)
+    if started.initiator == "retry":
+        run.retried = True
+        withdrawal.run_retried(tx, run)
+    event.new_run_id = started.original_run_id
+    wind_up(tx, run, event, status, None)
+    successor = _open(tx, started, next_chain(run))
+    for message in unseen:
+        history.record(tx, successor, message)
+    if run.cancel_requested:
+        history.record(tx, successor, events.WorkflowExecutionCancelRequested())
+        successor.first_task_time = None
+
+
+def wind_up(
+    tx: Transaction, run: Run, event: events.RunEnd, status: Status, outcome: Outcome | None
+) -> None:
+    """What closing a run takes, whether or not its chain goes on."""
+    history.record(tx, run, event)
+    for slot in (queue.WORKFLOW_TASK_SLOT, *map(str, run.activities)):
+        queue.retract(tx, run.run_id, slot)
+    for child in run.children.values():
+        if child.first_run_id is not None and child.policy != "abandon":
+            stop = StopChild(
+                workflow_id=child.workflow_id, first_run_id=child.first_run_id, policy=child.policy
+            )
+            enqueue(tx, child.first_run_id, stop)
+    updates.fail_unanswered(tx, run)
+    readers.drop_floors(tx, run)
+    run.task, run.first_task_time, run.new_run_id = None, None, event.new_run_id
+    run.activities, run.timers, run.children, run.outgoing = {}, {}, {}, []
+    executions.mark_closed(tx, run, status, outcome)

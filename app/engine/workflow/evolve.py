@@ -1,0 +1,258 @@
+"""What each event does to its run's state.
+
+Live runs and resets share this one fold, so a copied history gives the state that the original had.
+It queues nothing and touches no other execution or stream.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from app.engine.stream.fields import StreamRef
+from app.engine.transaction import Transaction
+from app.engine.workflow import events
+from app.engine.workflow.commands import ReadFields
+from app.engine.workflow.options import ActivityFields, ActivityTimeouts
+from app.engine.workflow.search_attributes import merged
+from app.engine.workflow.stash import discard, stash
+from app.engine.workflow.state import Activity, Child, Cursor, Reading, Run, Task, Timer, Wake
+
+Step = Callable[[Transaction, Run, Any], None]
+StepT = TypeVar("StepT", bound=Step)
+
+_steps: dict[type[events.BaseEvent], Step] = {}
+# Besides what commands write, only these call for no workflow task.
+_QUIET = (
+    events.WorkflowTaskScheduled,
+    events.WorkflowTaskStarted,
+    events.WorkflowTaskCompleted,
+    events.WorkflowTaskFailed,
+    events.WorkflowTaskTimedOut,
+    events.RunEnd,
+)
+
+
+def evolve(tx: Transaction, run: Run, event: events.BaseEvent) -> None:
+    if step := _steps.get(type(event)):
+        step(tx, run, event)
+    is_commanded = isinstance(event, events.CommandEvent) and bool(
+        event.workflow_task_completed_event_id
+    )
+    if is_commanded:
+        run.completed_end_id = event.event_id
+    if type(event) is events.WorkflowStreamCommandFailed or not (
+        is_commanded or isinstance(event, _QUIET)
+    ):
+        run.waking_event_id = event.event_id
+
+
+def _on(*kinds: type[events.BaseEvent]) -> Callable[[StepT], StepT]:
+    def register(step: StepT) -> StepT:
+        _steps.update(dict.fromkeys(kinds, step))
+        return step
+
+    return register
+
+
+def new_activity(
+    tx: Transaction,
+    run_id: str,
+    fields: ActivityFields,
+    activity_id: str,
+    queue: str,
+    event_id: int,
+) -> Activity:
+    return Activity(
+        activity_id=activity_id,
+        activity_type=fields.activity_type,
+        task_queue=queue,
+        scheduled_event_id=event_id,
+        scheduled_time=tx.now,
+        attempt_time=tx.now,
+        input=stash(tx, run_id, f"{event_id}:input", fields.input),
+        timeouts=ActivityTimeouts(**ActivityTimeouts.fields_from(fields)),
+        retry_policy=fields.retry_policy,
+    )
+
+
+def hold(run: Run, stream: StreamRef, offset: int) -> Reading:
+    """Lower the run's floor on a stream to `offset`."""
+    reading = run.readings.get(stream.incarnation)
+    if reading is None:
+        reference = StreamRef(**StreamRef.fields_from(stream))
+        reading = run.readings[stream.incarnation] = Reading(stream=reference, floor=offset)
+    reading.floor = min(reading.floor, offset)
+    return reading
+
+
+def _subscribe(run: Run, stream: StreamRef, offset: int) -> None:
+    reading = hold(run, stream, offset)
+    reading.cursor = reading.cursor or Cursor(start_offset=offset, offset=offset)
+
+
+@_on(events.WorkflowExecutionStarted)
+def _started(tx: Transaction, run: Run, event: events.WorkflowExecutionStarted) -> None:
+    run.attempt, run.parent = event.attempt, event.parent
+    run.memo = stash(tx, run.run_id, "memo", event.memo) if event.memo else None
+    for cursor in event.cursors:
+        _subscribe(run, cursor, cursor.from_offset)
+
+
+@_on(events.WorkflowTaskScheduled)
+def _task_scheduled(tx: Transaction, run: Run, event: events.WorkflowTaskScheduled) -> None:
+    run.task = Task(scheduled_event_id=event.event_id, attempt=event.attempt)
+    run.first_task_time = None
+
+
+@_on(events.WorkflowTaskStarted)
+def _task_started(tx: Transaction, run: Run, event: events.WorkflowTaskStarted) -> None:
+    assert run.task
+    run.task.started_event_id, run.task.started_time = event.event_id, event.event_time
+    run.task.deadline = event.event_time + run.options.task_timeout
+    run.task.continue_as_new_suggested = event.continue_as_new_suggested
+
+
+@_on(events.WorkflowTaskCompleted)
+def _task_completed(tx: Transaction, run: Run, event: events.WorkflowTaskCompleted) -> None:
+    run.task, run.task_failures, run.last_task_failure, run.closing_until = None, 0, None, None
+    run.completed_started_id, run.completed_end_id = event.started_event_id, event.event_id
+    for consumed in event.consumed_stream_ranges:
+        reading = hold(run, consumed, consumed.from_offset)
+        reading.has_consumed = True
+        if reading.cursor:
+            reading.cursor.offset, reading.cursor.ended = consumed.to_offset, consumed.done
+            reading.cursor.served_event_id = event.event_id
+
+
+@_on(events.WorkflowTaskFailed, events.WorkflowTaskTimedOut)
+def _task_failed(tx: Transaction, run: Run, event: events.TaskEnd) -> None:
+    run.task = None
+
+
+@_on(events.ActivityTaskScheduled)
+def _activity_scheduled(tx: Transaction, run: Run, event: events.ActivityTaskScheduled) -> None:
+    run.activities[event.event_id] = new_activity(
+        tx, run.run_id, event, event.activity_id, event.task_queue, event.event_id
+    )
+
+
+@_on(events.ActivityTaskCancelRequested)
+def _activity_cancel(tx: Transaction, run: Run, event: events.ActivityTaskCancelRequested) -> None:
+    if event.scheduled_event_id is not None:
+        run.activities[event.scheduled_event_id].cancel_requested = True
+
+
+@_on(
+    events.ActivityTaskCompleted,
+    events.ActivityTaskFailed,
+    events.ActivityTaskTimedOut,
+    events.ActivityTaskCanceled,
+)
+def _activity_ended(tx: Transaction, run: Run, event: events.ActivityEnd) -> None:
+    activity = run.activities.pop(event.scheduled_event_id)
+    discard(tx, run.run_id, activity.input, activity.heartbeat_details, activity.last_failure)
+
+
+@_on(events.TimerStarted)
+def _timer_started(tx: Transaction, run: Run, event: events.TimerStarted) -> None:
+    run.timers[event.timer_id] = Timer(
+        started_event_id=event.event_id, duration=event.duration, fire_time=tx.now + event.duration
+    )
+
+
+@_on(events.TimerFired, events.TimerCanceled)
+def _timer_ended(
+    tx: Transaction, run: Run, event: events.TimerFired | events.TimerCanceled
+) -> None:
+    run.timers.pop(event.timer_id, None)
+
+
+@_on(events.UpsertWorkflowSearchAttributesEvent)
+def _upserted(tx: Transaction, run: Run, event: events.UpsertWorkflowSearchAttributesEvent) -> None:
+    run.options.search_attributes = merged(run.options.search_attributes, event.search_attributes)
+
+
+@_on(events.WorkflowExecutionSignaled, events.WorkflowExecutionUpdateRequested)
+def _message(tx: Transaction, run: Run, event: events.Message) -> None:
+    run.message_event_id = event.event_id
+    if isinstance(event, events.WorkflowExecutionUpdateRequested):
+        run.updates[event.update_id] = event.event_id
+
+
+@_on(events.WorkflowExecutionUpdateCompleted, events.WorkflowExecutionUpdateRejected)
+def _update_ended(
+    tx: Transaction,
+    run: Run,
+    event: events.WorkflowExecutionUpdateCompleted | events.WorkflowExecutionUpdateRejected,
+) -> None:
+    del run.updates[event.update_id]
+
+
+@_on(events.WorkflowExecutionCancelRequested)
+def _cancel_requested(tx: Transaction, run: Run, event: events.BaseEvent) -> None:
+    run.cancel_requested = True
+
+
+@_on(events.StartChildWorkflowExecutionInitiated)
+def _child_initiated(
+    tx: Transaction, run: Run, event: events.StartChildWorkflowExecutionInitiated
+) -> None:
+    run.children[event.event_id] = Child(
+        workflow_id=event.workflow_id,
+        workflow_type=event.workflow_type,
+        policy=event.parent_close_policy,
+    )
+
+
+@_on(events.ChildWorkflowExecutionStarted)
+def _child_started(tx: Transaction, run: Run, event: events.ExternalEvent) -> None:
+    child = run.children[event.initiated_event_id]
+    child.first_run_id, child.started_event_id = event.run_id, event.event_id
+
+
+@_on(
+    events.SignalExternalWorkflowExecutionInitiated,
+    events.RequestCancelExternalWorkflowExecutionInitiated,
+)
+def _outgoing(tx: Transaction, run: Run, event: events.BaseEvent) -> None:
+    run.outgoing.append(event.event_id)
+
+
+@_on(events.ChildWorkflowExecutionEnded, events.ExternalDelivered, events.ExternalFailed)
+def _external_ended(tx: Transaction, run: Run, event: events.ExternalEvent) -> None:
+    if run.children.pop(event.initiated_event_id, None) is None:
+        run.outgoing.remove(event.initiated_event_id)
+
+
+@_on(events.WorkflowStreamSubscribed)
+def _subscribed(tx: Transaction, run: Run, event: events.WorkflowStreamSubscribed) -> None:
+    _subscribe(run, event, event.start_offset)
+
+
+@_on(events.WorkflowStreamReadStarted)
+def _read_started(tx: Transaction, run: Run, event: events.WorkflowStreamReadStarted) -> None:
+    if event.wake_only:
+        run.wakes[event.event_id] = Wake(
+            read=ReadFields(**ReadFields.fields_from(event)),
+            deadline=tx.now + event.wait if event.wait else None,
+            parked_time=tx.now,
+            incarnation=event.incarnation,
+            offset=event.start_offset or 0,
+            look_time=None if event.incarnation else tx.now,
+        )
+    if event.incarnation is not None and event.start_offset is not None:
+        hold(run, StreamRef(**StreamRef.fields_from(event)), event.start_offset)
+
+
+@_on(events.WorkflowStreamReadCompleted)
+def _read_completed(tx: Transaction, run: Run, event: events.WorkflowStreamReadCompleted) -> None:
+    run.wakes.pop(event.started_event_id, None)
+    if event.to_offset > event.from_offset:
+        hold(run, event, event.from_offset).has_consumed = True
+
+
+@_on(events.WorkflowStreamCommandFailed)
+def _stream_failed(tx: Transaction, run: Run, event: events.WorkflowStreamCommandFailed) -> None:
+    if event.started_event_id is not None:
+        del run.wakes[event.started_event_id]
+    elif event.workflow_task_completed_event_id is None and event.incarnation is not None:
+        run.readings[event.incarnation].cursor = None

@@ -1,0 +1,128 @@
+"""Between workflows: children, and signals and cancels sent by commands.
+
+Jobs carry these out with both workflows locked, so the effect on one and the news for the other
+commit together.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from app.engine.errors import Refusal, Unavailable
+from app.engine.jobs import StopChild
+from app.engine.outcome import EndStatus
+from app.engine.shapes import Failure
+from app.engine.transaction import Transaction
+from app.engine.workflow import chains, events, executions, history, messages, starting
+from app.engine.workflow.executions import as_run, workflow_key
+from app.engine.workflow.requests import Once, request_key
+from app.engine.workflow.state import Run, RunKey
+
+Outgoing = (
+    events.StartChildWorkflowExecutionInitiated
+    | events.SignalExternalWorkflowExecutionInitiated
+    | events.RequestCancelExternalWorkflowExecutionInitiated
+)
+
+_CHILD_ENDS: dict[EndStatus, events.ChildEndType] = {
+    "completed": "ChildWorkflowExecutionCompleted",
+    "failed": "ChildWorkflowExecutionFailed",
+    "canceled": "ChildWorkflowExecutionCanceled",
+    "terminated": "ChildWorkflowExecutionTerminated",
+    "timed_out": "ChildWorkflowExecutionTimedOut",
+}
+
+
+def deliver(tx: Transaction, workflow_id: str, run_id: str, event_ids: Sequence[int]) -> None:
+    source = executions.find(tx, workflow_key(tx.space, workflow_id), run_id)
+    if not isinstance(source, Run):
+        return
+    span = history.read(tx, source, event_ids[0], event_ids[-1] + 1)
+    outgoing = [it for it in span if isinstance(it, Outgoing) and it.event_id in event_ids]
+    targets = [workflow_key(tx.space, event.workflow_id) for event in outgoing]
+    tx.require(*targets)
+    tx.require(
+        *(
+            request_key(target, "command", _identity(source, event))
+            for target, event in zip(targets, outgoing, strict=True)
+        )
+    )
+    for event in outgoing:
+        is_awaited = event.event_id in source.outgoing or (
+            (child := source.children.get(event.event_id)) is not None and not child.first_run_id
+        )
+        if is_awaited or not source.is_open:
+            news = _deliver_one(tx, source, event)
+            if news is not None and source.is_open:
+                history.record(tx, source, news)
+
+
+def _identity(source: Run, event: Outgoing) -> str:
+    """The same in a reset's copy of the event, and different for a command given again."""
+    return f"{source.first_run_id}:{event.event_id}:{event.event_time.isoformat()}"
+
+
+def _deliver_one(tx: Transaction, source: Run, event: Outgoing) -> events.ExternalEvent | None:
+    if isinstance(event, events.StartChildWorkflowExecutionInitiated) and not (
+        source.is_open or event.parent_close_policy == "abandon"
+    ):
+        return None
+    once = Once(workflow_key(tx.space, event.workflow_id), "command", _identity(source, event))
+    news: dict[str, Any] = {"initiated_event_id": event.event_id, "workflow_id": event.workflow_id}
+    try:
+        news["run_id"] = (once.earlier(tx) or once.remember(tx, _act(tx, source, event))).run_id
+    except Unavailable:
+        raise
+    except Refusal as refusal:
+        failure = Failure(message=refusal.message, type=refusal.reason, non_retryable=True)
+        news["type"] = event.type.removesuffix("Initiated") + "Failed"
+        return events.ExternalFailed(**news, cause=refusal.reason, failure=failure)
+    if isinstance(event, events.StartChildWorkflowExecutionInitiated):
+        return events.ChildWorkflowExecutionStarted(**news)
+    if isinstance(event, events.SignalExternalWorkflowExecutionInitiated):
+        return events.ExternalDelivered(**news, type="ExternalWorkflowExecutionSignaled")
+    return events.ExternalDelivered(**news, type="ExternalWorkflowExecutionCancelRequested")
+
+
+def _act(tx: Transaction, source: Run, event: Outgoing) -> Run:
+    key = workflow_key(tx.space, event.workflow_id)
+    if isinstance(event, events.StartChildWorkflowExecutionInitiated):
+        starting.claim_id(tx, key, "fail", event.id_reuse_policy)
+        parent = events.Parent(
+            workflow_id=source.execution_id, run_id=source.run_id, initiated_event_id=event.event_id
+        )
+        return chains.begin(tx, event.workflow_id, event, parent)
+    target = as_run(executions.get_open(tx, key, event.run_id))
+    if isinstance(event, events.SignalExternalWorkflowExecutionInitiated):
+        messages.add_signal(tx, target, event.signal_name, event.input)
+    else:
+        messages.request_cancel(tx, target, f"The workflow {source.execution_id!r} asked for it.")
+    return target
+
+
+def tell_parent(tx: Transaction, child_run_id: str) -> None:
+    entry = tx.get(RunKey(tx.space, child_run_id))
+    if entry is None or entry.outcome is None:
+        return
+    child, outcome = as_run(entry.execution), entry.outcome
+    assert child.parent is not None
+    parent = executions.find_open_run(tx, child.parent.workflow_id, child.parent.run_id)
+    pending = parent.children.get(child.parent.initiated_event_id) if parent else None
+    if parent is None or pending is None or pending.started_event_id is None:
+        return
+    event = events.ChildWorkflowExecutionEnded(
+        type=_CHILD_ENDS[outcome.status],
+        initiated_event_id=child.parent.initiated_event_id,
+        started_event_id=pending.started_event_id,
+        workflow_id=child.execution_id,
+        run_id=child.run_id,
+        result=outcome.result,
+        failure=outcome.failure,
+    )
+    history.record(tx, parent, event)
+
+
+def stop_child(tx: Transaction, job: StopChild) -> None:
+    child = tx.get(workflow_key(tx.space, job.workflow_id))
+    if child is not None and child.is_open and child.first_run_id == job.first_run_id:
+        stop = messages.force_stop if job.policy == "terminate" else messages.request_cancel
+        stop(tx, child, "Its parent closed.")

@@ -1,0 +1,62 @@
+"""Writing and reading a run's events. An event is never edited."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+from app.engine.shapes import encode
+from app.engine.transaction import Effect, Lookup, Transaction
+from app.engine.workflow.events import BaseEvent, Event, decode_event
+from app.engine.workflow.evolve import evolve
+from app.engine.workflow.state import Run
+
+EventT = TypeVar("EventT", bound=BaseEvent)
+
+
+@dataclass(slots=True)
+class EventWritten(Effect):
+    run_id: str
+    event_id: int
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class StoredEvents(Lookup[list[bytes]]):
+    """One bounded page of the events in `[from_event_id, to_event_id)`."""
+
+    run_id: str
+    from_event_id: int
+    to_event_id: int
+
+
+def record(tx: Transaction, run: Run, event: EventT) -> EventT:
+    event.event_id, event.event_time = run.next_event_id, tx.now
+    copy(tx, run, event)
+    return event
+
+
+def copy(tx: Transaction, run: Run, event: BaseEvent) -> None:
+    """Add an event that has its id and time already."""
+    data = encode(event)
+    tx.emit(EventWritten(tx.space, run.run_id, event.event_id, data))
+    run.next_event_id += 1
+    run.history_bytes += len(data)
+    run.count_transition(tx)
+    evolve(tx, run, event)
+
+
+def read(
+    tx: Transaction, run: Run, from_event_id: int, to_event_id: int | None = None
+) -> list[Event]:
+    end = min(to_event_id or run.next_event_id, run.next_event_id)
+    unwritten = [
+        effect
+        for effect in tx.emitted(EventWritten)
+        if effect.run_id == run.run_id and from_event_id <= effect.event_id < end
+    ]
+    stored_end = unwritten[0].event_id if unwritten else end
+    lines: list[bytes] = []
+    while (position := from_event_id + len(lines)) < stored_end:
+        page = tx.ask(StoredEvents(tx.space, run.run_id, position, stored_end))
+        assert page, "a history has no gaps"
+        lines += page
+    return [decode_event(line) for line in [*lines, *(effect.data for effect in unwritten)]]

@@ -1,0 +1,97 @@
+"""What is sent to an open execution: signals, updates, and requests to stop."""
+
+from datetime import timedelta
+from typing import Any
+
+from app.engine.errors import Exhausted, Unavailable
+from app.engine.outcome import Outcome
+from app.engine.transaction import Transaction
+from app.engine.workflow import activities, chains, events, executions, history, updates
+from app.engine.workflow.calls import SignalRequest, StopRequest, UpdateRequest, UpdateResponse
+from app.engine.workflow.executions import as_run
+from app.engine.workflow.requests import Once
+from app.engine.workflow.state import MAX_PENDING, Execution, ExecutionKey, Run
+
+RETRY_WHILE_CLOSING = timedelta(seconds=1)
+
+
+def _accept(tx: Transaction, run: Run, message: events.Message) -> None:
+    if run.closing_until is not None and tx.now < run.closing_until:
+        raise Unavailable(
+            f"The workflow {run.execution_id!r} is trying to close: send this again in a moment.",
+            reason="workflow_closing",
+            retry_after=RETRY_WHILE_CLOSING,
+        )
+    run.chain.message_count += 1
+    message.message_number = run.chain.message_count
+    history.record(tx, run, message)
+
+
+def add_signal(tx: Transaction, run: Run, name: str, payload: Any) -> None:
+    _accept(tx, run, events.WorkflowExecutionSignaled(signal_name=name, input=payload))
+
+
+def signal(
+    tx: Transaction, key: ExecutionKey, run_id: str | None, name: str, request: SignalRequest
+) -> str:
+    once = Once(key, "signal", request.request_id, name, request)
+    if earlier := once.earlier(tx):
+        return earlier.run_id
+    run = as_run(executions.get_open(tx, key, run_id))
+    add_signal(tx, run, name, request.input)
+    return once.remember(tx, run).run_id
+
+
+def update(
+    tx: Transaction, key: ExecutionKey, run_id: str | None, name: str, request: UpdateRequest
+) -> UpdateResponse:
+    update_id = request.update_id
+    assert update_id is not None
+    once = Once(key, "update", update_id, name, request)
+    if earlier := once.earlier(tx):
+        return updates.response(update_id, earlier)
+    run = as_run(executions.get_open(tx, key, run_id))
+    if len(run.updates) >= MAX_PENDING:
+        raise Exhausted(
+            f"The run has {MAX_PENDING} unanswered updates: wait for it to answer some.",
+            retry_after=RETRY_WHILE_CLOSING,
+        )
+    if update_id not in run.updates:
+        event = events.WorkflowExecutionUpdateRequested(
+            update_id=update_id, update_name=name, input=request.input
+        )
+        _accept(tx, run, event)
+    return updates.response(update_id, once.remember(tx, run))
+
+
+def request_cancel(tx: Transaction, execution: Execution, reason: str | None) -> None:
+    if not isinstance(execution, Run):
+        execution.activity.cancel_requested = True
+        execution.count_transition(tx)
+        activities.cancel_if_idle(tx, execution, execution.activity)
+    elif not execution.cancel_requested:
+        history.record(tx, execution, events.WorkflowExecutionCancelRequested(reason=reason))
+        execution.first_task_time = None
+
+
+def force_stop(tx: Transaction, execution: Execution, reason: str | None) -> None:
+    if isinstance(execution, Run):
+        chains.terminate(tx, execution, reason)
+    else:
+        activities.close_standalone(tx, execution, execution.activity, Outcome.terminated(reason))
+
+
+def cancel(tx: Transaction, key: ExecutionKey, run_id: str | None, request: StopRequest) -> None:
+    once = Once(key, "cancel", request.request_id, request)
+    if not once.earlier(tx):
+        execution = executions.get_open(tx, key, run_id)
+        request_cancel(tx, execution, request.reason)
+        once.remember(tx, execution)
+
+
+def terminate(tx: Transaction, key: ExecutionKey, run_id: str | None, request: StopRequest) -> None:
+    once = Once(key, "terminate", request.request_id, request)
+    if not once.earlier(tx):
+        execution = executions.get_open(tx, key, run_id)
+        force_stop(tx, execution, request.reason)
+        once.remember(tx, execution)

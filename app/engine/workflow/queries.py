@@ -1,0 +1,93 @@
+"""Queries. One travels to a worker as a row of its own, and writes nothing to its run."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from app.engine.errors import WrongState
+from app.engine.shapes import State
+from app.engine.tokens import Token, task_not_found
+from app.engine.transaction import Lockable, Transaction
+from app.engine.workflow import executions, queue
+from app.engine.workflow.calls import QueryResponse
+from app.engine.workflow.executions import as_run
+from app.engine.workflow.state import ExecutionKey, Run
+from app.engine.workflow.worker_calls import Query
+
+SLOT_PREFIX = "query:"
+
+
+class PendingQuery(State):
+    workflow_id: str
+    run_id: str
+    query: Query
+    expire_time: datetime
+    """By then its asker has gone, and the sweep may delete it."""
+    taken: bool = False
+    answer: QueryResponse | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class QueryKey(Lockable[PendingQuery]):
+    query_id: str
+    shape = PendingQuery
+
+
+class Horizon(NamedTuple):
+    """The last event that was acknowledged when a query arrived."""
+
+    run_id: str
+    first_run_id: str
+    event_id: int
+
+
+class Target(NamedTuple):
+    run_id: str
+    task_queue: str
+    is_ready: bool
+
+
+def horizon(tx: Transaction, key: ExecutionKey, run_id: str | None) -> Horizon:
+    run = as_run(executions.get(tx, key, run_id))
+    return Horizon(run.run_id, run.first_run_id, run.waking_event_id)
+
+
+def target(tx: Transaction, key: ExecutionKey, seen: Horizon, *, follow: bool) -> Target:
+    """The run to ask. It is ready once a completed task has covered the horizon."""
+    run = as_run(executions.get(tx, key, seen.run_id))
+    needed = seen.event_id
+    if follow and run.new_run_id is not None:
+        # What the first run had not seen is at the start of its successor.
+        run, needed = as_run(executions.last_of_chain(tx, key, seen.first_run_id) or run), 1
+    if not run.is_open and not run.completed_started_id:
+        raise WrongState(
+            "The run closed before any of its code ran, so nothing can answer a query."
+        )
+    is_ready = not run.is_open or run.completed_started_id >= needed
+    return Target(run.run_id, run.options.task_queue, is_ready)
+
+
+def ask(tx: Transaction, key: QueryKey, run: Run, query: Query, wait: timedelta) -> None:
+    tx.get(key)
+    pending = PendingQuery(
+        workflow_id=run.execution_id, run_id=run.run_id, query=query, expire_time=tx.now + wait
+    )
+    tx.put(key, pending)
+    offer(tx, key, run)
+
+
+def offer(tx: Transaction, key: QueryKey, run: Run) -> None:
+    queue.offer(tx, run, SLOT_PREFIX + key.query_id, "workflow", run.options.task_queue)
+
+
+def answer(tx: Transaction, token: Token, response: QueryResponse) -> None:
+    pending = tx.get(QueryKey(tx.space, token.turn))
+    if pending is None:
+        raise task_not_found()
+    pending.answer = pending.answer or response
+
+
+def forget(tx: Transaction, key: QueryKey) -> None:
+    if pending := tx.get(key):
+        queue.retract(tx, pending.run_id, SLOT_PREFIX + key.query_id)
+        tx.put(key, None)

@@ -1,0 +1,226 @@
+"""Workflows as readers: cursors, the slices of a task, and the floors that replay needs.
+
+A run looks at a stream's head without locking it. That loses no wake-up, since an append leaves a
+job that has every reader look again, and a run takes its floor under the stream's lock.
+"""
+
+from collections.abc import Iterator
+
+from app.engine.errors import Invalid
+from app.engine.shapes import MAX_PAGE_ITEMS, MIB
+from app.engine.stream import addressing, caps, errors, floors, log, ownership
+from app.engine.stream.fields import (
+    DEFAULT_STREAM_NAME,
+    Start,
+    StreamCursor,
+    StreamRange,
+    StreamRef,
+)
+from app.engine.stream.log import Topics
+from app.engine.stream.state import STANDALONE, ConsumerKey, Stream, StreamKey, key_of
+from app.engine.transaction import Transaction
+from app.engine.workflow import events, history
+from app.engine.workflow.commands import CarriedCursor
+from app.engine.workflow.state import Cursor, Reading, Run
+
+SUGGEST_AFTER_CONSUMED_BYTES = 32 * MIB
+# Closing a run locks every stream that it has a floor on.
+MAX_STREAMS_READ_PER_RUN = 1000
+
+
+def live_cursors(run: Run) -> Iterator[tuple[Reading, Cursor]]:
+    return ((it, it.cursor) for it in run.readings.values() if it.cursor and not it.cursor.ended)
+
+
+def check_can_read(tx: Transaction, run: Run, stream: Stream) -> None:
+    ownership.check_storable(tx, stream)
+    if stream.incarnation not in run.readings:
+        floors.check_room(tx, stream)
+        if len(run.readings) >= MAX_STREAMS_READ_PER_RUN:
+            raise errors.exhausted(
+                "streams read by this run", "maxStreamsReadPerRun", MAX_STREAMS_READ_PER_RUN
+            )
+
+
+def check_can_wait(tx: Transaction, run: Run) -> None:
+    maximum = tx.namespace.stream.max_subscriptions_per_workflow
+    if sum(1 for _ in live_cursors(run)) + len(run.wakes) >= maximum:
+        raise errors.exhausted(
+            "subscriptions and parked reads", "stream.maxSubscriptionsPerWorkflow", maximum
+        )
+
+
+def subscribe(
+    tx: Transaction, run: Run, stream: Stream, start: Start, completed_event_id: int | None
+) -> int:
+    """Subscribing again never moves the cursor. A client that does so writes nothing."""
+    reading = run.readings.get(stream.incarnation)
+    if reading and reading.cursor:
+        offset = reading.cursor.start_offset
+        if completed_event_id is None:
+            return offset
+    else:
+        own_namesake = StreamKey(tx.space, run.first_run_id, stream.name)
+        if stream.chain == STANDALONE and run.chain.stream_count and tx.peek(own_namesake):
+            raise ownership.name_clash(stream.name)
+        check_can_wait(tx, run)
+        check_can_read(tx, run, stream)
+        offset = addressing.start_offset(tx, stream, start, Topics())
+    event = events.WorkflowStreamSubscribed(
+        **dict(stream.reference()),
+        start_offset=offset,
+        workflow_task_completed_event_id=completed_event_id,
+    )
+    history.record(tx, run, event)
+    take_floor(tx, run, stream)
+    return offset
+
+
+def take_floor(tx: Transaction, run: Run, stream: Stream) -> None:
+    """Register with a stream the floor that the run's state has on it."""
+    reading = run.readings[stream.incarnation]
+    ownership.store(tx, stream)
+    floors.take(tx, stream, run.execution_id, run.run_id, reading.floor)
+    reading.floor_items, reading.floor_bytes, _ = log.mark(tx, stream, reading.floor)
+
+
+def require_streams(tx: Transaction, run: Run) -> None:
+    tx.require(*(key_of(tx.space, reading.stream) for reading in run.readings.values()))
+    tx.require(*(ConsumerKey(tx.space, incarnation, run.run_id) for incarnation in run.readings))
+
+
+def take_floors(tx: Transaction, run: Run) -> None:
+    """For a new run. `end_lost_cursors` will tell it of any stream that is gone."""
+    require_streams(tx, run)
+    for reading in run.readings.values():
+        if stream := addressing.still_there(tx, reading.stream, lock=True):
+            take_floor(tx, run, stream)
+
+
+def drop_floors(tx: Transaction, run: Run) -> None:
+    require_streams(tx, run)
+    for incarnation in run.readings:
+        floors.drop(tx, ConsumerKey(tx.space, incarnation, run.run_id))
+    run.wakes = {}
+
+
+def cursors_now(run: Run) -> list[StreamCursor]:
+    return [
+        StreamCursor(**dict(reading.stream), from_offset=cursor.offset)
+        for reading, cursor in live_cursors(run)
+    ]
+
+
+def cursors_at_start(run: Run) -> list[StreamCursor]:
+    return [
+        StreamCursor(**dict(reading.stream), from_offset=reading.cursor.start_offset)
+        for reading in run.readings.values()
+        if reading.cursor
+    ]
+
+
+def cursors_chosen(tx: Transaction, run: Run, chosen: list[CarriedCursor]) -> list[StreamCursor]:
+    carried: dict[str, StreamCursor] = {}
+    for choice in chosen:
+        name = choice.stream_id or choice.stream_name or DEFAULT_STREAM_NAME
+        reading = next(
+            (it for it in reversed(run.readings.values()) if _names(run, choice, it)), None
+        )
+        if reading is None:
+            raise Invalid(f"cursors names {name!r}, which this run has not read")
+        if choice.from_offset < reading.floor:
+            raise Invalid(f"the cursor on {name!r} is below this run's floor, {reading.floor}")
+        offset = choice.from_offset
+        if stream := addressing.still_there(tx, reading.stream, lock=True):
+            offset = addressing.start_offset(tx, stream, Start(from_offset=offset), Topics())
+        carried[reading.stream.incarnation] = StreamCursor(
+            **dict(reading.stream), from_offset=offset
+        )
+    return list(carried.values())
+
+
+def _names(run: Run, choice: CarriedCursor, reading: Reading) -> bool:
+    stream = reading.stream
+    if choice.incarnation not in (None, stream.incarnation):
+        return False
+    if choice.stream_id is not None:
+        return choice.stream_id == stream.stream_id
+    if stream.owner is None or dict(stream.owner) != dict(choice.owner or run.owner):
+        return False
+    return stream.stream_name == (choice.stream_name or DEFAULT_STREAM_NAME)
+
+
+def _peek_all(tx: Transaction, run: Run) -> dict[str, Stream | None]:
+    tx.require_peeks(*(key_of(tx.space, reading.stream) for reading in run.readings.values()))
+    return {
+        incarnation: addressing.still_there(tx, reading.stream, lock=False)
+        for incarnation, reading in run.readings.items()
+    }
+
+
+def is_behind(tx: Transaction, run: Run) -> bool:
+    if not any(live_cursors(run)):
+        return False
+    streams = _peek_all(tx, run)
+    return any(
+        (stream := streams[reading.stream.incarnation]) is None
+        or cursor.offset < stream.head_offset
+        for reading, cursor in live_cursors(run)
+    )
+
+
+def end_lost_cursors(tx: Transaction, run: Run) -> None:
+    streams = _peek_all(tx, run)
+    for reading, _ in list(live_cursors(run)):
+        if streams[reading.stream.incarnation] is None:
+            history.record(tx, run, lost(reading.stream, "SubscribeStream"))
+
+
+def lost(stream: StreamRef, command: str) -> events.WorkflowStreamCommandFailed:
+    refusal = errors.gone(stream.stream_id or stream.stream_name or "")
+    return events.WorkflowStreamCommandFailed(
+        **dict(stream), command=command, reason=refusal.reason, message=refusal.message
+    )
+
+
+def plan_slices(tx: Transaction, run: Run) -> tuple[list[StreamRange], int]:
+    """The ranges for a task, and their bytes. The cursor that has waited longest goes first."""
+    settings, streams = tx.namespace.stream, _peek_all(tx, run)
+    behind = [
+        (cursor, stream)
+        for reading, cursor in sorted(live_cursors(run), key=lambda pair: pair[1].served_event_id)
+        if (stream := streams[reading.stream.incarnation]) and cursor.offset < stream.head_offset
+    ]
+    max_items = min(settings.max_consume_items_per_task, MAX_PAGE_ITEMS)
+    ranges: list[StreamRange] = []
+    total = 0
+    for index, (cursor, stream) in enumerate(behind):
+        room = settings.max_consume_bytes_per_task - total
+        low, high = cursor.offset, min(cursor.offset + max_items, stream.head_offset)
+        high = log.end_within(tx, stream, low, high, room // (len(behind) - index))
+        size = log.mark(tx, stream, high).bytes - log.mark(tx, stream, low).bytes
+        if size <= room or not ranges:
+            ranges.append(range_of(stream, low, high))
+            total += size
+    return ranges, total
+
+
+def range_of(stream: Stream, low: int, high: int) -> StreamRange:
+    done = stream.close is not None and low <= stream.close.offset < high
+    return StreamRange(**dict(stream.reference()), from_offset=low, to_offset=high, done=done)
+
+
+def should_let_go(tx: Transaction, run: Run, ranges: list[StreamRange], range_bytes: int) -> bool:
+    """Whether the run, counting the task at hand, holds enough that it should continue as new."""
+    if run.consumed_bytes + range_bytes >= SUGGEST_AFTER_CONSUMED_BYTES:
+        return True
+    consuming = {consumed.incarnation for consumed in ranges}
+    for incarnation, stream in _peek_all(tx, run).items():
+        reading = run.readings[incarnation]
+        if stream is not None and (reading.has_consumed or incarnation in consuming):
+            max_items = stream.lifecycle.max_items
+            if 2 * (stream.head_bytes - reading.floor_bytes) >= caps.byte_cap(tx, stream).maximum:
+                return True
+            if max_items and 2 * (stream.head_items - reading.floor_items) >= max_items:
+                return True
+    return False

@@ -1,0 +1,120 @@
+"""Remembers what was done, so that repeating a call or a worker's reply does nothing again."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from app.engine.errors import AlreadyExists
+from app.engine.shapes import Failure, Shape, State
+from app.engine.tokens import Token, task_not_found
+from app.engine.transaction import Row, Transaction
+from app.engine.workflow import executions
+from app.engine.workflow.calls import UpdateStage
+from app.engine.workflow.state import Execution, ExecutionKey
+
+Scope = Literal["start", "signal", "update", "cancel", "terminate", "reset", "command"]
+
+_NOT_CONTENT = {"request_id", "update_id", "wait"}
+
+
+class Request(State):
+    """A call's first answer. It goes when its run is deleted."""
+
+    fingerprint: str
+    run_id: str
+    first_run_id: str
+    started: bool = False
+    stage: UpdateStage = "requested"
+    result: Any = None
+    failure: Failure | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RequestKey(Row[Request]):
+    """It names no run, so a request id holds across runs and chains."""
+
+    digest: bytes
+    shape = Request
+
+
+def request_key(key: ExecutionKey, scope: Scope, request_id: str) -> RequestKey:
+    text = "\0".join((key.kind, key.execution_id, scope, request_id))
+    return RequestKey(key.namespace, hashlib.blake2b(text.encode(), digest_size=20).digest())
+
+
+class Once:
+    """A call that may be a repeat. Without a request id it never is."""
+
+    def __init__(
+        self, key: ExecutionKey, scope: Scope, request_id: str | None, *content: Shape | str | None
+    ) -> None:
+        self._execution_key = key
+        self._request_id = request_id
+        self._key = None if request_id is None else request_key(key, scope, request_id)
+        self._fingerprint = "" if request_id is None else _fingerprint(content)
+
+    def earlier(self, tx: Transaction) -> Request | None:
+        tx.get(self._execution_key)
+        request = tx.get(self._key) if self._key else None
+        if request is None or not executions.find(tx, self._execution_key, request.run_id):
+            return None
+        if request.fingerprint != self._fingerprint:
+            raise AlreadyExists(
+                f"The id {self._request_id!r} was used for a different request: choose a new one.",
+                reason="request_id_reused",
+                run_id=request.run_id,
+            )
+        return request
+
+    def remember(self, tx: Transaction, execution: Execution, *, started: bool = False) -> Request:
+        request = Request(
+            fingerprint=self._fingerprint,
+            run_id=execution.run_id,
+            first_run_id=execution.first_run_id,
+            started=started,
+        )
+        if self._key:
+            tx.put(self._key, request)
+        return request
+
+
+def _fingerprint(content: tuple[Shape | str | None, ...]) -> str:
+    # Defaults are left out, so that a field added in a later release changes no fingerprint.
+    parts = [
+        part.model_dump(mode="json", exclude=_NOT_CONTENT, exclude_defaults=True)
+        if isinstance(part, Shape)
+        else part
+        for part in content
+    ]
+    return hashlib.blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=16).hexdigest()
+
+
+Reply = Literal["complete", "fail", "cancel"]
+
+
+class Receipt(State):
+    reply: Reply
+
+
+@dataclass(frozen=True, slots=True)
+class ReceiptKey(Row[Receipt]):
+    run_id: str
+    event_id: int
+    attempt: int
+    shape = Receipt
+
+
+def _receipt_key(tx: Transaction, token: Token) -> ReceiptKey:
+    return ReceiptKey(tx.space, token.run_id, token.event_id, token.attempt)
+
+
+def give_receipt(tx: Transaction, token: Token, reply: Reply) -> None:
+    tx.create(_receipt_key(tx, token), Receipt(reply=reply))
+
+
+def require_receipt(tx: Transaction, token: Token, reply: Reply) -> None:
+    """For a task that is over: only the reply that ended it may be repeated."""
+    receipt = tx.get(_receipt_key(tx, token))
+    if receipt is None or receipt.reply != reply:
+        raise task_not_found()

@@ -1,0 +1,225 @@
+"""Reset: a new run of the chain, which goes on from a copy of an earlier point.
+
+All that came after that point is the abandoned branch. Its signals are applied again, its output is
+withdrawn, and the streams that it closed are open again.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from app.engine.errors import Exhausted, Gone, Invalid, WrongState
+from app.engine.jobs import Deliver, enqueue
+from app.engine.shapes import Failure
+from app.engine.stream import addressing, ownership, producers, withdrawal
+from app.engine.stream.state import ClosedStreamsOf, Stream, Writer, WriterKey
+from app.engine.transaction import Transaction
+from app.engine.workflow import (
+    activities,
+    chains,
+    events,
+    executions,
+    history,
+    readers,
+    requests,
+    stream_reads,
+    tasks,
+)
+from app.engine.workflow.calls import ResetRequest
+from app.engine.workflow.events import Event
+from app.engine.workflow.executions import as_run
+from app.engine.workflow.state import ExecutionKey, LaterRuns, Run, RunKey
+
+MAX_ABANDONED_RUNS = 1000
+MAX_REOPENED_STREAMS = 10_000
+
+
+@dataclass
+class Branches:
+    base: Run
+    kept: list[Event]
+    later_runs: list[Run]
+    signals: list[events.WorkflowExecutionSignaled]
+
+    @property
+    def point(self) -> events.WorkflowTaskStarted:
+        last = self.kept[-1]
+        assert isinstance(last, events.WorkflowTaskStarted)
+        return last
+
+
+def reset(tx: Transaction, key: ExecutionKey, run_id: str | None, request: ResetRequest) -> str:
+    once = requests.Once(key, "reset", request.request_id, request)
+    if earlier := once.earlier(tx):
+        return earlier.run_id
+    base = as_run(executions.get(tx, key, run_id))
+    if base.retried:
+        raise WrongState(
+            "A retry has withdrawn what this run wrote: reset the run that retried it instead.",
+            reason="run_withdrawn",
+            new_run_id=base.new_run_id,
+        )
+    branches = _split(tx, key, base, request.workflow_task_finish_event_id)
+    reason = f"It was reset: {request.reason}" if request.reason else "It was reset."
+    current, last = tx.get(key), [base, *branches.later_runs][-1]
+    if current is not None and current.is_open and current is not last:
+        chains.terminate(tx, as_run(current), reason)
+    run = _copy(tx, branches, last)
+    if last.is_open:
+        last.updates = {it: at for it, at in last.updates.items() if it not in run.updates}
+        event = events.WorkflowExecutionTerminated(reason=reason, new_run_id=run.run_id)
+        chains.wind_up(tx, last, event, "terminated", None)
+    _take_over_streams(tx, run, branches)
+    _resume(tx, run, branches, reason)
+    return once.remember(tx, run).run_id
+
+
+def _split(tx: Transaction, key: ExecutionKey, base: Run, event_id: int) -> Branches:
+    whole = history.read(tx, base, 1)
+    chosen = whole[event_id - 1] if event_id <= len(whole) else None
+    if isinstance(chosen, events.TaskEnd):
+        event_id = chosen.started_event_id
+    elif not isinstance(chosen, events.WorkflowTaskStarted):
+        found = f"is {chosen.type}" if chosen else "does not exist"
+        raise Invalid(
+            f"Event {event_id} {found}: workflow_task_finish_event_id must name a "
+            "WorkflowTaskStarted, or the event that completed, failed or timed out that task."
+        )
+    kept, later = whole[:event_id], whole[event_id:]
+    later_runs = _later_runs(tx, key, base)
+    numbers = [event.message_number for event in kept if isinstance(event, events.Message)]
+    covered = max([base.first_message_number - 1, *numbers])
+    for run in later_runs:
+        later += history.read(tx, run, 1, run.message_event_id + 1)
+    signals = {
+        event.message_number: event
+        for event in later
+        if isinstance(event, events.WorkflowExecutionSignaled) and event.message_number > covered
+    }
+    return Branches(base, kept, later_runs, [signals[it] for it in sorted(signals)])
+
+
+def _later_runs(tx: Transaction, key: ExecutionKey, base: Run) -> list[Run]:
+    number = base.chain.run_count
+    run_ids = tx.ask(LaterRuns(tx.space, base.first_run_id, number + 1, MAX_ABANDONED_RUNS + 1))
+    if len(run_ids) > MAX_ABANDONED_RUNS:
+        raise Exhausted(
+            f"A reset may abandon at most {MAX_ABANDONED_RUNS} runs: choose a later one."
+        )
+    tx.require(*(RunKey(tx.space, run_id) for run_id in run_ids))
+    later = [
+        as_run(executions.get(tx, key, entry.execution.run_id))
+        for entry in tx.loaded(RunKey).values()
+        if entry.execution.first_run_id == base.first_run_id
+        and entry.execution.chain.run_count > number
+    ]
+    return sorted(later, key=lambda run: run.chain.run_count)
+
+
+def _copy(tx: Transaction, branches: Branches, last: Run) -> Run:
+    base, started = branches.base, branches.kept[0]
+    assert isinstance(started, events.WorkflowExecutionStarted)
+    run = chains.blank_run(tx, tx.fresh_id(), started, chains.next_chain(last))
+    run.first_message_number = base.first_message_number
+    run.copied_from = [*base.copied_from, base.run_id]
+    if started.run_timeout:
+        run.deadline = tx.now + started.run_timeout
+    if started.execution_timeout:
+        run.chain.deadline = tx.now + started.execution_timeout
+    for event in branches.kept:
+        history.copy(tx, run, event)
+    if run.children:
+        raise WrongState(
+            "A child workflow was pending at that point: choose a task before or after it.",
+            reason="child_pending",
+            workflow_id=next(iter(run.children.values())).workflow_id,
+        )
+    return run
+
+
+def _take_over_streams(tx: Transaction, run: Run, branches: Branches) -> None:
+    readers.require_streams(tx, run)
+    for reading in run.readings.values():
+        stream = addressing.still_there(tx, reading.stream, lock=True)
+        if stream.base_offset > reading.floor if stream else reading.has_consumed:
+            name = reading.stream.stream_id or reading.stream.stream_name
+            raise Gone(
+                f"The run had read {name!r} from offset {reading.floor} by then, and that is gone.",
+                reason="stream_expired",
+            )
+    readers.take_floors(tx, run)
+
+    search = ClosedStreamsOf(
+        tx.space, run.first_run_id, branches.point.event_time, MAX_REOPENED_STREAMS
+    )
+    for stream in tx.find(search).values():
+        if not stream.expired and _closed_by_abandoned_branch(stream, branches):
+            ownership.reopen(run, stream)
+
+    later_ids = [later.run_id for later in branches.later_runs]
+    writers = withdrawal.writers_of(tx, [*run.copied_from, *later_ids])
+    withdrawal.withdraw_everywhere(tx, writers, _abandoned_output(run, branches), "reset")
+
+
+def _closed_by_abandoned_branch(stream: Stream, branches: Branches) -> bool:
+    assert stream.close is not None
+    is_kept = any(
+        isinstance(event, events.WorkflowStreamClosed)
+        and (event.incarnation, event.offset) == (stream.incarnation, stream.close.offset)
+        for event in branches.kept
+    )
+    return not is_kept
+
+
+def _abandoned_output(run: Run, branches: Branches) -> withdrawal.Cut:
+    kept_appends = {
+        event.incarnation: event.to_offset
+        for event in branches.kept
+        if isinstance(event, events.WorkflowStreamRecordsAppended)
+    }
+    finished = {
+        producers.activity_producer_id("workflow", run_id, event.scheduled_event_id)
+        for event in branches.kept
+        if isinstance(event, events.ActivityEnd)
+        for run_id in run.copied_from
+    }
+
+    def cut(key: WriterKey, writer: Writer) -> int | None:
+        producer = writer.producer
+        if producer.run_id not in run.copied_from:
+            return 0
+        if producer.kind == "workflow":
+            return kept_appends.get(key.incarnation, 0)
+        if producer.kind == "activity":
+            return None if producer.producer_id in finished else 0
+        assert producer.epoch is not None
+        return None if producer.epoch.task.started_event_id < branches.point.event_id else 0
+
+    return cut
+
+
+def _resume(tx: Transaction, run: Run, branches: Branches, reason: str) -> None:
+    point = branches.point
+    failed = events.WorkflowTaskFailed(
+        scheduled_event_id=point.scheduled_event_id,
+        started_event_id=point.event_id,
+        cause="reset",
+        failure=Failure(message=reason),
+        base_run_id=branches.base.run_id,
+        new_run_id=run.run_id,
+    )
+    history.record(tx, run, failed)
+    for signal in branches.signals:
+        history.record(tx, run, signal)
+    for activity in list(run.activities.values()):
+        activities.offer(tx, run, activity)
+        activities.cancel_if_idle(tx, run, activity)
+    _resend(tx, run, run.outgoing)
+    stream_reads.catch_up(tx, run)
+    tasks.schedule(tx, run)
+    executions.publish(tx, run)
+
+
+def _resend(tx: Transaction, run: Run, event_ids: Sequence[int]) -> None:
+    if event_ids:
+        job = Deliver(workflow_id=run.execution_id, run_id=run.run_id, event_ids=list(event_ids))
+        enqueue(tx, f"{run.run_id}:reset", job)

@@ -1,0 +1,251 @@
+"""What is stored of an execution: a workflow's run, or a standalone activity.
+
+The state is small, since every change rewrites it. What grows lives in rows of its own.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from app.engine.durations import Duration
+from app.engine.jobs import ExecutionKind
+from app.engine.outcome import Outcome, Status
+from app.engine.shapes import State
+from app.engine.stream.fields import Owner, StreamRange, StreamRef
+from app.engine.transaction import Lockable, Lookup, Row, Transaction
+from app.engine.workflow.commands import ReadFields
+from app.engine.workflow.events import Parent
+from app.engine.workflow.options import (
+    ActivityTimeouts,
+    ParentClosePolicy,
+    RetryPolicy,
+    RunOptions,
+)
+from app.engine.workflow.stash import Stashed
+
+# Of each of activities, timers, children, outgoing signals and updates.
+MAX_PENDING = 2000
+
+
+class Activity(State):
+    activity_id: str
+    activity_type: str
+    task_queue: str
+    scheduled_event_id: int
+    scheduled_time: datetime
+    input: Stashed
+    timeouts: ActivityTimeouts
+    retry_policy: RetryPolicy | None = None
+    phase: Literal["backing_off", "scheduled", "started"] = "scheduled"
+    attempt: int = 1
+    attempt_time: datetime
+    """When this attempt was, or will be, put on its task queue."""
+    started_time: datetime | None = None
+    identity: str | None = None
+    heartbeat_time: datetime | None = None
+    heartbeat_details: Stashed | None = None
+    last_failure: Stashed | None = None
+    cancel_requested: bool = False
+    taken_back: int = 0
+    """How often it was started for a poller that had gone."""
+
+    @property
+    def turn(self) -> str:
+        return f"{self.attempt}.{self.taken_back}"
+
+
+class Timer(State):
+    started_event_id: int
+    duration: Duration
+    fire_time: datetime
+
+
+class Child(State):
+    workflow_id: str
+    workflow_type: str
+    policy: ParentClosePolicy
+    first_run_id: str | None = None
+    started_event_id: int | None = None
+
+
+class Task(State):
+    """The one outstanding workflow task."""
+
+    scheduled_event_id: int
+    attempt: int
+    due_time: datetime | None = None
+    """Set while it backs off."""
+    started_event_id: int | None = None
+    started_time: datetime | None = None
+    deadline: datetime | None = None
+    continue_as_new_suggested: bool = False
+    ranges: list[StreamRange] = Field(default_factory=list)
+    range_bytes: int = 0
+
+
+class Cursor(State):
+    start_offset: int
+    offset: int
+    ended: bool = False
+    served_event_id: int = 0
+
+
+class Reading(State):
+    """A run's hold on one stream: the floor that its replay needs, and maybe a subscription."""
+
+    stream: StreamRef
+    floor: int
+    floor_items: int = 0
+    floor_bytes: int = 0
+    has_consumed: bool = False
+    cursor: Cursor | None = None
+
+
+class Wake(State):
+    """A parked `wake_only` read."""
+
+    read: ReadFields
+    deadline: datetime | None = None
+    parked_time: datetime
+    incarnation: str | None = None
+    offset: int = 0
+    look_time: datetime | None = None
+    """While the stream does not exist: when to look for it again."""
+
+
+class Chain(State):
+    """What each run hands to the next, whatever joins them."""
+
+    run_count: int = 1
+    message_count: int = 0
+    deadline: datetime | None = None
+    stream_count: int = 0
+    """How many streams it has ever owned."""
+    open_names: list[str] = Field(default_factory=list)
+    open_adopted_ids: list[str] = Field(default_factory=list)
+
+
+class BaseExecution(State):
+    execution_id: str
+    run_id: str
+    first_run_id: str
+    status: Status = "running"
+    start_time: datetime
+    close_time: datetime | None = None
+    ended_chain: bool = False
+    state_transition_count: int = 0
+    alarm_time: datetime | None = None
+    """When the execution's alarm job is due, which is never after its earliest deadline."""
+    chain: Chain = Field(default_factory=Chain)
+    activities: dict[int, Activity] = Field(default_factory=dict)
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == "running"
+
+    def count_transition(self, tx: Transaction) -> None:
+        if tx.first_time(("transition", self.run_id)):
+            self.state_transition_count += 1
+
+
+class Run(BaseExecution):
+    kind: Literal["workflow"] = "workflow"
+    options: RunOptions
+    attempt: int = 1
+    parent: Parent | None = None
+    memo: Stashed | None = None
+    first_task_time: datetime | None = None
+    """Set until the start delay is over."""
+    deadline: datetime | None = None
+    new_run_id: str | None = None
+    retried: bool = False
+    """A retry has withdrawn what this run wrote."""
+    copied_from: list[str] = Field(default_factory=list)
+    """The runs whose history a reset copied into this one."""
+    cancel_requested: bool = False
+
+    next_event_id: int = 1
+    history_bytes: int = 0
+    waking_event_id: int = 0
+    """The last event that workflow code has to see."""
+    message_event_id: int = 0
+    """The last signal or update."""
+    first_message_number: int = 1
+
+    task: Task | None = None
+    task_failures: int = 0
+    last_task_failure: Stashed | None = None
+    completed_started_id: int = 0
+    """Where the last completed task started."""
+    completed_end_id: int = 0
+    """The last event of that task's commands."""
+    closing_until: datetime | None = None
+
+    timers: dict[str, Timer] = Field(default_factory=dict)
+    children: dict[int, Child] = Field(default_factory=dict)
+    outgoing: list[int] = Field(default_factory=list)
+    """Signals and cancels on their way to other workflows, by initiating event."""
+    updates: dict[str, int] = Field(default_factory=dict)
+    readings: dict[str, Reading] = Field(default_factory=dict)
+    wakes: dict[int, Wake] = Field(default_factory=dict)
+    consumed_bytes: int = 0
+
+    @property
+    def owner(self) -> Owner:
+        return Owner(workflow_id=self.execution_id)
+
+
+class StandaloneActivity(BaseExecution):
+    kind: Literal["activity"] = "activity"
+    search_attributes: dict[str, Any] = Field(default_factory=dict)
+
+    @property
+    def activity(self) -> Activity:
+        return self.activities[0]
+
+
+Execution = Run | StandaloneActivity
+
+
+@dataclass(frozen=True, slots=True)
+class ExecutionKey(Lockable[Execution]):
+    """An id with its current run, open or closed."""
+
+    kind: ExecutionKind
+    execution_id: str
+
+    def decode(self, data: bytes) -> Execution:
+        shape = Run if self.kind == "workflow" else StandaloneActivity
+        value: Execution = shape.__pydantic_validator__.validate_json(data)
+        return value
+
+
+class RunEntry(State):
+    """What lists show of a run. Once the run is closed, it holds the final state too."""
+
+    execution: Annotated[Execution, Field(discriminator="kind")]
+    memo: dict[str, Any] = Field(default_factory=dict)
+    outcome: Outcome | None = None
+    """Set on a run that ended its chain. The closes of the chain's streams point here."""
+
+
+@dataclass(frozen=True, slots=True)
+class RunKey(Row[RunEntry]):
+    run_id: str
+    shape = RunEntry
+
+
+@dataclass(frozen=True, slots=True)
+class LaterRuns(Lookup[list[str]]):
+    """The ids of a chain's runs from the nth on, in order, at most `limit`."""
+
+    first_run_id: str
+    from_number: int
+    limit: int
+
+
+@dataclass(frozen=True, slots=True)
+class LastRun(Lookup[str | None]):
+    first_run_id: str

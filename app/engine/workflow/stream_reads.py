@@ -1,0 +1,158 @@
+"""The ReadStream command: pages that are answered at once, and wakes that park."""
+
+from datetime import timedelta
+
+from app.engine.errors import NotFound, Refusal
+from app.engine.shapes import MAX_PAGE_ITEMS
+from app.engine.stream import addressing, errors, log
+from app.engine.stream.addressing import Address
+from app.engine.stream.fields import (
+    DEFAULT_STREAM_NAME,
+    ReadAddress,
+    Start,
+    StreamAddress,
+    StreamRange,
+    TopicFilter,
+)
+from app.engine.stream.log import Topics
+from app.engine.stream.state import Stream
+from app.engine.transaction import Transaction
+from app.engine.workflow import events, executions, history, readers
+from app.engine.workflow.commands import ReadFields
+from app.engine.workflow.evolve import hold
+from app.engine.workflow.state import Run, Wake
+
+# A stream that does not exist has no row to wait on, so a wake looks for it now and then.
+SHORTEST_LOOK_INTERVAL = timedelta(milliseconds=250)
+LONGEST_LOOK_INTERVAL = timedelta(seconds=10)
+
+
+def address_of(tx: Transaction, run: Run, named: StreamAddress) -> Address:
+    if named.stream_id is not None:
+        return Address(named.stream_id)
+    name = named.stream_name or DEFAULT_STREAM_NAME
+    if isinstance(named, ReadAddress) and named.owner is not None:
+        return Address(name, addressing.owner_key(tx.space, named.owner))
+    return Address(name, executions.workflow_key(tx.space, run.execution_id))
+
+
+def begin(
+    tx: Transaction, run: Run, read: ReadFields, completed_event_id: int
+) -> events.WorkflowStreamReadCompleted | None:
+    """Record the start. A page's answer is returned, to follow the task's other commands."""
+    event = events.WorkflowStreamReadStarted(
+        **ReadFields.fields_from(read), workflow_task_completed_event_id=completed_event_id
+    )
+    if read.wake_only:
+        readers.check_can_wait(tx, run)
+    try:
+        stream = addressing.get(tx, address_of(tx, run, read))
+    except NotFound:
+        if not (read.wake_only and read.create_wait):
+            raise
+        history.record(tx, run, event)
+        return None
+    readers.check_can_read(tx, run, stream)
+    offset = addressing.start_offset(tx, stream, Start(**Start.fields_from(read)), Topics())
+    event = event.model_copy(update={**dict(stream.reference()), "start_offset": offset})
+    history.record(tx, run, event)
+    readers.take_floor(tx, run, stream)
+    if read.wake_only:
+        return None
+    return _completed(_page(tx, run, stream, read, offset), read, event.event_id)
+
+
+def _page(tx: Transaction, run: Run, stream: Stream, read: ReadFields, low: int) -> StreamRange:
+    limit = min(read.max_records, tx.namespace.stream.max_consume_items_per_task, MAX_PAGE_ITEMS)
+    found = log.matches(tx, stream, range(low, stream.head_offset), Topics.of(read), limit)
+    if not found:
+        return readers.range_of(stream, low, stream.head_offset)
+    max_bytes = tx.namespace.stream.max_consume_bytes_per_task
+    high = log.end_within(tx, stream, found[0], found[-1] + 1, max_bytes)
+    run.consumed_bytes += log.mark(tx, stream, high).bytes - log.mark(tx, stream, found[0]).bytes
+    is_all_there_is = len(found) < limit and high > found[-1]
+    return readers.range_of(stream, low, stream.head_offset if is_all_there_is else high)
+
+
+def _completed(
+    found: StreamRange, read: ReadFields, started_event_id: int
+) -> events.WorkflowStreamReadCompleted:
+    return events.WorkflowStreamReadCompleted(
+        **dict(found),
+        **TopicFilter.fields_from(read),
+        started_event_id=started_event_id,
+        wake_only=read.wake_only,
+    )
+
+
+def catch_up(tx: Transaction, run: Run) -> None:
+    """Have a run look at its streams as they now are."""
+    if run.readings:
+        readers.end_lost_cursors(tx, run)
+    for event_id, wake in list(run.wakes.items()):
+        if wake.incarnation is None:
+            _look_for_stream(tx, run, event_id, wake)
+        if wake.incarnation is not None:
+            _look_for_match(tx, run, event_id, wake, wake.incarnation)
+
+
+def _look_for_match(tx: Transaction, run: Run, event_id: int, wake: Wake, incarnation: str) -> None:
+    reference = run.readings[incarnation].stream
+    stream = addressing.still_there(tx, reference, lock=False)
+    if stream is None:
+        failed = readers.lost(reference, "ReadStream")
+        failed.started_event_id = event_id
+        history.record(tx, run, failed)
+        return
+    found = log.matches(tx, stream, range(wake.offset, stream.head_offset), Topics.of(wake.read), 1)
+    if found or (wake.deadline is not None and wake.deadline <= tx.now):
+        offset = found[0] if found else stream.head_offset
+        event = _completed(readers.range_of(stream, offset, offset), wake.read, event_id)
+        event.timed_out = not found
+        event.done = stream.close is not None and stream.close.offset == offset
+        history.record(tx, run, event)
+
+
+def _look_for_stream(tx: Transaction, run: Run, event_id: int, wake: Wake) -> None:
+    if wake.look_time is not None and wake.look_time > tx.now:
+        return
+    address = address_of(tx, run, wake.read)
+    give_up_time = wake.parked_time + wake.read.create_wait
+    give_up_time = min(give_up_time, wake.deadline or give_up_time)
+    try:
+        if addressing.find(tx, address) is None and tx.now < give_up_time:
+            interval = (tx.now - wake.parked_time) / 4
+            interval = min(max(interval, SHORTEST_LOOK_INTERVAL), LONGEST_LOOK_INTERVAL)
+            wake.look_time = min(tx.now + interval, give_up_time)
+            return
+        stream = addressing.get(tx, address)
+        readers.check_can_read(tx, run, stream)
+        # All that is in the stream came after the read began, so its tail then was its start.
+        start = Start(from_offset=wake.read.from_offset)
+        wake.offset = addressing.start_offset(tx, stream, start, Topics())
+    except Refusal as refusal:
+        failed = refused("ReadStream", wake.read, refusal)
+        failed.started_event_id = event_id
+        history.record(tx, run, failed)
+        return
+    wake.incarnation, wake.look_time = stream.incarnation, None
+    hold(run, stream.reference(), wake.offset)
+    readers.take_floor(tx, run, stream)
+
+
+def refused(
+    command: str, named: StreamAddress, refusal: Refusal
+) -> events.WorkflowStreamCommandFailed:
+    return events.WorkflowStreamCommandFailed(
+        command=command,
+        reason=refusal.reason,
+        message=refusal.message,
+        stream_id=named.stream_id,
+        stream_name=None if named.stream_id else named.stream_name or DEFAULT_STREAM_NAME,
+        owner=named.owner if isinstance(named, ReadAddress) else None,
+    )
+
+
+def check_enabled(tx: Transaction) -> None:
+    if not tx.namespace.stream.enabled:
+        raise errors.disabled(tx.space)

@@ -1,0 +1,68 @@
+"""A run's reading, as clients, operators and the wake-up job reach it from outside."""
+
+from app.engine.stream import addressing, floors
+from app.engine.stream.addressing import Address
+from app.engine.stream.calls import (
+    AdvanceConsumerResponse,
+    RegisterConsumerRequest,
+    RegisterConsumerResponse,
+    SubscribeRequest,
+)
+from app.engine.stream.log import Topics
+from app.engine.stream.state import ConsumerKey
+from app.engine.transaction import Transaction
+from app.engine.workflow import executions, readers, stream_reads
+from app.engine.workflow.evolve import hold
+from app.engine.workflow.executions import as_run
+from app.engine.workflow.state import ExecutionKey
+
+
+def subscribe(
+    tx: Transaction, key: ExecutionKey, run_id: str | None, request: SubscribeRequest
+) -> int:
+    run = as_run(executions.get_open(tx, key, run_id))
+    stream = addressing.get(tx, stream_reads.address_of(tx, run, request))
+    return readers.subscribe(tx, run, stream, request, None)
+
+
+def register(
+    tx: Transaction, stream_id: str, request: RegisterConsumerRequest
+) -> RegisterConsumerResponse:
+    key = executions.workflow_key(tx.space, request.consumer_workflow_id)
+    run = as_run(executions.get_open(tx, key, request.consumer_run_id))
+    stream = addressing.find(tx, Address(stream_id))
+    if stream is None:
+        return RegisterConsumerResponse(start_offset=0, known_head=0, stream_absent=True)
+    readers.check_can_read(tx, run, stream)
+    if stream.incarnation not in run.readings:
+        hold(run, stream.reference(), addressing.start_offset(tx, stream, request, Topics()))
+        readers.take_floor(tx, run, stream)
+    return RegisterConsumerResponse(
+        start_offset=run.readings[stream.incarnation].floor,
+        known_head=stream.head_offset,
+        stream_absent=False,
+    )
+
+
+def advance(
+    tx: Transaction, key: ExecutionKey, run_id: str | None, stream_id: str
+) -> AdvanceConsumerResponse:
+    run = as_run(executions.get(tx, key, run_id))
+    current = as_run(executions.last_of_chain(tx, key, run.first_run_id) or run)
+    if current.is_open:
+        stream_reads.catch_up(tx, current)
+    answer = AdvanceConsumerResponse(consumer_closed=not run.is_open)
+    if current.is_open and not run.is_open:
+        for cursor in readers.cursors_at_start(current):
+            if cursor.stream_id == stream_id:
+                answer.successor_run_id = current.run_id
+                answer.successor_start_offset = cursor.from_offset
+    return answer
+
+
+def wake(tx: Transaction, consumer: ConsumerKey, workflow_id: str) -> None:
+    """Have a run look at its streams again. A floor whose run is not open is dropped."""
+    if run := executions.find_open_run(tx, workflow_id, consumer.run_id):
+        stream_reads.catch_up(tx, run)
+    else:
+        floors.drop(tx, consumer)

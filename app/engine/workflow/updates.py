@@ -1,0 +1,49 @@
+"""An update's answer. It is kept with the update's id, so it outlives the run that gave it."""
+
+from typing import Any
+
+from app.engine.errors import NotFound
+from app.engine.shapes import Failure
+from app.engine.transaction import Transaction
+from app.engine.workflow import executions
+from app.engine.workflow.calls import UpdateResponse, UpdateStage
+from app.engine.workflow.requests import Request, RequestKey, request_key
+from app.engine.workflow.state import ExecutionKey, Run
+
+UNANSWERED = Failure(message="The run closed before it answered.", type="UpdateUnanswered")
+
+
+def update_key(tx: Transaction, run: Run, update_id: str) -> RequestKey:
+    return request_key(executions.workflow_key(tx.space, run.execution_id), "update", update_id)
+
+
+def answer(
+    tx: Transaction,
+    run: Run,
+    update_id: str,
+    stage: UpdateStage,
+    result: Any,
+    failure: Failure | None,
+) -> None:
+    """The first answer stands, even if a reset has the handler run again."""
+    request = tx.get(update_key(tx, run, update_id))
+    if request is not None and request.stage == "requested":
+        request.stage, request.result, request.failure = stage, result, failure
+
+
+def fail_unanswered(tx: Transaction, run: Run) -> None:
+    tx.require(*(update_key(tx, run, update_id) for update_id in run.updates))
+    for update_id in run.updates:
+        answer(tx, run, update_id, "completed", None, UNANSWERED)
+    run.updates = {}
+
+
+def response(update_id: str, request: Request) -> UpdateResponse:
+    return UpdateResponse(**UpdateResponse.fields_from(request), update_id=update_id)
+
+
+def look_up(tx: Transaction, key: ExecutionKey, update_id: str) -> UpdateResponse:
+    request = tx.get(request_key(key, "update", update_id))
+    if request is None:
+        raise NotFound(f"The workflow {key.execution_id!r} has no update {update_id!r}.")
+    return response(update_id, request)

@@ -1,0 +1,88 @@
+"""Standalone activities: started by a client, with no workflow."""
+
+from functools import partial
+
+from app.engine.shapes import Empty, Id
+from app.engine.transaction import Transaction
+from app.engine.workflow import executions, starting
+from app.engine.workflow.calls import (
+    Result,
+    RunChoice,
+    StartActivityRequest,
+    StartResponse,
+    StopRequest,
+    WaitForRun,
+)
+from app.engine.workflow.describe import ActivityDescription, describe_activity
+from app.engine.workflow.state import StandaloneActivity
+from app.routers import executions as shared
+from app.routers.executions import key_of
+from app.routers.http import ACTIVITY, Access, Call, EventStream, Quota, Routes
+
+routes = Routes("Activities")
+
+
+@routes.post(ACTIVITY, "StartActivityExecution", Access.WRITE, Quota.WRITE)
+async def start_activity(call: Call, activity_id: Id, body: StartActivityRequest) -> StartResponse:
+    """Start a standalone activity.
+
+    It has the attempts and timeouts of any activity, its own result, and streams of its own.
+    """
+    key = key_of(call, None, activity_id)
+    operation = partial(starting.start_activity, key=key, request=body)
+    return await shared.start(call, key, partial(call.commit, operation, key), body.wait)
+
+
+@routes.get(ACTIVITY, "DescribeActivityExecution", Access.READ, Quota.READ)
+async def describe(call: Call, activity_id: Id, query: RunChoice) -> ActivityDescription:
+    """Describe a standalone activity."""
+    key = key_of(call, None, activity_id)
+
+    def look(tx: Transaction) -> ActivityDescription:
+        execution = executions.get(tx, key, query.run_id)
+        assert isinstance(execution, StandaloneActivity)
+        return describe_activity(tx, execution)
+
+    return await call.view(look, key)
+
+
+@routes.get(f"{ACTIVITY}/result", "GetActivityExecutionResult", Access.READ, Quota.POLL)
+async def get_result(call: Call, activity_id: Id, query: WaitForRun) -> Result:
+    """Get a standalone activity's outcome."""
+    key = key_of(call, None, activity_id)
+    look = shared.result_view(key, query.run_id)
+    return await shared.wait_for(call, key, look, shared.has_ended, query.wait)
+
+
+@routes.sse(get_result, item=Result)
+async def follow_result(call: Call, activity_id: Id, query: WaitForRun) -> EventStream:
+    """Wait for a standalone activity's outcome, as one event."""
+    key = key_of(call, None, activity_id)
+    return await shared.one_final_item(
+        call, key, shared.result_view(key, query.run_id), shared.has_ended
+    )
+
+
+@routes.post(f"{ACTIVITY}/cancel", "RequestCancelActivityExecution", Access.WRITE, Quota.WRITE)
+async def cancel(call: Call, activity_id: Id, query: RunChoice, body: StopRequest) -> Empty:
+    """Ask a standalone activity to cancel.
+
+    A running attempt learns of it from its heartbeat's answer.
+    """
+    return await shared.stop(
+        call, key_of(call, None, activity_id), query.run_id, body, by_force=False
+    )
+
+
+@routes.post(f"{ACTIVITY}/terminate", "TerminateActivityExecution", Access.WRITE, Quota.WRITE)
+async def terminate(call: Call, activity_id: Id, query: RunChoice, body: StopRequest) -> Empty:
+    """End a standalone activity at once."""
+    return await shared.stop(
+        call, key_of(call, None, activity_id), query.run_id, body, by_force=True
+    )
+
+
+@routes.delete(ACTIVITY, "DeleteActivityExecution", Access.ADMIN, Quota.WRITE)
+async def delete(call: Call, activity_id: Id, query: RunChoice) -> Empty:
+    """Delete a standalone activity and its streams, terminating it first if it is open."""
+    return await shared.delete(call, key_of(call, None, activity_id), query.run_id)

@@ -1,0 +1,176 @@
+"""Creating streams, appending to them, and ending them."""
+
+from functools import partial
+
+from app.engine.errors import Invalid
+from app.engine.shapes import Empty, Flag, Id, Name, Shape
+from app.engine.stream import addressing, append, errors, lifecycle, log, pages
+from app.engine.stream.addressing import Address
+from app.engine.stream.calls import (
+    AppendRequest,
+    AppendResponse,
+    CloseRequest,
+    CreateStreamRequest,
+    CreateStreamResponse,
+    FinishWritingRequest,
+    TaskCredentials,
+    TruncateRequest,
+    TruncateResponse,
+)
+from app.engine.stream.records import CloseRecord
+from app.engine.stream.state import StreamKey, chain_of
+from app.engine.tokens import Token
+from app.engine.transaction import Need, Transaction
+from app.engine.workflow import executions
+from app.engine.workflow.calls import RunChoice
+from app.routers.http import STREAM, Access, Call, Quota, Routes, Source
+from app.routers.stream_addresses import ACTIVITY_STREAM, WORKFLOW_STREAM, address_of
+
+routes = Routes("Streams", stream=True)
+
+
+class DeleteOptions(Shape):
+    force: Flag = False
+    """Delete it even though workflows are reading it. Their replay will then fail."""
+
+
+def _writing(
+    call: Call, address: Address, body: TaskCredentials
+) -> tuple[Address, Token | None, list[Need]]:
+    """The stream that a write means, the task that it comes from, and the rows to lock."""
+    space = call.namespace.name
+    if body.task_token is None:
+        return address, None, [address.first_lock(space)]
+    try:
+        token = call.node.task_tokens.read(space, body.task_token)
+    except Invalid as refusal:
+        raise errors.invalid(refusal.message) from None
+    address = append.as_written_by(space, address, token)
+    locks: list[Need] = [executions.token_key(space, token), address.first_lock(space)]
+    if address.incarnation is not None:
+        locks.append(StreamKey(space, chain_of(address.incarnation, address.name), address.name))
+    return address, token, locks
+
+
+async def _append(call: Call, address: Address, body: AppendRequest) -> AppendResponse:
+    address, token, locks = _writing(call, address, body)
+    contents = [log.content_of(record) for record in body.records]
+    return await call.commit(
+        lambda tx: append.add_messages(tx, address, body, contents, token), *locks
+    )
+
+
+async def _close(call: Call, address: Address, body: CloseRequest) -> bytes:
+    address, token, locks = _writing(call, address, body)
+    return await call.commit(
+        lambda tx: pages.closed_with(tx, lifecycle.close(tx, address, body, token)), *locks
+    )
+
+
+@routes.post(STREAM, "CreateStream", Access.WRITE, Quota.WRITE)
+async def create_stream(
+    call: Call, stream_id: Id, body: CreateStreamRequest
+) -> CreateStreamResponse:
+    """Create a standalone stream.
+
+    Creating it again with the same lifecycle succeeds, with `created` false.
+    """
+    operation = partial(lifecycle.create, stream_id=stream_id, lifecycle=body.lifecycle)
+    return await call.commit(operation, Address(stream_id).first_lock(call.namespace.name))
+
+
+@routes.post(f"{STREAM}/records", "AddMessages", Access.WRITE, Quota.WRITE)
+async def add_messages(call: Call, stream_id: Id, body: AppendRequest) -> AppendResponse:
+    """Append records to a standalone stream.
+
+    An append is atomic. With `producer_id` and `sequence`, repeating it is safe.
+    """
+    return await _append(call, Address(stream_id), body)
+
+
+@routes.post(f"{ACTIVITY_STREAM}/records", "AddActivityMessages", Access.WRITE, Quota.WRITE)
+@routes.post(f"{WORKFLOW_STREAM}/records", "AddWorkflowMessages", Access.WRITE, Quota.WRITE)
+async def add_owned_messages(
+    call: Call,
+    stream_name: Name,
+    query: RunChoice,
+    body: AppendRequest,
+    workflow_id: Id | None = None,
+    activity_id: Id | None = None,
+) -> AppendResponse:
+    """Append records to an owned stream, which the first append creates.
+
+    With a `task_token`, a later attempt fences the earlier ones and withdraws what they wrote.
+    """
+    source = Source(None, workflow_id, activity_id, stream_name)
+    return await _append(call, address_of(call, source, query.run_id), body)
+
+
+@routes.post(f"{STREAM}/finish-writing", "FinishWriting", Access.WRITE, Quota.WRITE)
+async def finish_writing(call: Call, stream_id: Id, body: FinishWritingRequest) -> Empty:
+    """Fence one producer, until it comes back with a higher attempt."""
+    address = Address(stream_id)
+    operation = partial(append.finish_writing, address=address, producer_id=body.producer_id)
+    await call.commit(operation, address.first_lock(call.namespace.name))
+    return Empty()
+
+
+@routes.post(f"{STREAM}/close", "CloseStream", Access.WRITE, Quota.WRITE, returns=CloseRecord)
+async def close_stream(call: Call, stream_id: Id, body: CloseRequest) -> bytes:
+    """Close a standalone stream.
+
+    A second close changes nothing, and returns the first.
+    """
+    return await _close(call, Address(stream_id), body)
+
+
+@routes.post(
+    f"{ACTIVITY_STREAM}/close",
+    "CloseActivityStream",
+    Access.WRITE,
+    Quota.WRITE,
+    returns=CloseRecord,
+)
+@routes.post(
+    f"{WORKFLOW_STREAM}/close",
+    "CloseWorkflowStream",
+    Access.WRITE,
+    Quota.WRITE,
+    returns=CloseRecord,
+)
+async def close_owned_stream(
+    call: Call,
+    stream_name: Name,
+    query: RunChoice,
+    body: CloseRequest,
+    workflow_id: Id | None = None,
+    activity_id: Id | None = None,
+) -> bytes:
+    """Close an owned stream.
+
+    Only a standalone activity's running attempt may. A workflow closes its streams by a command.
+    """
+    source = Source(None, workflow_id, activity_id, stream_name)
+    return await _close(call, address_of(call, source, query.run_id), body)
+
+
+@routes.post(f"{STREAM}/truncate", "TruncateStream", Access.ADMIN, Quota.WRITE)
+async def truncate_stream(call: Call, stream_id: Id, body: TruncateRequest) -> TruncateResponse:
+    """Drop a stream's records below an offset."""
+    address = Address(stream_id)
+    operation = partial(lifecycle.truncate, address=address, offset=body.new_base_offset)
+    return TruncateResponse(
+        base_offset=await call.commit(operation, address.first_lock(call.namespace.name))
+    )
+
+
+@routes.delete(STREAM, "DeleteStream", Access.ADMIN, Quota.WRITE)
+async def delete_stream(call: Call, stream_id: Id, query: DeleteOptions) -> Empty:
+    """Delete a standalone stream and its records."""
+    address = Address(stream_id)
+
+    def delete(tx: Transaction) -> None:
+        lifecycle.delete(tx, addressing.get(tx, address), force=query.force)
+
+    await call.commit(delete, address.first_lock(call.namespace.name))
+    return Empty()

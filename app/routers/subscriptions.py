@@ -1,0 +1,59 @@
+"""Having a workflow read a stream, from outside the workflow."""
+
+from functools import partial
+
+from app.engine.shapes import Id
+from app.engine.stream.calls import (
+    AdvanceConsumerRequest,
+    AdvanceConsumerResponse,
+    RegisterConsumerRequest,
+    RegisterConsumerResponse,
+    SubscribeRequest,
+    SubscribeResponse,
+)
+from app.engine.workflow import subscriptions
+from app.engine.workflow.calls import RunChoice
+from app.routers.executions import key_of
+from app.routers.http import STREAM, WORKFLOW, Access, Call, Quota, Routes
+
+routes = Routes("Streams", stream=True)
+
+
+@routes.post(f"{WORKFLOW}/subscriptions", "SubscribeWorkflow", Access.WRITE, Quota.WRITE)
+async def subscribe_workflow(
+    call: Call, workflow_id: Id, query: RunChoice, body: SubscribeRequest
+) -> SubscribeResponse:
+    """Subscribe a workflow to its own stream or to a standalone one.
+
+    Subscribing again never moves the cursor.
+    """
+    key = key_of(call, workflow_id)
+    operation = partial(subscriptions.subscribe, key=key, run_id=query.run_id, request=body)
+    return SubscribeResponse(start_offset=await call.commit(operation, key))
+
+
+@routes.post(f"{STREAM}/consumers", "RegisterStreamConsumer", Access.SYSTEM, Quota.WRITE)
+async def register_consumer(
+    call: Call, stream_id: Id, body: RegisterConsumerRequest
+) -> RegisterConsumerResponse:
+    """Set a floor on a stream for an open run.
+
+    The server does this by itself for every reader. The call is for operators.
+    """
+    operation = partial(subscriptions.register, stream_id=stream_id, request=body)
+    return await call.commit(operation, key_of(call, body.consumer_workflow_id))
+
+
+@routes.post(f"{WORKFLOW}/advance-consumer-head", "AdvanceConsumerHead", Access.SYSTEM, Quota.WRITE)
+async def advance_consumer_head(
+    call: Call, workflow_id: Id, query: RunChoice, body: AdvanceConsumerRequest
+) -> AdvanceConsumerResponse:
+    """Have a run look at a standalone stream's head again.
+
+    The server does this by itself after every append. The call is for operators.
+    """
+    key = key_of(call, workflow_id)
+    operation = partial(
+        subscriptions.advance, key=key, run_id=query.run_id, stream_id=body.stream_id
+    )
+    return await call.commit(operation, key)

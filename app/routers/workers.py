@@ -1,0 +1,220 @@
+"""The worker protocol: polling for tasks, and replying to them."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from functools import partial
+
+from app.engine.errors import Refusal
+from app.engine.shapes import Empty, Id
+from app.engine.tokens import Token
+from app.engine.transaction import Operation, T
+from app.engine.workflow import activities, completion, executions, queries, tasks
+from app.engine.workflow.calls import QueryResponse
+from app.engine.workflow.queries import QueryKey
+from app.engine.workflow.queue import Queue, QueueKind
+from app.engine.workflow.worker_calls import (
+    ActivityDetails,
+    ActivityTask,
+    ActivityTasks,
+    AnswerQuery,
+    CompleteActivityTask,
+    CompleteWorkflowTask,
+    FailActivityTask,
+    FailWorkflowTask,
+    HeartbeatResponse,
+    PollRequest,
+    Replies,
+    RepliesResponse,
+    ReplyError,
+    TaskReply,
+    WorkflowPollRequest,
+    WorkflowTask,
+    WorkflowTasks,
+)
+from app.routers.http import NAMESPACE, Access, Call, EventStream, Quota, Routes, frame
+from app.routers.http.errors import status_of
+from app.services.histories import json_list
+
+routes = Routes("Workers")
+
+TASK_QUEUE = f"{NAMESPACE}/task-queues/{{task_queue}}"
+WORKFLOW_TASKS = f"{NAMESPACE}/workflow-tasks"
+ACTIVITY_TASKS = f"{NAMESPACE}/activity-tasks"
+
+
+async def _poll(call: Call, kind: QueueKind, task_queue: str, body: PollRequest) -> bytes:
+    polls, queue = call.node.polls, Queue(call.namespace.name, kind, task_queue)
+    found = await polls.given_before(call.namespace, queue, body) or await polls.take(
+        call.namespace, queue, body, body.max_tasks, body.wait.total_seconds(), call.hangup
+    )
+    return b'{"tasks":%b}' % json_list(found)
+
+
+async def _follow(call: Call, kind: QueueKind, task_queue: str, body: PollRequest) -> EventStream:
+    polls, queue = call.node.polls, Queue(call.namespace.name, kind, task_queue)
+
+    async def batches(found: list[bytes]) -> AsyncIterator[list[bytes]]:
+        wanted = body.max_tasks
+        while not call.gone:
+            yield [frame(task) for task in found]
+            if (wanted := wanted - len(found)) <= 0:
+                return
+            found = await polls.take(call.namespace, queue, body, wanted, None, call.hangup)
+
+    return EventStream(batches(await polls.given_before(call.namespace, queue, body)))
+
+
+@routes.post(
+    f"{TASK_QUEUE}/workflow-tasks/poll",
+    "PollWorkflowTaskQueue",
+    Access.WRITE,
+    Quota.POLL,
+    returns=WorkflowTasks,
+)
+async def poll_workflow_tasks(call: Call, task_queue: Id, body: WorkflowPollRequest) -> bytes:
+    """Take workflow tasks and queries."""
+    return await _poll(call, "workflow", task_queue, body)
+
+
+@routes.sse(poll_workflow_tasks, item=WorkflowTask)
+async def follow_workflow_tasks(
+    call: Call, task_queue: Id, body: WorkflowPollRequest
+) -> EventStream:
+    """Take workflow tasks and queries as they come, until `max_tasks`."""
+    return await _follow(call, "workflow", task_queue, body)
+
+
+@routes.post(
+    f"{TASK_QUEUE}/activity-tasks/poll",
+    "PollActivityTaskQueue",
+    Access.WRITE,
+    Quota.POLL,
+    returns=ActivityTasks,
+)
+async def poll_activity_tasks(call: Call, task_queue: Id, body: PollRequest) -> bytes:
+    """Take activity tasks."""
+    return await _poll(call, "activity", task_queue, body)
+
+
+@routes.sse(poll_activity_tasks, item=ActivityTask)
+async def follow_activity_tasks(call: Call, task_queue: Id, body: PollRequest) -> EventStream:
+    """Take activity tasks as they come, until `max_tasks`."""
+    return await _follow(call, "activity", task_queue, body)
+
+
+def _token(call: Call, kind: QueueKind, body: TaskReply) -> Token:
+    return call.node.task_tokens.read(call.namespace.name, body.task_token, kind)
+
+
+async def _reply(call: Call, token: Token, operation: Operation[T]) -> T:
+    return await call.commit(operation, executions.token_key(call.namespace.name, token))
+
+
+@routes.post(
+    f"{WORKFLOW_TASKS}/complete", "RespondWorkflowTaskCompleted", Access.WRITE, Quota.REPLY
+)
+async def complete_workflow_task(call: Call, body: CompleteWorkflowTask) -> Empty:
+    """Complete a workflow task with its commands.
+
+    They commit together or not at all. A malformed command fails the task, and is named.
+    """
+    token = _token(call, "workflow", body)
+    operation = partial(completion.complete, token=token, parsed=completion.parse(body.commands))
+    if refusal := await _reply(call, token, operation):
+        raise refusal
+    return Empty()
+
+
+@routes.post(f"{WORKFLOW_TASKS}/fail", "RespondWorkflowTaskFailed", Access.WRITE, Quota.REPLY)
+async def fail_workflow_task(call: Call, body: FailWorkflowTask) -> Empty:
+    """Fail a workflow task.
+
+    The run is unharmed: the task is retried, at once the first time and then with a backoff.
+    """
+    token = _token(call, "workflow", body)
+    await _reply(call, token, partial(tasks.report_failure, token=token, request=body))
+    return Empty()
+
+
+@routes.post(
+    f"{WORKFLOW_TASKS}/heartbeat", "RecordWorkflowTaskHeartbeat", Access.WRITE, Quota.REPLY
+)
+async def heartbeat_workflow_task(call: Call, body: TaskReply) -> Empty:
+    """Renew a workflow task's timeout, for up to 30 minutes in all."""
+    token = _token(call, "workflow", body)
+    await _reply(call, token, partial(tasks.heartbeat, token=token))
+    return Empty()
+
+
+@routes.post(f"{WORKFLOW_TASKS}/answer", "RespondQueryTaskCompleted", Access.WRITE, Quota.REPLY)
+async def answer_query(call: Call, body: AnswerQuery) -> Empty:
+    """Answer a query."""
+    token = call.node.task_tokens.read(call.namespace.name, body.task_token, "query")
+    response = QueryResponse(result=body.result, failure=body.failure)
+    operation = partial(queries.answer, token=token, response=response)
+    await call.commit(operation, QueryKey(call.namespace.name, token.turn))
+    return Empty()
+
+
+@routes.post(
+    f"{ACTIVITY_TASKS}/complete", "RespondActivityTaskCompleted", Access.WRITE, Quota.REPLY
+)
+async def complete_activity_task(call: Call, body: CompleteActivityTask) -> Empty:
+    """Complete an activity with its result."""
+    token = _token(call, "activity", body)
+    await _reply(call, token, partial(activities.complete, token=token, result=body.result))
+    return Empty()
+
+
+@routes.post(f"{ACTIVITY_TASKS}/fail", "RespondActivityTaskFailed", Access.WRITE, Quota.REPLY)
+async def fail_activity_task(call: Call, body: FailActivityTask) -> Empty:
+    """Fail an activity's attempt. Its retry policy decides what follows."""
+    token = _token(call, "activity", body)
+    await _reply(call, token, partial(activities.fail, token=token, request=body))
+    return Empty()
+
+
+@routes.post(f"{ACTIVITY_TASKS}/cancel", "RespondActivityTaskCanceled", Access.WRITE, Quota.REPLY)
+async def cancel_activity_task(call: Call, body: ActivityDetails) -> Empty:
+    """Confirm that an activity has stopped, after it was asked to cancel."""
+    token = _token(call, "activity", body)
+    await _reply(call, token, partial(activities.confirm_cancel, token=token, details=body.details))
+    return Empty()
+
+
+@routes.post(
+    f"{ACTIVITY_TASKS}/heartbeat", "RecordActivityTaskHeartbeat", Access.WRITE, Quota.REPLY
+)
+async def heartbeat_activity_task(call: Call, body: ActivityDetails) -> HeartbeatResponse:
+    """Show that an attempt is alive, and leave details for the next one."""
+    token = _token(call, "activity", body)
+    operation = partial(activities.heartbeat, token=token, request=body)
+    return HeartbeatResponse(cancel_requested=await _reply(call, token, operation))
+
+
+@routes.post(f"{NAMESPACE}/tasks/complete", "RespondTasksCompleted", Access.WRITE, Quota.REPLY)
+async def complete_tasks(call: Call, body: Replies) -> RepliesResponse:
+    """Complete many tasks in one call.
+
+    Each is handled as its own call would be, and succeeds or fails by itself.
+    """
+    outcomes = await asyncio.gather(
+        *(complete_workflow_task(call, reply) for reply in body.workflow_tasks),
+        *(complete_activity_task(call, reply) for reply in body.activity_tasks),
+        return_exceptions=True,
+    )
+    errors = []
+    for reply, outcome in zip([*body.workflow_tasks, *body.activity_tasks], outcomes, strict=True):
+        if isinstance(outcome, Refusal):
+            errors.append(
+                ReplyError(
+                    task_token=reply.task_token,
+                    status=status_of(outcome),
+                    code=outcome.code,
+                    reason=outcome.reason,
+                    message=outcome.message,
+                )
+            )
+        elif isinstance(outcome, BaseException):
+            raise outcome
+    return RepliesResponse(errors=errors)

@@ -1,0 +1,212 @@
+"""Starting workflows, sending to them, and asking about them."""
+
+from functools import partial
+
+from app.engine.shapes import Empty, Id
+from app.engine.workflow import executions, messages, reset, starting, updates
+from app.engine.workflow.calls import (
+    QueryRequest,
+    QueryResponse,
+    ResetRequest,
+    Result,
+    RunChoice,
+    RunResponse,
+    SignalRequest,
+    SignalWithStartRequest,
+    StartRequest,
+    StartResponse,
+    StopRequest,
+    UpdateRequest,
+    UpdateResponse,
+    WaitForRun,
+)
+from app.engine.workflow.describe import WorkflowDescription, describe_workflow
+from app.engine.workflow.requests import request_key
+from app.engine.workflow.worker_calls import Query
+from app.routers import executions as shared
+from app.routers.executions import key_of
+from app.routers.http import WORKFLOW, Access, Call, EventStream, Quota, Routes
+from app.services import queries
+from app.services.batches import fresh_id
+
+routes = Routes("Workflows")
+
+
+async def _start(
+    call: Call, workflow_id: str, body: StartRequest, signal: str | None
+) -> StartResponse:
+    key = key_of(call, workflow_id)
+    first = [request_key(key, "start", body.request_id)] if body.request_id else []
+    operation = partial(starting.start_workflow, key=key, request=body, signal_name=signal)
+    return await shared.start(call, key, partial(call.commit, operation, key, *first), body.wait)
+
+
+@routes.post(WORKFLOW, "StartWorkflowExecution", Access.WRITE, Quota.WRITE)
+async def start_workflow(call: Call, workflow_id: Id, body: StartRequest) -> StartResponse:
+    """Start a workflow.
+
+    An id has at most one open run. With `wait`, the answer also has the chain's outcome.
+    """
+    return await _start(call, workflow_id, body, None)
+
+
+@routes.get(WORKFLOW, "DescribeWorkflowExecution", Access.READ, Quota.READ)
+async def describe(call: Call, workflow_id: Id, query: RunChoice) -> WorkflowDescription:
+    """Describe a run.
+
+    It shows what is pending, with each thing's last failure.
+    """
+    key = key_of(call, workflow_id)
+    return await call.view(
+        lambda tx: describe_workflow(tx, executions.as_run(executions.get(tx, key, query.run_id))),
+        key,
+    )
+
+
+@routes.get(f"{WORKFLOW}/result", "GetWorkflowExecutionResult", Access.READ, Quota.POLL)
+async def get_result(call: Call, workflow_id: Id, query: WaitForRun) -> Result:
+    """Get a workflow's outcome.
+
+    It follows continue-as-new, retry, cron and reset to the end of the chain.
+    """
+    key = key_of(call, workflow_id)
+    look = shared.result_view(key, query.run_id)
+    return await shared.wait_for(call, key, look, shared.has_ended, query.wait)
+
+
+@routes.sse(get_result, item=Result)
+async def follow_result(call: Call, workflow_id: Id, query: WaitForRun) -> EventStream:
+    """Wait for a workflow's outcome, as one event."""
+    key = key_of(call, workflow_id)
+    return await shared.one_final_item(
+        call, key, shared.result_view(key, query.run_id), shared.has_ended
+    )
+
+
+@routes.post(f"{WORKFLOW}/signal/{{name}}", "SignalWorkflowExecution", Access.WRITE, Quota.WRITE)
+async def signal(
+    call: Call, workflow_id: Id, name: Id, query: RunChoice, body: SignalRequest
+) -> RunResponse:
+    """Send a signal.
+
+    Once acknowledged, it is handled before the chain can complete.
+    """
+    key = key_of(call, workflow_id)
+    operation = partial(messages.signal, key=key, run_id=query.run_id, name=name, request=body)
+    return RunResponse(run_id=await call.commit(operation, key))
+
+
+@routes.post(
+    f"{WORKFLOW}/signal-with-start/{{name}}",
+    "SignalWithStartWorkflowExecution",
+    Access.WRITE,
+    Quota.WRITE,
+)
+async def signal_with_start(
+    call: Call, workflow_id: Id, name: Id, body: SignalWithStartRequest
+) -> StartResponse:
+    """Send a signal, starting the workflow first if it is not running."""
+    return await _start(call, workflow_id, body, name)
+
+
+@routes.post(f"{WORKFLOW}/query/{{name}}", "QueryWorkflow", Access.READ, Quota.POLL)
+async def query_workflow(
+    call: Call, workflow_id: Id, name: Id, query: RunChoice, body: QueryRequest
+) -> QueryResponse:
+    """Ask a worker about a run's state.
+
+    The answer covers every event that was acknowledged before the query. It writes nothing, and
+    works on closed runs. With no worker it is a 503.
+    """
+    node, key = call.node, key_of(call, workflow_id)
+    question = Query(name=name, input=body.input)
+    return await queries.ask(
+        node.committer,
+        node.watches,
+        call.namespace,
+        key,
+        query.run_id,
+        question,
+        body.wait,
+        call.hangup,
+    )
+
+
+def _is_answered(update: UpdateResponse) -> bool:
+    return update.stage != "requested"
+
+
+@routes.post(f"{WORKFLOW}/update/{{name}}", "UpdateWorkflowExecution", Access.WRITE, Quota.WRITE)
+async def update(
+    call: Call, workflow_id: Id, name: Id, query: RunChoice, body: UpdateRequest
+) -> UpdateResponse:
+    """Send an update, and wait for its answer.
+
+    If `wait` runs out, the stage is still `requested`: ask again by `update_id`.
+    """
+    key, body.update_id = key_of(call, workflow_id), body.update_id or fresh_id()
+    operation = partial(messages.update, key=key, run_id=query.run_id, name=name, request=body)
+    answer = await call.commit(operation, key, request_key(key, "update", body.update_id))
+    if _is_answered(answer) or not body.wait:
+        return answer
+    look = partial(updates.look_up, key=key, update_id=body.update_id)
+    return await shared.wait_for(call, key, look, _is_answered, body.wait)
+
+
+@routes.get(
+    f"{WORKFLOW}/updates/{{update_id}}", "PollWorkflowExecutionUpdate", Access.READ, Quota.POLL
+)
+async def poll_update(
+    call: Call, workflow_id: Id, update_id: Id, query: WaitForRun
+) -> UpdateResponse:
+    """Get an update's stage and answer."""
+    key = key_of(call, workflow_id)
+    look = partial(updates.look_up, key=key, update_id=update_id)
+    return await shared.wait_for(call, key, look, _is_answered, query.wait)
+
+
+@routes.sse(poll_update, item=UpdateResponse)
+async def follow_update(
+    call: Call, workflow_id: Id, update_id: Id, query: WaitForRun
+) -> EventStream:
+    """Wait for an update's answer, as one event."""
+    key = key_of(call, workflow_id)
+    look = partial(updates.look_up, key=key, update_id=update_id)
+    return await shared.one_final_item(call, key, look, _is_answered)
+
+
+@routes.post(f"{WORKFLOW}/cancel", "RequestCancelWorkflowExecution", Access.WRITE, Quota.WRITE)
+async def cancel(call: Call, workflow_id: Id, query: RunChoice, body: StopRequest) -> Empty:
+    """Ask a workflow to cancel.
+
+    Its code decides how, and whether, it stops.
+    """
+    return await shared.stop(call, key_of(call, workflow_id), query.run_id, body, by_force=False)
+
+
+@routes.post(f"{WORKFLOW}/terminate", "TerminateWorkflowExecution", Access.WRITE, Quota.WRITE)
+async def terminate(call: Call, workflow_id: Id, query: RunChoice, body: StopRequest) -> Empty:
+    """End a workflow at once, without running its code."""
+    return await shared.stop(call, key_of(call, workflow_id), query.run_id, body, by_force=True)
+
+
+@routes.post(f"{WORKFLOW}/reset", "ResetWorkflowExecution", Access.WRITE, Quota.WRITE)
+async def reset_workflow(
+    call: Call, workflow_id: Id, query: RunChoice, body: ResetRequest
+) -> RunResponse:
+    """Run a workflow again from one of its workflow tasks.
+
+    The new run joins the chain. Later signals are applied again, and later output is withdrawn.
+    """
+    key = key_of(call, workflow_id)
+    operation = partial(reset.reset, key=key, run_id=query.run_id, request=body)
+    return RunResponse(run_id=await call.commit(operation, key))
+
+
+@routes.delete(WORKFLOW, "DeleteWorkflowExecution", Access.ADMIN, Quota.WRITE)
+async def delete(call: Call, workflow_id: Id, query: RunChoice) -> Empty:
+    """Delete a run, terminating it first if it is open.
+
+    A chain's streams go with its last run.
+    """
+    return await shared.delete(call, key_of(call, workflow_id), query.run_id)

@@ -1,0 +1,124 @@
+"""The one way to write: group commit.
+
+An operation's caller hears nothing, not even a refusal, until its batch has committed. A batch that
+loses a race is run again. One that meets any other error is run again one operation at a time, so
+that a bad operation fails alone. One whose commit may or may not have happened is never run again:
+its callers get `Unavailable`.
+
+There are two lanes. The first never waits for a lock: an operation whose row is held elsewhere
+moves to the second, which waits for its rows in the lock order. So a frozen node delays only the
+operations that need what it holds.
+"""
+
+import logging
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+
+from app.engine import operations
+from app.engine.errors import Unavailable
+from app.engine.namespace import Namespace
+from app.engine.shapes import MIB
+from app.engine.transaction import Need, Operation, T, Workspace
+from app.services.batches import Backlog, Entry, first_needs, fresh_id, run_rounds
+from app.store.database import Conflict, Database
+from app.store.sessions import Locking, Session
+
+logger = logging.getLogger(__name__)
+
+MAX_QUEUED_OPERATIONS = 10_000
+MAX_QUEUED_BYTES = 128 * MIB
+MAX_CONFLICTS = 5
+
+
+class Committer:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._quick = Backlog(MAX_QUEUED_OPERATIONS, MAX_QUEUED_BYTES)
+        self._patient = Backlog(MAX_QUEUED_OPERATIONS, MAX_QUEUED_BYTES)
+        self.before_commit: list[Callable[[Workspace], list[Entry]]] = []
+        """Each may add operations to a batch, which get None for an answer if they miss it."""
+        self.after_commit: list[Callable[[Workspace], None]] = []
+
+    @property
+    def queued(self) -> int:
+        return len(self._quick) + len(self._patient)
+
+    async def commit(
+        self, namespace: Namespace, operation: Operation[T], *first: Need, size: int = 0
+    ) -> T:
+        """`first` names rows that the operation will need, which only saves it a rerun."""
+        entry = Entry(namespace, operation, first, size)
+        self.submit(entry)
+        answer: T = await entry.future
+        return answer
+
+    def submit(self, entry: Entry) -> None:
+        self._quick.add(entry)
+
+    async def run_quick_lane(self) -> None:
+        while True:
+            await self._commit(await self._quick.take(), "skip")
+
+    async def run_patient_lane(self) -> None:
+        while True:
+            await self._commit(await self._patient.take(), "wait")
+
+    async def _commit(self, batch: Sequence[Entry], locking: Locking) -> None:
+        try:
+            for _ in range(MAX_CONFLICTS):
+                try:
+                    return await self._try(batch, locking)
+                except Conflict:
+                    continue
+        except Unavailable as error:
+            failure: Exception = error
+            if locking == "skip":
+                # Those behind would each wait out the same fault, one batch after another.
+                self._quick.fail_all(error)
+        except Exception as error:
+            if len(batch) > 1:
+                return await self._commit_singly(batch, locking)
+            failure = error
+        else:
+            if len(batch) > 1:
+                return await self._commit_singly(batch, locking)
+            message = "Too many calls are changing the same thing: try again."
+            failure = Unavailable(message, retry_after=timedelta(seconds=1))
+        for entry in batch:
+            entry.fail(failure)
+        return None
+
+    async def _commit_singly(self, batch: Sequence[Entry], locking: Locking) -> None:
+        for entry in batch:
+            await self._commit([entry], locking)
+
+    async def _try(self, batch: Sequence[Entry], locking: Locking) -> None:
+        workspace = Workspace(fresh_id)
+        extras: list[Entry] = []
+        try:
+            async with self._database.connection() as connection:
+                session = Session(connection, workspace, locking)
+                await session.begin(first_needs(batch))
+                blocked = await run_rounds(session, batch, operations.apply)
+                extras = [entry for add in self.before_commit for entry in add(workspace)]
+                await run_rounds(session, extras, operations.apply)
+                has_written = await session.write()
+                await session.end(commit=has_written)
+        except BaseException:
+            for entry in extras:
+                entry.future.set_result(None)
+            raise
+        for entry in blocked:
+            self._patient.add(entry)
+        for entry in [*batch, *extras]:
+            if entry not in blocked:
+                entry.reply()
+        if has_written:
+            self._announce(workspace)
+
+    def _announce(self, workspace: Workspace) -> None:
+        for announce in self.after_commit:
+            try:
+                announce(workspace)
+            except Exception:
+                logger.exception("a commit could not be announced")

@@ -1,0 +1,165 @@
+"""Pages of a run's events, with the stream records that they name. No lock is held to read one.
+
+Events never change, so the latest of each run that this node has written are kept in memory. That
+is all that most workflow tasks need.
+"""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Sequence
+from functools import partial
+from typing import Literal, NamedTuple
+
+from pydantic_core import to_json
+
+from app.engine.errors import Gone, NotFound
+from app.engine.namespace import Namespace
+from app.engine.shapes import KIB, MAX_PAGE_BYTES, MIB, encode
+from app.engine.stream import pages
+from app.engine.stream.fields import StreamRange
+from app.engine.stream.log import Topics
+from app.engine.transaction import Workspace
+from app.engine.workflow import events
+from app.engine.workflow.history import EventWritten, StoredEvents
+from app.services.committer import Committer
+from app.services.viewer import Viewer
+from app.store.database import Database
+from app.store.lookups import stored_events
+
+MAX_CACHED_BYTES = 8 * MIB
+MAX_CACHED_BYTES_PER_RUN = 16 * KIB
+EVENTS_WITH_SLICES_AT_ONCE = 8
+
+# Which events bring their records: none, ReadStream pages, or also what tasks consumed.
+Slices = Literal["none", "pages", "all"]
+
+
+class HistoryPage(NamedTuple):
+    events: list[bytes]
+    slices: list[bytes]
+
+
+class _Recent:
+    __slots__ = ("end", "lines", "size")
+
+    def __init__(self, first_event_id: int) -> None:
+        self.end = first_event_id
+        self.lines: list[bytes] = []
+        self.size = 0
+
+
+def json_list(items: Sequence[bytes]) -> bytes:
+    return b"[%b]" % b",".join(items)
+
+
+class Histories:
+    def __init__(self, database: Database, committer: Committer, viewer: Viewer) -> None:
+        self._database, self._viewer = database, viewer
+        self._recent: OrderedDict[str, _Recent] = OrderedDict()
+        self._cached_bytes = 0
+        committer.after_commit.append(self._remember)
+        database.on_lost(self._forget_all)
+
+    async def page(
+        self,
+        namespace: Namespace,
+        run_id: str,
+        event_ids: range,
+        slices: Slices,
+        max_bytes: int = MAX_PAGE_BYTES,
+        *,
+        stop_at_gone: bool = False,
+    ) -> HistoryPage:
+        """The first of `event_ids`. Where records are gone it refuses, or stops short of them."""
+        lines = await self._events(namespace.name, run_id, event_ids)
+        wanted = [
+            (index, found) for index, line in enumerate(lines) if (found := _ranges(line, slices))
+        ]
+        page, size = HistoryPage([], []), 0
+        fetched: dict[int, list[bytes] | BaseException] = {}
+        for index, line in enumerate(lines):
+            if wanted and wanted[0][0] == index:
+                now, wanted = (
+                    wanted[:EVENTS_WITH_SLICES_AT_ONCE],
+                    wanted[EVENTS_WITH_SLICES_AT_ONCE:],
+                )
+                reads = (self.slices(namespace, *found, event_ids[at]) for at, found in now)
+                results = await asyncio.gather(*reads, return_exceptions=True)
+                fetched = {at: result for (at, _), result in zip(now, results, strict=True)}
+            own = fetched.get(index, [])
+            if isinstance(own, Gone) and stop_at_gone:
+                break
+            if isinstance(own, BaseException):
+                raise own
+            size += len(line) + sum(map(len, own))
+            if size > max_bytes and page.events:
+                break
+            page.events.append(line)
+            page.slices.extend(own)
+        return page
+
+    async def slices(
+        self,
+        namespace: Namespace,
+        ranges: Sequence[StreamRange],
+        topics: Topics,
+        event_id: int | None,
+    ) -> list[bytes]:
+        size = namespace.stream.max_consume_bytes_per_task // max(len(ranges), 1)
+        reads = [
+            self._viewer.view(
+                namespace, partial(pages.recorded, consumed=it, topics=topics), size=size
+            )
+            for it in ranges
+        ]
+        return [
+            b'%b,"event_id":%b,"records":%b}'
+            % (encode(consumed)[:-1], to_json(event_id), json_list([it.data for it in records]))
+            for consumed, records in zip(ranges, await asyncio.gather(*reads), strict=True)
+        ]
+
+    async def _events(self, namespace: str, run_id: str, event_ids: range) -> list[bytes]:
+        if not event_ids:
+            return []
+        if recent := self._recent.get(run_id):
+            first = recent.end - len(recent.lines)
+            if first <= event_ids.start and event_ids.stop <= recent.end:
+                return recent.lines[event_ids.start - first : event_ids.stop - first]
+        lookup = StoredEvents(namespace, run_id, event_ids.start, event_ids.stop)
+        async with self._database.connection() as connection:
+            lines = await stored_events(connection, lookup)
+        if not lines:
+            raise NotFound(f"The run {run_id!r} has been deleted.")
+        return lines
+
+    def _remember(self, workspace: Workspace) -> None:
+        for event in workspace.emitted(EventWritten):
+            recent = self._recent.pop(event.run_id, None) or _Recent(event.event_id)
+            self._cached_bytes -= recent.size
+            if recent.end != event.event_id:
+                recent = _Recent(event.event_id)
+            recent.lines.append(event.data)
+            recent.end, recent.size = recent.end + 1, recent.size + len(event.data)
+            while recent.size > MAX_CACHED_BYTES_PER_RUN:
+                recent.size -= len(recent.lines.pop(0))
+            if recent.lines:
+                self._recent[event.run_id] = recent
+                self._cached_bytes += recent.size
+        while self._cached_bytes > MAX_CACHED_BYTES:
+            self._cached_bytes -= self._recent.popitem(last=False)[1].size
+
+    def _forget_all(self) -> None:
+        self._recent.clear()
+        self._cached_bytes = 0
+
+
+def _ranges(line: bytes, slices: Slices) -> tuple[list[StreamRange], Topics] | None:
+    """Only an event that may have any is parsed."""
+    if slices == "none" or b'"to_offset":' not in line:
+        return None
+    match event := events.decode_event(line):
+        case events.WorkflowTaskCompleted() if slices == "all":
+            return event.consumed_stream_ranges, Topics()
+        case events.WorkflowStreamReadCompleted() if not event.wake_only:
+            return [StreamRange(**StreamRange.fields_from(event))], Topics.of(event)
+    return None

@@ -1,0 +1,152 @@
+"""What each kind of job does. Most are one operation, which checks that the job still applies."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Iterable, Sequence
+from datetime import timedelta
+from functools import partial
+from typing import TypeVar
+
+from app.engine import jobs
+from app.engine.namespace import Namespace
+from app.engine.stream import lifecycle
+from app.engine.stream.state import ConsumerKey
+from app.engine.transaction import Need, Operation
+from app.engine.workflow import alarms, external, queries, retention, subscriptions
+from app.engine.workflow.executions import workflow_key
+from app.engine.workflow.state import ExecutionKey
+from app.services.committer import Committer
+from app.services.namespaces import Namespaces
+from app.store import retention as expiry
+from app.store.database import Database
+from app.store.jobs import consumers_to_wake
+
+DELIVERIES_PER_OPERATION = 50
+# Fan-out goes a few runs at a time, so that no client's write waits behind a thousand of them.
+WAKES_AT_ONCE = 20
+SWEEP_INTERVAL = timedelta(seconds=1)
+MAX_SWEPT_AT_ONCE = 200
+READERS_CHECK_INTERVAL_SECONDS = 60.0
+NAMESPACES_PER_PAGE = 1000
+AGAIN_AT_ONCE = timedelta(0)
+
+ItemT = TypeVar("ItemT")
+
+
+def chunks(items: Sequence[ItemT], size: int) -> Iterable[Sequence[ItemT]]:
+    return (items[at : at + size] for at in range(0, len(items), size))
+
+
+async def all_of(steps: Iterable[Awaitable[object]]) -> None:
+    """One that fails keeps no other from running."""
+    for outcome in await asyncio.gather(*steps, return_exceptions=True):
+        if isinstance(outcome, BaseException):
+            raise outcome
+
+
+class JobHandlers:
+    def __init__(self, database: Database, namespaces: Namespaces, committer: Committer) -> None:
+        self._database, self._namespaces, self._committer = database, namespaces, committer
+        self._next_readers_check = 0.0
+
+    async def run(self, space: str, job: jobs.Job) -> timedelta | None:
+        match job:
+            case jobs.Alarm():
+                key = ExecutionKey(space, job.kind, job.execution_id)
+                await self._commit(space, partial(alarms.ring, alarm=job), key)
+            case jobs.Deliver():
+                await self._deliver(space, job)
+            case jobs.TellParent():
+                await self._commit(space, partial(external.tell_parent, child_run_id=job.run_id))
+            case jobs.StopChild():
+                key = workflow_key(space, job.workflow_id)
+                await self._commit(space, partial(external.stop_child, job=job), key)
+            case jobs.WakeReaders():
+                await self._wake_readers(space, job.incarnation)
+            case jobs.PurgeRecords():
+                done = await expiry.purge_records(
+                    self._database, space, job.incarnation, job.below_offset
+                )
+                return None if done else AGAIN_AT_ONCE
+            case jobs.PurgeRun():
+                return (
+                    None
+                    if await expiry.purge_run(self._database, space, job.run_id)
+                    else AGAIN_AT_ONCE
+                )
+            case jobs.Sweep():
+                return await self._sweep()
+        return None
+
+    async def _commit(self, space: str, operation: Operation[object], *first: Need) -> None:
+        await self._committer.commit(await self._namespaces.get(space), operation, *first)
+
+    async def _deliver(self, space: str, job: jobs.Deliver) -> None:
+        for event_ids in chunks(job.event_ids, DELIVERIES_PER_OPERATION):
+            operation = partial(
+                external.deliver,
+                workflow_id=job.workflow_id,
+                run_id=job.run_id,
+                event_ids=event_ids,
+            )
+            await self._commit(space, operation, workflow_key(space, job.workflow_id))
+
+    async def _wake_readers(self, space: str, incarnation: str) -> None:
+        readers = await consumers_to_wake(self._database, space, incarnation)
+        await self._wake(
+            [(ConsumerKey(space, incarnation, run_id), name) for run_id, name in readers]
+        )
+
+    async def _wake(self, readers: Sequence[tuple[ConsumerKey, str]]) -> None:
+        failure = None
+        for some in chunks(readers, WAKES_AT_ONCE):
+            try:
+                await all_of(
+                    self._commit(
+                        key.namespace,
+                        partial(subscriptions.wake, consumer=key, workflow_id=workflow_id),
+                        workflow_key(key.namespace, workflow_id),
+                    )
+                    for key, workflow_id in some
+                )
+            except Exception as error:
+                failure = error
+        if failure is not None:
+            raise failure
+
+    async def _sweep(self) -> timedelta:
+        due = await expiry.find_due(self._database, await self._all_namespaces(), MAX_SWEPT_AT_ONCE)
+        await all_of(
+            [
+                *(
+                    self._commit(it.namespace, partial(lifecycle.tend, key=it), it)
+                    for it in due.streams
+                ),
+                *(
+                    self._commit(it.namespace, partial(queries.forget, key=it), it)
+                    for it in due.queries
+                ),
+                *(
+                    self._commit(
+                        key.namespace, partial(retention.expire, key=key, run_id=run_id), key
+                    )
+                    for key, run_id in due.runs
+                ),
+            ]
+        )
+        if time.monotonic() >= self._next_readers_check:
+            self._next_readers_check = time.monotonic() + READERS_CHECK_INTERVAL_SECONDS
+            await self._wake(await expiry.floors_of_closed_runs(self._database, MAX_SWEPT_AT_ONCE))
+        return (
+            AGAIN_AT_ONCE
+            if MAX_SWEPT_AT_ONCE in (len(due.streams), len(due.runs))
+            else SWEEP_INTERVAL
+        )
+
+    async def _all_namespaces(self) -> list[Namespace]:
+        found = await self._namespaces.page("", None, NAMESPACES_PER_PAGE)
+        while found and len(found) % NAMESPACES_PER_PAGE == 0:
+            if not (more := await self._namespaces.page(found[-1].name, None, NAMESPACES_PER_PAGE)):
+                break
+            found += more
+        return found

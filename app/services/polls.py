@@ -1,0 +1,126 @@
+"""A worker's poll, from the queue to the encoded tasks. None is stranded on a poll that left."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+
+from pydantic_core import to_json
+
+from app.engine.errors import Refusal
+from app.engine.namespace import Namespace
+from app.engine.shapes import MAX_PAGE_BYTES, encode
+from app.engine.stream.log import Topics
+from app.engine.workflow import assignments, executions
+from app.engine.workflow.assignments import ActivityAssignment, Assignment, WorkflowAssignment
+from app.engine.workflow.queue import Poller, Queue
+from app.engine.workflow.worker_calls import PollRequest, WorkflowPollRequest
+from app.services.committer import Committer
+from app.services.dispatch import Dispatcher
+from app.services.histories import Histories, json_list
+from app.services.task_tokens import TaskTokens
+from app.services.viewer import Viewer
+from app.services.watches import Hangup
+from app.store.database import Database
+from app.store.task_queues import tasks_of_poll
+
+MAX_TASKS_PER_REPEAT = 1000
+_SPLICED = {"events", "next_event_id", "stream_slices"}
+
+
+class Polls:
+    def __init__(
+        self,
+        database: Database,
+        committer: Committer,
+        viewer: Viewer,
+        dispatcher: Dispatcher,
+        histories: Histories,
+        tokens: TaskTokens,
+    ) -> None:
+        self._database, self._committer, self._viewer = database, committer, viewer
+        self._dispatcher, self._histories, self._tokens = dispatcher, histories, tokens
+
+    async def given_before(
+        self, namespace: Namespace, queue: Queue, request: PollRequest
+    ) -> list[bytes]:
+        """For a repeat of a request id: the tasks that it was given, and that still run."""
+        if (poll_id := request.request_id) is None:
+            return []
+        keys = await tasks_of_poll(self._database, queue, poll_id, MAX_TASKS_PER_REPEAT)
+        views = [
+            self._viewer.view(
+                namespace, partial(assignments.assigned, key=key, poll_id=poll_id), key
+            )
+            for key in keys
+        ]
+        given = [it for it in await asyncio.gather(*views) if it is not None]
+        return await self._encode_all(namespace, given, request)
+
+    async def take(
+        self,
+        namespace: Namespace,
+        queue: Queue,
+        request: PollRequest,
+        max_tasks: int,
+        wait_seconds: float | None,
+        hangup: Hangup,
+    ) -> list[bytes]:
+        poller = Poller(request.identity, request.request_id)
+        taken = await self._dispatcher.take(
+            namespace, queue, poller, max_tasks, wait_seconds, hangup
+        )
+        tasks = await self._encode_all(namespace, taken, request)
+        if hangup.done():
+            await asyncio.gather(*(self._take_back(namespace, it) for it in taken))
+            return []
+        return tasks
+
+    async def _encode_all(
+        self, namespace: Namespace, given: list[Assignment], request: PollRequest
+    ) -> list[bytes]:
+        is_full = isinstance(request, WorkflowPollRequest) and request.history == "full"
+        tasks = []
+        for assignment in given:
+            assignment.task.task_token = self._tokens.write(namespace.name, assignment.token)
+            if isinstance(assignment, ActivityAssignment):
+                tasks.append(encode(assignment.task))
+                continue
+            try:
+                max_bytes = MAX_PAGE_BYTES // len(given)
+                tasks.append(await self._with_history(namespace, assignment, is_full, max_bytes))
+            except Refusal:
+                await self._take_back(namespace, assignment)
+        return tasks
+
+    async def _with_history(
+        self, namespace: Namespace, assignment: WorkflowAssignment, is_full: bool, max_bytes: int
+    ) -> bytes:
+        task = assignment.task
+        first = 1 if is_full else task.previous_started_event_id + 1
+        event_ids = range(first, assignment.last_event_id + 1)
+        events, slices = await self._histories.page(
+            namespace,
+            task.run_id,
+            event_ids,
+            "all" if is_full else "pages",
+            max_bytes,
+            stop_at_gone=True,
+        )
+        if assignment.ranges:
+            slices += await self._histories.slices(namespace, assignment.ranges, Topics(), None)
+        next_event_id = first + len(events) if len(events) < len(event_ids) else None
+        return b'%b,"events":%b,"next_event_id":%b,"stream_slices":%b}' % (
+            task.__pydantic_serializer__.to_json(task, exclude=_SPLICED)[:-1],
+            json_list(events),
+            to_json(next_event_id),
+            json_list(slices),
+        )
+
+    async def _take_back(self, namespace: Namespace, assignment: Assignment) -> None:
+        """If this fails too, the task's timeout brings it back."""
+        token = assignment.token
+        key = executions.token_key(namespace.name, token)
+        with suppress(Refusal):
+            await self._committer.commit(
+                namespace, partial(assignments.take_back, token=token), key
+            )

@@ -1,0 +1,171 @@
+"""Answers to the engine's lookups."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from app.engine.shapes import MAX_PAGE_BYTES, MAX_PAGE_ITEMS
+from app.engine.stream.log import MARKS_PER_PAGE, Mark, MarkPage, Matches, NewestStart, Topics
+from app.engine.stream.pages import Encoded, RecordsAt
+from app.engine.stream.state import (
+    BytesOfChain,
+    ClosedStreamsOf,
+    ConsumerKey,
+    ConsumersOf,
+    StreamKey,
+    WriterKey,
+    WritersOfRun,
+    WritersOnStream,
+)
+from app.engine.transaction import Lookup
+from app.engine.workflow.history import StoredEvents
+from app.engine.workflow.state import LastRun, LaterRuns
+from app.store.database import Connection
+from app.store.statements import statement
+
+# How far a prefix filter looks at every record before it turns to the topic index.
+SCAN_WINDOW_RECORDS = 2000
+
+Answer = Callable[[Connection, Any], Awaitable[Any]]
+AnswerT = TypeVar("AnswerT", bound=Answer)
+
+ANSWERS: dict[type[Lookup[Any]], Answer] = {}
+
+
+def answers(kind: type[Lookup[Any]]) -> Callable[[AnswerT], AnswerT]:
+    def register(answer: AnswerT) -> AnswerT:
+        ANSWERS[kind] = answer
+        return answer
+
+    return register
+
+
+@answers(StoredEvents)
+async def stored_events(connection: Connection, lookup: StoredEvents) -> list[bytes]:
+    low, high = lookup.from_event_id, min(lookup.to_event_id, lookup.from_event_id + MAX_PAGE_ITEMS)
+    rows = await connection.fetch(
+        statement("read_history"), lookup.namespace, lookup.run_id, low, high, MAX_PAGE_BYTES
+    )
+    if not rows:
+        return []
+    lines = [line for _, events in rows for line in events.split(b"\n")]
+    return lines[low - rows[0][0] : high - rows[0][0]] if rows[0][0] <= low else []
+
+
+@answers(LastRun)
+async def _last_run(connection: Connection, lookup: LastRun) -> Any:
+    return await connection.fetchval(statement("last_run"), lookup.namespace, lookup.first_run_id)
+
+
+@answers(LaterRuns)
+async def _later_runs(connection: Connection, lookup: LaterRuns) -> list[str]:
+    arguments = lookup.namespace, lookup.first_run_id, lookup.from_number, lookup.limit
+    return [row[0] for row in await connection.fetch(statement("later_runs"), *arguments)]
+
+
+async def _writer_keys(
+    connection: Connection, name: str, namespace: str, *more: str
+) -> list[WriterKey]:
+    rows = await connection.fetch(statement(name), namespace, *more)
+    return [WriterKey(namespace, row[0].hex, row[1], row[2]) for row in rows]
+
+
+@answers(WritersOnStream)
+async def _writers_on_stream(connection: Connection, search: WritersOnStream) -> list[WriterKey]:
+    stream = search.namespace, search.incarnation
+    if search.producer_id is None:
+        return await _writer_keys(connection, "writers_of_clients", *stream)
+    return await _writer_keys(connection, "writers_of_producer", *stream, search.producer_id)
+
+
+@answers(WritersOfRun)
+async def _writers_of_run(connection: Connection, search: WritersOfRun) -> list[WriterKey]:
+    arguments = search.namespace, search.run_id, search.prefix
+    return await _writer_keys(connection, "writers_of_run", *arguments)
+
+
+@answers(ConsumersOf)
+async def _consumers_of(connection: Connection, search: ConsumersOf) -> list[ConsumerKey]:
+    rows = await connection.fetch(statement("consumers_of"), search.namespace, search.incarnation)
+    return [ConsumerKey(search.namespace, search.incarnation, row[0]) for row in rows]
+
+
+@answers(ClosedStreamsOf)
+async def _closed_streams_of(connection: Connection, search: ClosedStreamsOf) -> list[StreamKey]:
+    arguments = search.namespace, search.first_run_id, search.since, search.limit
+    rows = await connection.fetch(statement("closed_streams_of"), *arguments)
+    return [StreamKey(search.namespace, *row) for row in rows]
+
+
+@answers(BytesOfChain)
+async def _bytes_of_chain(connection: Connection, lookup: BytesOfChain) -> dict[str, int]:
+    rows = await connection.fetch(
+        statement("bytes_of_chain"), lookup.namespace, lookup.first_run_id
+    )
+    return {incarnation.hex: size for incarnation, size in rows}
+
+
+@answers(MarkPage)
+async def _mark_page(connection: Connection, lookup: MarkPage) -> dict[int, Mark]:
+    offsets = lookup.first_offset, lookup.first_offset + MARKS_PER_PAGE
+    rows = await connection.fetch(
+        statement("read_marks"), lookup.namespace, lookup.incarnation, *offsets
+    )
+    return {offset: Mark(items, size, time) for offset, items, size, time in rows}
+
+
+@answers(RecordsAt)
+async def _records_at(connection: Connection, lookup: RecordsAt) -> list[Encoded]:
+    stream, offsets = (lookup.namespace, lookup.incarnation), lookup.offsets
+    if offsets[-1] - offsets[0] + 1 == len(offsets):
+        rows = await connection.fetch(
+            statement("read_record_range"), *stream, offsets[0], offsets[-1] + 1, lookup.max_bytes
+        )
+    else:
+        rows = await connection.fetch(
+            statement("read_records_at"), *stream, offsets, lookup.max_bytes
+        )
+    return [Encoded._make(row) for row in rows]
+
+
+def _scan_length(topics: Topics, length: int) -> int:
+    """A prefix may cover countless topics, and then its matches are dense and a scan finds them."""
+    if topics.passes_all:
+        return length
+    return min(length, SCAN_WINDOW_RECORDS) if topics.prefixes else 0
+
+
+async def _search(
+    connection: Connection,
+    lookup: Matches | NewestStart,
+    steps: dict[str, tuple[int, int]],
+    count: int,
+    *more: object,
+) -> list[int]:
+    found: list[int] = []
+    for name, (low, high) in steps.items():
+        if low < high and len(found) < count:
+            arguments = lookup.namespace, lookup.incarnation, low, high, *lookup.topics
+            rows = await connection.fetch(statement(name), *arguments, count - len(found), *more)
+            found += [row[0] for row in rows]
+    return found
+
+
+@answers(Matches)
+async def _matches(connection: Connection, lookup: Matches) -> list[int]:
+    low, high = lookup.from_offset, lookup.to_offset
+    middle = low + _scan_length(lookup.topics, high - low)
+    steps = {"scan_forwards": (low, middle), "seek_forwards": (middle, high)}
+    return await _search(connection, lookup, steps, lookup.limit, lookup.skip_withdrawn)
+
+
+@answers(NewestStart)
+async def _newest_start(connection: Connection, lookup: NewestStart) -> int | None:
+    low, high = lookup.from_offset, lookup.to_offset
+    start, wanted = None, lookup.count
+    while wanted:
+        middle, count = high - _scan_length(lookup.topics, high - low), min(wanted, 10_000)
+        steps = {"scan_backwards": (middle, high), "seek_backwards": (low, middle)}
+        if found := await _search(connection, lookup, steps, count):
+            start = high = found[-1]
+        wanted = wanted - count if len(found) == count else 0
+    return start

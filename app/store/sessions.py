@@ -1,0 +1,120 @@
+"""One database transaction, as the engine's workspace."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from functools import cache
+from typing import Any, Literal
+
+from app.engine.transaction import Lockable, Lookup, Need, Peek, Row, Workspace
+from app.store.database import Connection
+from app.store.lookups import ANSWERS
+from app.store.statements import statement
+from app.store.tables import KEY_COLUMNS, TABLES, arrays
+from app.store.writing import writes
+
+Locking = Literal["none", "skip", "wait"]
+
+
+@cache
+def _lock_statement(table: str, locking: Locking) -> str:
+    text = statement(f"lock_{table}")
+    return text if locking == "skip" else text.replace(" SKIP LOCKED", "")
+
+
+class Session:
+    """Waiting for a lock is safe only in the lock order, and so only in the first load.
+
+    Later loads skip a row that is held, and put its key in `busy`. Sessions therefore cannot
+    deadlock on the rows that they load.
+    """
+
+    def __init__(self, connection: Connection, workspace: Workspace, locking: Locking) -> None:
+        self.workspace = workspace
+        self.busy: set[Need] = set()
+        self._connection = connection
+        self._locking = locking
+
+    async def begin(self, first: Collection[Need]) -> None:
+        is_view = self._locking == "none"
+        await self._connection.execute(
+            "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+            if is_view
+            else "BEGIN ISOLATION LEVEL READ COMMITTED"
+        )
+        await self.load(first)
+        if is_view or not any(isinstance(need, Lockable) for need in first):
+            self.workspace.now = await self._connection.fetchval(statement("clock"))
+        if self._locking == "wait":
+            self._locking = "skip"
+
+    async def load(self, needs: Iterable[Need]) -> None:
+        rows: dict[type[Any], list[Row[Any]]] = defaultdict(list)
+        peeks: dict[type[Any], list[Row[Any]]] = defaultdict(list)
+        lookups: list[Lookup[Any]] = []
+        for need in needs:
+            if isinstance(need, Peek):
+                peeks[type(need.key)].append(need.key)
+            elif isinstance(need, Lookup):
+                lookups.append(need)
+            elif need not in self.workspace.slots:
+                rows[type(need)].append(need)
+        for row_type in TABLES:
+            if keys := rows.get(row_type):
+                await self._load_rows(keys)
+        answers = self.workspace.answers
+        for keys in peeks.values():
+            for key, data in zip(keys, await self._read(keys), strict=True):
+                answers[Peek(key.namespace, key)] = None if data is None else key.decode(data)
+        for lookup in lookups:
+            answers[lookup] = await ANSWERS[type(lookup)](self._connection, lookup)
+
+    async def write(self) -> bool:
+        """Returns whether there was anything to write."""
+        pending = writes(self.workspace)
+        for name, parameters in pending:
+            await self._connection.execute(statement(name), *parameters)
+        return bool(pending)
+
+    async def end(self, *, commit: bool) -> None:
+        await self._connection.execute("COMMIT" if commit else "ROLLBACK")
+
+    async def _read(self, keys: list[Row[Any]]) -> list[bytes | None]:
+        columns, table = KEY_COLUMNS[type(keys[0])], TABLES[type(keys[0])]
+        parameters = arrays([columns(key) for key in keys])
+        rows = await self._connection.fetch(statement(f"read_{table.name}"), *parameters)
+        return [row[0] for row in rows]
+
+    async def _load_rows(self, keys: list[Row[Any]]) -> None:
+        workspace = self.workspace
+        if self._locking == "none" or not isinstance(keys[0], Lockable):
+            for key, data in zip(keys, await self._read(keys), strict=True):
+                workspace.load(key, data)
+            return
+        columns, table = KEY_COLUMNS[type(keys[0])], TABLES[type(keys[0])]
+        keys.sort(key=columns)
+        rows = await self._connection.fetch(
+            _lock_statement(table.name, self._locking), *arrays([columns(key) for key in keys])
+        )
+        for key, (data, is_busy, _) in zip(keys, rows, strict=True):
+            if is_busy:
+                self.busy.add(key)
+            else:
+                workspace.load(key, data)
+        # The time is read after the locks, so that it never runs backwards for one row. And what
+        # was looked up before them may have been changed since by whoever held them.
+        workspace.now = rows[-1][2]
+        workspace.answers.clear()
+
+
+async def changed_versions(
+    connection: Connection, known: dict[Lockable[Any], int]
+) -> dict[Lockable[Any], int]:
+    """The rows whose version is not the known one, in one query for each table."""
+    changed: dict[Lockable[Any], int] = {}
+    for row_type, table in TABLES.items():
+        if keys := [key for key in known if type(key) is row_type]:
+            columns = KEY_COLUMNS[row_type]
+            parameters = arrays([(*columns(key), known[key]) for key in keys])
+            rows = await connection.fetch(statement(f"changed_{table.name}"), *parameters)
+            changed |= {keys[ordinal - 1]: version for ordinal, version in rows}
+    return changed

@@ -1,0 +1,94 @@
+"""Which table holds each kind of row.
+
+A table's key columns are the fields of its key class, in order. Its statements take one array a
+column: `read_*` and `write_*` for all, and `lock_*` and `changed_*` for those that can be locked.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from operator import attrgetter
+from typing import Any
+
+from pydantic_core import to_json
+
+from app.engine.stream.state import ConsumerKey, Stream, StreamKey, WriterKey
+from app.engine.transaction import Row
+from app.engine.workflow import tasks
+from app.engine.workflow.queries import QueryKey
+from app.engine.workflow.queue import TaskKey
+from app.engine.workflow.requests import ReceiptKey, RequestKey
+from app.engine.workflow.stash import StashKey
+from app.engine.workflow.state import Execution, ExecutionKey, Run, RunEntry, RunKey
+
+Columns = tuple[object, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    width: int = 0
+    """How many columns there are besides the key and the state."""
+    columns: Callable[[Any], Columns] = lambda _: ()
+
+
+def _execution_columns(execution: Execution) -> Columns:
+    return (isinstance(execution, Run) and tasks.is_waiting(execution),)
+
+
+def _run_columns(entry: RunEntry) -> Columns:
+    run = entry.execution
+    if isinstance(run, Run):
+        described = run.options.workflow_type, run.options.task_queue
+        attributes = run.options.search_attributes
+    else:
+        described = run.activity.activity_type, run.activity.task_queue
+        attributes = run.search_attributes
+    return (
+        run.kind,
+        run.execution_id,
+        run.first_run_id,
+        run.chain.run_count,
+        *described,
+        run.status,
+        run.start_time,
+        run.close_time,
+        run.ended_chain,
+        to_json(attributes).decode() if attributes else None,
+    )
+
+
+def _stream_columns(stream: Stream) -> Columns:
+    return (
+        stream.incarnation,
+        stream.owner.first_run_id if stream.owner else None,
+        stream.stored_bytes,
+        stream.create_time,
+        stream.close.time if stream.close else None,
+        stream.expired,
+        stream.due_time,
+    )
+
+
+# The lockable tables come first, in the one lock order. Within a table the order is by key.
+TABLES: dict[type[Row[Any]], Table] = {
+    ExecutionKey: Table("executions", 1, _execution_columns),
+    StreamKey: Table("streams", 7, _stream_columns),
+    QueryKey: Table("queries", 1, lambda query: (query.expire_time,)),
+    RunKey: Table("runs", 11, _run_columns),
+    StashKey: Table("stash"),
+    RequestKey: Table("requests", 1, lambda request: (request.run_id,)),
+    ReceiptKey: Table("receipts"),
+    TaskKey: Table("tasks", 4, attrgetter("queue_kind", "task_queue", "queued_time", "poll_id")),
+    WriterKey: Table("writers", 3, attrgetter("number", "producer.run_id", "withdrawn_from")),
+    ConsumerKey: Table("consumers", 1, lambda consumer: (consumer.workflow_id,)),
+}
+
+
+KEY_COLUMNS: dict[type[Row[Any]], Callable[[Any], tuple[Any, ...]]] = {
+    row_type: attrgetter(*(field.name for field in fields(row_type))) for row_type in TABLES
+}
+
+
+def arrays(rows: Sequence[Columns]) -> list[list[object]]:
+    """Rows as a statement's parameters: one array for each column."""
+    return [list(column) for column in zip(*rows, strict=True)]

@@ -1,0 +1,75 @@
+"""Writes all that a batch has done, one statement for each table that it touched."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from app.engine.jobs import JobChange
+from app.engine.shapes import KIB, encode
+from app.engine.stream.log import RecordsWritten
+from app.engine.transaction import Lockable, Row, Workspace
+from app.engine.workflow.history import EventWritten
+from app.store.tables import KEY_COLUMNS, TABLES, Columns, arrays
+
+# A history row is read whole, so it is kept to a size at which that wastes little.
+HISTORY_ROW_BYTES = 64 * KIB
+
+# A statement's name and its parameters.
+Write = tuple[str, list[list[object]]]
+
+
+def writes(workspace: Workspace) -> list[Write]:
+    return [*_rows(workspace), *_history(workspace), *_records(workspace), *_jobs(workspace)]
+
+
+def _rows(workspace: Workspace) -> Iterator[Write]:
+    by_type: dict[type[Row[Any]], list[Columns]] = defaultdict(list)
+    for key, slot in workspace.changes():
+        table, value = TABLES[type(key)], slot.value(key)
+        extra = (None,) * table.width if value is None else table.columns(value)
+        row = (*KEY_COLUMNS[type(key)](key), *extra, slot.data)
+        by_type[type(key)].append((*row, slot.stored is None) if isinstance(key, Lockable) else row)
+    for row_type, table in TABLES.items():
+        if rows := by_type.get(row_type):
+            if issubclass(row_type, Lockable):
+                # Two transactions that create the same rows then meet at the first, not halfway.
+                rows.sort(key=lambda row: row[: len(row) - table.width - 2])
+            yield f"write_{table.name}", arrays(rows)
+
+
+def _history(workspace: Workspace) -> Iterator[Write]:
+    rows: list[list[EventWritten]] = []
+    open_rows: dict[str, tuple[list[EventWritten], int]] = {}
+    for event in workspace.emitted(EventWritten):
+        row, size = open_rows.get(event.run_id, ([], HISTORY_ROW_BYTES))
+        if size + len(event.data) > HISTORY_ROW_BYTES:
+            row, size = [], 0
+            rows.append(row)
+        row.append(event)
+        open_rows[event.run_id] = row, size + len(event.data)
+    if rows:
+        yield "write_history", arrays([_history_row(row) for row in rows])
+
+
+def _history_row(events: list[EventWritten]) -> Columns:
+    first, data = events[0], b"\n".join([event.data for event in events])
+    return first.namespace, first.run_id, first.event_id, events[-1].event_id, data
+
+
+def _records(workspace: Workspace) -> Iterator[Write]:
+    if appends := workspace.emitted(RecordsWritten):
+        numbers: list[object] = []
+        for number, append in enumerate(appends, 1):
+            numbers += [number] * len(append.records)
+        shared = arrays([(it.namespace, it.incarnation, it.time) for it in appends])
+        records = arrays([record for append in appends for record in append.records])
+        yield "write_records", [*shared, numbers, *records]
+
+
+def _jobs(workspace: Workspace) -> Iterator[Write]:
+    latest = {(it.namespace, it.key): it for it in workspace.emitted(JobChange)}
+    changes = sorted(latest.items())
+    if new := [(*key, it.due_time, encode(it.job)) for key, it in changes if it.job]:
+        yield "enqueue_jobs", arrays(new)
+    if gone := [key for key, it in changes if it.job is None]:
+        yield "dequeue_jobs", arrays(gone)

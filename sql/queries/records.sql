@@ -1,0 +1,140 @@
+-- The four searches take the same parameters: namespace, incarnation, from and to offset, topics,
+-- topic prefixes and a count. Those that go forwards also take whether to skip what is withdrawn.
+
+-- name: write_records
+-- $1 to $3 describe each append, and a record names its append by number.
+INSERT INTO tailrace.records (
+    namespace, incarnation, time,
+    record_offset, kind, topic, writer, items_before, bytes_before, data, outcome_run_id
+)
+SELECT ($1::text[])[append], ($2::uuid[])[append], ($3::timestamptz[])[append],
+    record_offset, kind, topic, writer, items_before, bytes_before, data, outcome_run_id
+FROM unnest(
+    $4::integer[], $5::bigint[], $6::text[], $7::text[], $8::integer[], $9::bigint[],
+    $10::bigint[], $11::bytea[], $12::text[]
+) AS new (
+    append, record_offset, kind, topic, writer, items_before, bytes_before, data, outcome_run_id
+);
+
+-- name: read_marks
+-- Measures records without reading them.
+SELECT record_offset, items_before, bytes_before, time FROM tailrace.records
+WHERE namespace = $1 AND incarnation = $2 AND record_offset >= $3 AND record_offset < $4;
+
+-- name: read_record_range
+-- As many as fit in $5 bytes, and always the first.
+SELECT record_offset, kind, topic, data, outcome_run_id FROM (
+    SELECT *, sum(octet_length(data)) OVER (ORDER BY record_offset) AS bytes FROM tailrace.records
+    WHERE namespace = $1 AND incarnation = $2 AND record_offset >= $3 AND record_offset < $4
+) page
+WHERE bytes <= $5::bigint OR record_offset = $3
+ORDER BY record_offset;
+
+-- name: read_records_at
+-- The same, for offsets that are not consecutive.
+SELECT record_offset, kind, topic, data, outcome_run_id FROM (
+    SELECT r.*, sum(octet_length(data)) OVER (ORDER BY wanted) AS bytes
+    FROM unnest($3::bigint[]) AS wanted
+    JOIN tailrace.records r ON (r.namespace, r.incarnation, r.record_offset) = ($1, $2, wanted)
+) page
+WHERE bytes <= $4::bigint OR record_offset = $3[1]
+ORDER BY record_offset;
+
+-- name: scan_forwards
+-- The first matches, by looking at every record: quick where matches are dense.
+SELECT record_offset FROM tailrace.records r
+WHERE namespace = $1 AND incarnation = $2 AND record_offset >= $3 AND record_offset < $4
+    AND (
+        kind <> 'data'
+        OR cardinality($5::text[]) + cardinality($6::text[]) = 0 OR topic = ANY ($5)
+        OR EXISTS (SELECT FROM unnest($6) AS prefix WHERE starts_with(topic, prefix))
+    )
+    AND NOT ($8 AND EXISTS (
+        SELECT FROM tailrace.writers w
+        WHERE (w.namespace, w.incarnation, w.number) = ($1, $2, r.writer)
+            AND w.withdrawn_from <= r.record_offset
+    ))
+ORDER BY record_offset LIMIT $7;
+
+-- name: seek_forwards
+-- The first matches, by the topic index: the cost does not grow with what lies between them.
+WITH RECURSIVE under_prefix (prefix, topic) AS (
+    -- Steps from each distinct topic to the next, one index probe each.
+    SELECT prefix, (
+        SELECT min(topic) FROM tailrace.records
+        WHERE namespace = $1 AND incarnation = $2 AND topic >= prefix
+    ) FROM unnest($6::text[]) AS prefix
+    UNION ALL
+    SELECT prefix, (
+        SELECT min(r.topic) FROM tailrace.records r
+        WHERE r.namespace = $1 AND r.incarnation = $2 AND r.topic > under_prefix.topic
+    ) FROM under_prefix WHERE starts_with(topic, prefix)
+), wanted (topic) AS (
+    SELECT topic FROM under_prefix WHERE starts_with(topic, prefix)
+    UNION SELECT unnest($5::text[]) COLLATE "C"
+)
+(
+    SELECT record_offset FROM wanted, LATERAL (
+        SELECT record_offset FROM tailrace.records r
+        WHERE namespace = $1 AND incarnation = $2 AND r.topic = wanted.topic
+            AND record_offset >= $3 AND record_offset < $4
+            AND NOT ($8 AND EXISTS (
+                SELECT FROM tailrace.writers w
+                WHERE (w.namespace, w.incarnation, w.number) = ($1, $2, r.writer)
+                    AND w.withdrawn_from <= r.record_offset
+            ))
+        ORDER BY record_offset LIMIT $7
+    ) of_topic
+) UNION ALL (
+    SELECT record_offset FROM tailrace.records
+    WHERE namespace = $1 AND incarnation = $2 AND kind <> 'data'
+        AND record_offset >= $3 AND record_offset < $4
+    ORDER BY record_offset LIMIT $7
+)
+ORDER BY record_offset LIMIT $7;
+
+-- name: scan_backwards
+-- The newest data records that match and are not withdrawn, by looking at every record.
+SELECT record_offset FROM tailrace.records r
+WHERE namespace = $1 AND incarnation = $2 AND record_offset >= $3 AND record_offset < $4
+    AND kind = 'data'
+    AND (
+        cardinality($5::text[]) + cardinality($6::text[]) = 0 OR topic = ANY ($5)
+        OR EXISTS (SELECT FROM unnest($6) AS prefix WHERE starts_with(topic, prefix))
+    )
+    AND NOT (EXISTS (
+        SELECT FROM tailrace.writers w
+        WHERE (w.namespace, w.incarnation, w.number) = ($1, $2, r.writer)
+            AND w.withdrawn_from <= r.record_offset
+    ))
+ORDER BY record_offset DESC LIMIT $7;
+
+-- name: seek_backwards
+-- The same, by the topic index.
+WITH RECURSIVE under_prefix (prefix, topic) AS (
+    -- Steps from each distinct topic to the next, one index probe each.
+    SELECT prefix, (
+        SELECT min(topic) FROM tailrace.records
+        WHERE namespace = $1 AND incarnation = $2 AND topic >= prefix
+    ) FROM unnest($6::text[]) AS prefix
+    UNION ALL
+    SELECT prefix, (
+        SELECT min(r.topic) FROM tailrace.records r
+        WHERE r.namespace = $1 AND r.incarnation = $2 AND r.topic > under_prefix.topic
+    ) FROM under_prefix WHERE starts_with(topic, prefix)
+), wanted (topic) AS (
+    SELECT topic FROM under_prefix WHERE starts_with(topic, prefix)
+    UNION SELECT unnest($5::text[]) COLLATE "C"
+)
+SELECT record_offset FROM wanted, LATERAL (
+    SELECT record_offset FROM tailrace.records r
+    WHERE namespace = $1 AND incarnation = $2 AND r.topic = wanted.topic
+        AND record_offset >= $3 AND record_offset < $4
+        AND NOT (EXISTS (
+            SELECT FROM tailrace.writers w
+            WHERE (w.namespace, w.incarnation, w.number) = ($1, $2, r.writer)
+                AND w.withdrawn_from <= r.record_offset
+        ))
+    ORDER BY record_offset DESC LIMIT $7
+) of_topic
+ORDER BY record_offset DESC LIMIT $7;
