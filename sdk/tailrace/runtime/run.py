@@ -32,7 +32,7 @@ from tailrace.runtime.commands import (
 from tailrace.runtime.cursors import Cursors, key_of, refusal_of
 from tailrace.runtime.handlers import Handlers
 from tailrace.runtime.loop import WorkflowLoop
-from tailrace.runtime.watchdog import Watchdog
+from tailrace.runtime.watchdog import Blocked, Watchdog
 
 # Each outcome, and its field that names the event of the command that it answers.
 _ANSWERED_EVENT_FIELD = {
@@ -215,6 +215,8 @@ class Run:
         raise AssertionError("a command that the history lacks was matched")
 
     def fail_task(self, error: BaseException) -> None:
+        if self.is_disposed and not isinstance(error, Blocked):
+            return
         if isinstance(error, asyncio.CancelledError | SystemExit):
             # Raised as they are, these would stop the worker.
             error, cause = RuntimeError(f"Workflow code raised {error!r}."), error

@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+import inspect
 import logging
 import signal
 import sys
@@ -96,4 +97,4 @@ def _members_of(name: str) -> list[Any]:
         if not f"{module_name}.".startswith(f"{error.name}."):
             raise
         raise TailraceError(f"There is no module {name} in {folders[0]} or installed.") from None
-    return list(vars(module).values())
+    return [it for it in vars(module).values() if inspect.isclass(it) or inspect.isroutine(it)]

@@ -104,7 +104,7 @@ class WorkflowTasks:
             if error.status in (400, 413):
                 # If the engine read the commands it has failed the task, and this changes nothing.
                 cause = "payload_too_large" if error.status == 413 else "worker_failure"
-                await self._fail(task, error.with_traceback(None), cause)
+                await self._fail(task, error, cause)
             elif error.reason != "unhandled_command":
                 raise
         else:
@@ -119,8 +119,11 @@ class WorkflowTasks:
             error,
             exc_info=None if isinstance(error, NondeterminismError | Blocked | ApiError) else error,
         )
+        failure = to_failure(error)
+        if isinstance(error, ApiError):
+            failure = {"message": error.message, "type": error.reason}
         with suppress(NotFoundError):
-            reply = {"task_token": task["task_token"], "failure": to_failure(error), "cause": cause}
+            reply = {"task_token": task["task_token"], "failure": failure, "cause": cause}
             await self._replies.send("workflow", "fail", reply)
 
     async def _answer(self, task: Wire, replay: Replay) -> bool:
