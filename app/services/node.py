@@ -15,12 +15,14 @@ from app.services.job_handlers import JobHandlers
 from app.services.job_runner import JobRunner
 from app.services.namespaces import Namespaces
 from app.services.peers import Peers
+from app.services.pollers import Pollers
 from app.services.polls import Polls
 from app.services.quotas import Quotas
 from app.services.signing import Signer
 from app.services.tails import Tails
 from app.services.task_tokens import TaskTokens
 from app.services.viewer import VIEWER_LANES, Viewer
+from app.services.visibility import Visibility
 from app.services.watches import Watches
 from app.store.database import Database
 
@@ -56,6 +58,8 @@ class Node:
         self.tails = Tails(self.watches)
         self.histories = Histories(self.database, self.committer, self.viewer)
         self.dispatcher = Dispatcher(self.database, self.committer, self.watches)
+        self.pollers = Pollers(self.database)
+        self.visibility = Visibility(self.database, self.pollers)
         self.polls = Polls(
             self.database,
             self.committer,
@@ -63,6 +67,7 @@ class Node:
             self.dispatcher,
             self.histories,
             self.task_tokens,
+            self.pollers,
         )
         handlers = JobHandlers(self.database, self.namespaces, self.committer)
         self.jobs = JobRunner(self.database, self.committer, handlers.run)
@@ -78,6 +83,7 @@ class Node:
             self.watches.send_hints_forever,
             self.watches.recheck_forever,
             self.dispatcher.recheck_forever,
+            self.pollers.write_forever,
             self.jobs.run_forever,
             self.jobs.renew_forever,
         ]

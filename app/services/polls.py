@@ -17,6 +17,7 @@ from app.engine.workflow.worker_calls import PollRequest, WorkflowPollRequest
 from app.services.committer import Committer
 from app.services.dispatch import Dispatcher
 from app.services.histories import Histories, json_list
+from app.services.pollers import Pollers
 from app.services.task_tokens import TaskTokens
 from app.services.viewer import Viewer
 from app.services.watches import Hangup
@@ -36,9 +37,11 @@ class Polls:
         dispatcher: Dispatcher,
         histories: Histories,
         tokens: TaskTokens,
+        pollers: Pollers,
     ) -> None:
         self._database, self._committer, self._viewer = database, committer, viewer
         self._dispatcher, self._histories, self._tokens = dispatcher, histories, tokens
+        self._pollers = pollers
 
     async def given_before(
         self, namespace: Namespace, queue: Queue, request: PollRequest
@@ -66,9 +69,10 @@ class Polls:
         hangup: Hangup,
     ) -> list[bytes]:
         poller = Poller(request.identity, request.request_id)
-        taken = await self._dispatcher.take(
-            namespace, queue, poller, max_tasks, wait_seconds, hangup
-        )
+        with self._pollers.polling(queue, request.identity):
+            taken = await self._dispatcher.take(
+                namespace, queue, poller, max_tasks, wait_seconds, hangup
+            )
         tasks = await self._encode_all(namespace, taken, request)
         if hangup.done():
             await asyncio.gather(*(self._take_back(namespace, it) for it in taken))

@@ -44,6 +44,21 @@ CREATE INDEX runs_of_chain ON tailrace.runs (namespace, first_run_id, run_number
 CREATE INDEX runs_by_close_time ON tailrace.runs (namespace, close_time)
     WHERE close_time IS NOT NULL;
 
+-- For lists. Only they name a kind, so the test of `kind`, which every row passes, keeps a named
+-- statement that was planned on an empty table from picking one of these for its `namespace`.
+CREATE INDEX runs_by_start_time ON tailrace.runs (namespace, kind, start_time)
+    WHERE kind IN ('workflow', 'activity');
+CREATE INDEX runs_by_id ON tailrace.runs (namespace, execution_id, start_time)
+    WHERE kind IN ('workflow', 'activity');
+CREATE INDEX runs_by_type ON tailrace.runs (namespace, type, start_time)
+    WHERE kind IN ('workflow', 'activity');
+-- Most runs complete, and a page of those is found at once by start time.
+CREATE INDEX runs_by_status ON tailrace.runs (namespace, status, start_time)
+    WHERE kind IN ('workflow', 'activity') AND status <> 'completed';
+-- Every search reads the whole pending list, so it is kept short.
+CREATE INDEX runs_by_attribute ON tailrace.runs USING gin (search_attributes jsonb_path_ops)
+    WITH (gin_pending_list_limit = 128) WHERE search_attributes IS NOT NULL;
+
 -- Consecutive events, one line of JSON each.
 CREATE TABLE tailrace.history (
     namespace text COLLATE "C" NOT NULL,
@@ -100,6 +115,18 @@ CREATE TABLE tailrace.tasks (
 CREATE INDEX tasks_waiting ON tailrace.tasks (namespace, task_queue, queue_kind, queued_time)
     WHERE poll_id IS NULL;
 CREATE INDEX tasks_of_poll ON tailrace.tasks (namespace, poll_id) WHERE poll_id IS NOT NULL;
+
+-- Who has polled each task queue lately, on any node. `identity` is '' if none was given.
+CREATE TABLE tailrace.pollers (
+    namespace text COLLATE "C" NOT NULL,
+    task_queue text COLLATE "C" NOT NULL,
+    queue_kind text COLLATE "C" NOT NULL,
+    identity text COLLATE "C" NOT NULL,
+    last_poll_time timestamptz NOT NULL,
+    PRIMARY KEY (namespace, task_queue, queue_kind, identity)
+);
+
+CREATE INDEX pollers_by_time ON tailrace.pollers (last_poll_time);
 
 -- Queries on their way to a worker and back.
 CREATE TABLE tailrace.queries (

@@ -17,8 +17,9 @@ CREATE TABLE tailrace.streams (
     CONSTRAINT streams_store_no_negative_bytes CHECK (stored_bytes >= 0)
 ) WITH (fillfactor = 70);
 
-CREATE INDEX streams_of_owner ON tailrace.streams (namespace, owner_chain)
+CREATE INDEX streams_of_owner ON tailrace.streams (namespace, owner_chain, name)
     WHERE owner_chain IS NOT NULL;
+CREATE INDEX streams_by_create_time ON tailrace.streams (namespace, create_time) WHERE chain = '';
 CREATE INDEX streams_due ON tailrace.streams (due_time) WHERE due_time IS NOT NULL;
 
 -- `data` is the record as readers get it. The two counts are of the data records before it.

@@ -1,0 +1,101 @@
+"""What the lists take and give, and where a page of one ends."""
+
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from pydantic import AwareDatetime
+
+from app.engine.durations import Duration
+from app.engine.errors import Invalid
+from app.engine.shapes import MAX_PAGE_ITEMS, Id, PositiveCount, Shape, State, Text, encode
+from app.engine.workflow.describe import ActivitySummary, WorkflowSummary
+from app.engine.workflow.queue import QueueKind
+
+DEFAULT_PAGE_SIZE = 100
+
+
+class Position(State):
+    """The last item of a page. The next page has what sorts after it."""
+
+    time: AwareDatetime | None = None
+    key: Id
+
+    def token(self) -> str:
+        return urlsafe_b64encode(encode(self)).rstrip(b"=").decode()
+
+
+class PageRequest(Shape):
+    page_size: PositiveCount = DEFAULT_PAGE_SIZE
+    """More than 1,000 acts as 1,000."""
+    next_page_token: Text | None = None
+
+    @property
+    def size(self) -> int:
+        return min(self.page_size, MAX_PAGE_ITEMS)
+
+    def position(self, *, has_time: bool, reason: str | None = None) -> Position | None:
+        if not self.next_page_token:
+            return None
+        with suppress(ValueError, OverflowError):
+            found = Position.model_validate_json(urlsafe_b64decode(self.next_page_token + "=="))
+            found.time = found.time and found.time.astimezone(UTC)
+            if has_time == (found.time is not None):
+                return found
+        raise Invalid(
+            "This next_page_token is not from this list: start without one.", reason=reason
+        )
+
+
+class CountRequest(Shape):
+    query: Text = ""
+    """A filter: comparisons of fields with values, joined by AND, OR and NOT."""
+
+
+class ListRequest(CountRequest, PageRequest):
+    pass
+
+
+class WorkflowList(Shape):
+    executions: list[WorkflowSummary]
+    next_page_token: str | None
+
+
+class ActivityList(Shape):
+    executions: list[ActivitySummary]
+    next_page_token: str | None
+
+
+class WorkflowCount(Shape):
+    count: int
+
+
+class Backlog(Shape):
+    kind: QueueKind
+    count: int
+    """Counted up to 100,000."""
+    age: Duration
+    """How long the oldest task has waited."""
+
+
+class RecentPoller(Shape):
+    kind: QueueKind
+    identity: str | None
+    last_poll_time: datetime
+    active: bool
+    """It was polling within the last 15 seconds. A worker with no free slot is not."""
+
+
+class TaskQueueDescription(Shape):
+    task_queue: str
+    backlog_count: int
+    backlog_age: Duration | None
+    backlogs: list[Backlog]
+    """One for each kind of task that is waiting."""
+    pollers: list[RecentPoller]
+    """Those of the last five minutes on any node, the latest first."""
+
+
+class TaskQueueList(Shape):
+    task_queues: list[TaskQueueDescription]
+    next_page_token: str | None

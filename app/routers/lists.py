@@ -1,0 +1,70 @@
+"""Finding things: filtered lists and counts, and task queues."""
+
+from app.engine.listing import (
+    ActivityList,
+    CountRequest,
+    ListRequest,
+    PageRequest,
+    TaskQueueDescription,
+    TaskQueueList,
+    WorkflowCount,
+    WorkflowList,
+)
+from app.engine.shapes import Id
+from app.engine.stream.calls import StreamList
+from app.routers.http import NAMESPACE, Access, Call, Quota, Routes
+
+routes = Routes("Lists")
+stream_routes = Routes("Streams", stream=True)
+
+
+@routes.get(f"{NAMESPACE}/workflows", "ListWorkflowExecutions", Access.READ, Quota.VISIBILITY)
+async def list_workflows(call: Call, query: ListRequest) -> WorkflowList:
+    """List workflows' runs, newest first.
+
+    The filter takes `WorkflowId`, `RunId`, `WorkflowType`, `TaskQueue`, `ExecutionStatus`,
+    `StartTime`, `CloseTime` and search attributes, as in
+    `WorkflowType = 'Order' AND ExecutionStatus IN ('failed', 'timed_out')`.
+    """
+    return await call.node.visibility.workflows(call.namespace.name, query)
+
+
+@routes.get(f"{NAMESPACE}/workflow-count", "CountWorkflowExecutions", Access.READ, Quota.VISIBILITY)
+async def count_workflows(call: Call, query: CountRequest) -> WorkflowCount:
+    """Count the runs that the same filter would list."""
+    count = await call.node.visibility.count_workflows(call.namespace.name, query.query)
+    return WorkflowCount(count=count)
+
+
+@routes.get(f"{NAMESPACE}/activities", "ListActivityExecutions", Access.READ, Quota.VISIBILITY)
+async def list_activities(call: Call, query: ListRequest) -> ActivityList:
+    """List standalone activities, newest first.
+
+    The filter is that of workflows, with `ActivityId` and `ActivityType`.
+    """
+    return await call.node.visibility.activities(call.namespace.name, query)
+
+
+@stream_routes.get(f"{NAMESPACE}/streams", "ListStreams", Access.READ, Quota.VISIBILITY)
+async def list_streams(call: Call, query: ListRequest) -> StreamList:
+    """List standalone streams, newest first.
+
+    The filter takes `StreamId`, `Status`, `CreateTime` and `CloseTime`, as in
+    `StreamId STARTS_WITH 'orders/' AND Status = 'open'`.
+    """
+    return await call.node.visibility.streams(call.namespace.name, query)
+
+
+@routes.get(f"{NAMESPACE}/task-queues", "ListTaskQueues", Access.READ, Quota.VISIBILITY)
+async def list_task_queues(call: Call, query: PageRequest) -> TaskQueueList:
+    """List the task queues that have a backlog or recent pollers, by name."""
+    return await call.node.visibility.task_queues(call.namespace.name, query)
+
+
+@routes.get(f"{NAMESPACE}/task-queues/{{task_queue}}", "DescribeTaskQueue", Access.READ, Quota.READ)
+async def describe_task_queue(call: Call, task_queue: Id) -> TaskQueueDescription:
+    """Describe a task queue's backlog and recent pollers.
+
+    A queue needs no creating, so one that was never used is simply empty.
+    """
+    return await call.node.visibility.task_queue(call.namespace.name, task_queue)

@@ -1,0 +1,85 @@
+"""A filter as a SQL condition. Only this file's own words reach the text; the rest is bound."""
+
+import re
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+
+from pydantic_core import to_json
+
+from app.engine.filters.tree import (
+    AllOf,
+    AnyOf,
+    Attribute,
+    Column,
+    Compare,
+    Filter,
+    IsNull,
+    Not,
+    OneOf,
+    StartsWith,
+    Value,
+)
+
+_Test = OneOf | Compare | StartsWith | IsNull
+
+
+def _joined(word: str, parts: Iterable[str], otherwise: str) -> str:
+    return f"({f' {word} '.join(parts) or otherwise})"
+
+
+def _pattern(prefix: str) -> str:
+    return re.sub(r"[\\%_]", r"\\\g<0>", prefix) + "%"
+
+
+class Conditions:
+    """`arguments` starts as the statement's own, and gains those of each condition."""
+
+    def __init__(self, columns: Mapping[Column, str], arguments: Iterable[object]) -> None:
+        self._columns = columns
+        self.arguments = list(arguments)
+
+    def of(self, test: Filter) -> str:
+        match test:
+            case AllOf(parts):
+                return _joined("AND", map(self.of, parts), "true")
+            case AnyOf(parts):
+                return _joined("OR", map(self.of, parts), "false")
+            case Not(part):
+                return f"({self.of(part)} IS NOT TRUE)"
+        if isinstance(test.subject, Attribute):
+            return f"({self._of_attribute(test.subject.name, test)})"
+        return f"({self._of_column(self._columns[test.subject], test)})"
+
+    def _of_column(self, column: str, test: _Test) -> str:
+        match test:
+            case OneOf(values=()):
+                return "false"
+            case OneOf(values=values):
+                return f"{column} IN ({', '.join(map(self._bound, values))})"
+            case Compare(order=order, value=value):
+                return f"{column} {order} {self._bound(value)}"
+            case StartsWith(prefix=prefix):
+                return f"{column} LIKE {self._bound(_pattern(prefix))}"
+        return f"{column} IS NULL"
+
+    def _of_attribute(self, name: str, test: _Test) -> str:
+        if isinstance(test, OneOf):
+            # A text also matches a list that holds it. Containment is what the index answers.
+            held = [*test.values, *([it] for it in test.values if isinstance(it, str))]
+            tests = (f"search_attributes @> {self._json({name: it})}" for it in held)
+            return _joined("OR", tests, "false")
+        value = f"(search_attributes -> {self._bound(name)})"
+        if isinstance(test, IsNull):
+            return f"coalesce({value}, 'null') = 'null'"
+        if isinstance(test, Compare) and not isinstance(test.value, str):
+            bound = self._json(test.value)
+            return f"jsonb_typeof({value}) = 'number' AND {value} {test.order} {bound}"
+        text = f"""({value} #>> '{{}}') COLLATE "C" """
+        return f"jsonb_typeof({value}) = 'string' AND {self._of_column(text, test)}"
+
+    def _bound(self, value: Value) -> str:
+        self.arguments.append(value)
+        return f"${len(self.arguments)}::{'timestamptz' if isinstance(value, datetime) else 'text'}"
+
+    def _json(self, value: object) -> str:
+        return f"{self._bound(to_json(value).decode())}::jsonb"
