@@ -16,11 +16,13 @@ from app.process.listener import BACKLOG
 from app.process.logs import configure_logs
 from app.routers.application import build_app
 from app.routers.http.protocol import Connection
+from app.services import vitals
 from app.services.node import Node
 
 # Longer than the 60 s after which load balancers drop an idle connection, so that they close first.
 KEEP_ALIVE_SECONDS = 75
 DRAIN_SECONDS = 2
+UNWIND_SECONDS = 0.2
 # With the defaults, ten thousand open connections make the collector pause for seconds.
 GC_THRESHOLDS = (50_000, 20, 100)
 
@@ -48,10 +50,12 @@ class NodeServer(uvicorn.Server):
     @asynccontextmanager
     async def _lifespan(self, app: FastAPI) -> AsyncIterator[None]:
         async with self._node.running():
+            sampling = asyncio.create_task(vitals.sample_forever(self._node))
             gc.collect()
             gc.freeze()
             gc.set_threshold(*GC_THRESHOLDS)
             yield
+            sampling.cancel()
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Unlike uvicorn's, does not raise the signal again: there may be a database to stop."""
@@ -59,8 +63,15 @@ class NodeServer(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Runs once uvicorn has stopped accepting, so that a dropped reader reconnects elsewhere.
-        asyncio.get_running_loop().call_soon(self._node.draining.set)
+        loop = asyncio.get_running_loop()
+        loop.call_soon(self._node.draining.set)
+        loop.call_later(DRAIN_SECONDS - UNWIND_SECONDS, self._drop_stragglers)
         await super().shutdown(sockets)
+
+    def _drop_stragglers(self) -> None:
+        """A call whose client has gone ends quietly; one that uvicorn cancels logs an error."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from app.engine.errors import Unavailable
-from app.services import metrics
+from app.services import vitals
 from app.services.node import Node
 from app.store.database import RETRY_AFTER
 
@@ -28,5 +28,6 @@ async def readiness(request: Request) -> dict[str, str]:
 
 
 @router.get("/metrics")
-async def scrape() -> Response:
-    return Response(metrics.exposition(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+async def scrape(request: Request) -> Response:
+    exposition = await vitals.scrape(request.app.state.node)
+    return Response(exposition, media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -11,6 +11,7 @@ operations that need what it holds.
 """
 
 import logging
+import time
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 
@@ -19,6 +20,7 @@ from app.engine.errors import Unavailable
 from app.engine.namespace import Namespace
 from app.engine.shapes import MIB
 from app.engine.transaction import Need, Operation, T, Workspace
+from app.services import metrics
 from app.services.batches import Backlog, Entry, first_needs, fresh_id, run_rounds
 from app.store.database import Conflict, Database
 from app.store.sessions import Locking, Session
@@ -95,6 +97,7 @@ class Committer:
     async def _try(self, batch: Sequence[Entry], locking: Locking) -> None:
         workspace = Workspace(fresh_id)
         extras: list[Entry] = []
+        start_seconds = time.perf_counter()
         try:
             async with self._database.connection() as connection:
                 session = Session(connection, workspace, locking)
@@ -115,6 +118,7 @@ class Committer:
                 entry.reply()
         if has_written:
             self._announce(workspace)
+            metrics.observe_commit(len(batch) - len(blocked), time.perf_counter() - start_seconds)
 
     def _announce(self, workspace: Workspace) -> None:
         for announce in self.after_commit:

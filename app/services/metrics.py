@@ -10,6 +10,7 @@ from functools import cache
 from prometheus_client import (
     REGISTRY,
     CollectorRegistry,
+    Gauge,
     Histogram,
     disable_created_metrics,
     generate_latest,
@@ -26,6 +27,40 @@ _REQUEST_SECONDS = Histogram(
     ["operation", "status"],
     buckets=SECONDS_BUCKETS,
 )
+_COMMIT_SECONDS = Histogram(
+    "tailrace_commit_seconds", "Write transactions, from lock to commit.", buckets=SECONDS_BUCKETS
+)
+_COMMIT_OPERATIONS = Histogram(
+    "tailrace_commit_operations",
+    "How many operations each write transaction carried.",
+    buckets=(1, 2, 4, 8, 16, 32, 64, 128, 256, 512),
+)
+QUEUED_OPERATIONS = Gauge(
+    "tailrace_queued_operations", "Writes waiting for a transaction.", multiprocess_mode="livesum"
+)
+READERS = Gauge(
+    "tailrace_readers", "Open long polls and event streams.", multiprocess_mode="livesum"
+)
+CONNECTIONS_IN_USE = Gauge(
+    "tailrace_database_connections_in_use", "Pooled connections lent.", multiprocess_mode="livesum"
+)
+HINTS_LISTENING = Gauge(
+    "tailrace_hints_listening", "1 while other nodes' hints arrive.", multiprocess_mode="livemin"
+)
+BACKLOG = Gauge(
+    "tailrace_backlog", "Due jobs and waiting tasks.", ["kind"], multiprocess_mode="mostrecent"
+)
+BACKLOG_AGE_SECONDS = Gauge(
+    "tailrace_backlog_age_seconds",
+    "How long the oldest of them has waited.",
+    ["kind"],
+    multiprocess_mode="mostrecent",
+)
+
+
+def observe_commit(operations: int, seconds: float) -> None:
+    _COMMIT_OPERATIONS.observe(operations)
+    _COMMIT_SECONDS.observe(seconds)
 
 
 def observe_request(operation: str, status: int, seconds: float) -> None:

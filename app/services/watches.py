@@ -47,6 +47,10 @@ class Watches:
         self._has_unsent = asyncio.Event()
         self._should_recheck = asyncio.Event()
 
+    @property
+    def hears_hints(self) -> bool:
+        return self._line.is_listening
+
     def watch(self, namespace: Namespace, key: Lockable[Any], hangup: Hangup) -> "Watch":
         return Watch(self, namespace, key, hangup)
 
