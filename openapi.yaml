@@ -12,6 +12,7 @@ info:
 tags:
 - name: Workflows
 - name: Activities
+- name: Lists
 - name: Workers
 - name: Streams
 - name: Namespaces
@@ -55,6 +56,7 @@ paths:
             example:
               workflow_type: Chat
               task_queue: chat
+              input: Hello
       responses:
         '200':
           description: Success.
@@ -491,7 +493,9 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/SignalRequest'
-            example: {}
+            example:
+              input:
+                approved: true
       responses:
         '200':
           description: Success.
@@ -1510,6 +1514,8 @@ paths:
             example:
               activity_type: answer
               task_queue: chat
+              input: Hello
+              start_to_close_timeout: 1m
       responses:
         '200':
           description: Success.
@@ -1977,6 +1983,378 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/workflows:
+    get:
+      operationId: ListWorkflowExecutions
+      tags:
+      - Lists
+      summary: List workflows' runs, newest first
+      description: 'The filter takes `WorkflowId`, `RunId`, `WorkflowType`, `TaskQueue`, `ExecutionStatus`,
+
+        `StartTime`, `CloseTime` and search attributes, as in
+
+        `WorkflowType = ''Order'' AND ExecutionStatus IN (''failed'', ''timed_out'')`.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: visibility
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: page_size
+        in: query
+        required: false
+        description: More than 1,000 acts as 1,000.
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 100
+      - name: next_page_token
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 65536
+      - name: query
+        in: query
+        required: false
+        description: 'A filter: comparisons of fields with values, joined by AND, OR and NOT.'
+        schema:
+          type: string
+          maxLength: 65536
+          default: ''
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WorkflowList'
+              example:
+                executions:
+                - run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  status: running
+                  task_queue: chat
+                  start_time: '2030-01-01T12:00:00Z'
+                  close_time: '2030-01-01T12:00:00Z'
+                  search_attributes: {}
+                  workflow_id: chat-1
+                  workflow_type: Chat
+                  first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  memo: {}
+                  parent:
+                    workflow_id: chat-1
+                    run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                    initiated_event_id: 0
+                next_page_token: next-page-token
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/workflow-count:
+    get:
+      operationId: CountWorkflowExecutions
+      tags:
+      - Lists
+      summary: Count the runs that the same filter would list
+      description: Needs read access.
+      x-access: read
+      x-quota: visibility
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: query
+        in: query
+        required: false
+        description: 'A filter: comparisons of fields with values, joined by AND, OR and NOT.'
+        schema:
+          type: string
+          maxLength: 65536
+          default: ''
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WorkflowCount'
+              example:
+                count: 0
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/activities:
+    get:
+      operationId: ListActivityExecutions
+      tags:
+      - Lists
+      summary: List standalone activities, newest first
+      description: 'The filter is that of workflows, with `ActivityId` and `ActivityType`.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: visibility
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: page_size
+        in: query
+        required: false
+        description: More than 1,000 acts as 1,000.
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 100
+      - name: next_page_token
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 65536
+      - name: query
+        in: query
+        required: false
+        description: 'A filter: comparisons of fields with values, joined by AND, OR and NOT.'
+        schema:
+          type: string
+          maxLength: 65536
+          default: ''
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ActivityList'
+              example:
+                executions:
+                - run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  status: running
+                  task_queue: chat
+                  start_time: '2030-01-01T12:00:00Z'
+                  close_time: '2030-01-01T12:00:00Z'
+                  search_attributes: {}
+                  activity_id: answer-1
+                  activity_type: answer
+                next_page_token: next-page-token
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/task-queues:
+    get:
+      operationId: ListTaskQueues
+      tags:
+      - Lists
+      summary: List the task queues that have a backlog or recent pollers, by name
+      description: Needs read access.
+      x-access: read
+      x-quota: visibility
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: page_size
+        in: query
+        required: false
+        description: More than 1,000 acts as 1,000.
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 100
+      - name: next_page_token
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 65536
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TaskQueueList'
+              example:
+                task_queues:
+                - task_queue: chat
+                  backlog_count: 0
+                  backlog_age: 1.5s
+                  backlogs:
+                  - kind: workflow
+                    count: 0
+                    age: 1.5s
+                  pollers:
+                  - kind: workflow
+                    identity: identity
+                    last_poll_time: '2030-01-01T12:00:00Z'
+                    active: false
+                next_page_token: next-page-token
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/task-queues/{task_queue}:
+    get:
+      operationId: DescribeTaskQueue
+      tags:
+      - Lists
+      summary: Describe a task queue's backlog and recent pollers
+      description: 'A queue needs no creating, so one that was never used is simply empty.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: task_queue
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TaskQueueDescription'
+              example:
+                task_queue: chat
+                backlog_count: 0
+                backlog_age: 1.5s
+                backlogs:
+                - kind: workflow
+                  count: 0
+                  age: 1.5s
+                pollers:
+                - kind: workflow
+                  identity: identity
+                  last_poll_time: '2030-01-01T12:00:00Z'
+                  active: false
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /api/v1/namespaces/{namespace}/task-queues/{task_queue}/workflow-tasks/poll:
     post:
       operationId: PollWorkflowTaskQueue
@@ -2364,6 +2742,9 @@ paths:
               $ref: '#/components/schemas/CompleteWorkflowTask'
             example:
               task_token: task-token
+              commands:
+              - type: CompleteWorkflowExecution
+                result: done
       responses:
         '200':
           description: Success.
@@ -2966,6 +3347,95 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+    get:
+      operationId: DescribeStream
+      tags:
+      - Streams
+      summary: Describe a standalone stream
+      description: 'It shows the latest 1,000 producers, and the 1,000 consumers with the lowest floors.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - readToken: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: stream_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: orders
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StreamDescription'
+              example:
+                stream_id: orders
+                stream_name: output
+                incarnation: incarnation
+                owner:
+                  first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                status: open
+                base_offset: 0
+                head_offset: 0
+                stored_bytes: 0
+                closed: false
+                create_time: '2030-01-01T12:00:00Z'
+                close_time: '2030-01-01T12:00:00Z'
+                expire_time: '2030-01-01T12:00:00Z'
+                lifecycle: {}
+                close:
+                  offset: 0
+                  kind: close
+                  time: '2030-01-01T12:00:00Z'
+                  status: completed
+                producers:
+                - producer_id: producer-id
+                  attempt: 0
+                  writer: 0
+                  sequence: 0
+                  finished: false
+                  withdrawn_from: 0
+                  last_append_time: '2030-01-01T12:00:00Z'
+                consumers:
+                - workflow_id: chat-1
+                  run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  floor: 0
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /api/v1/namespaces/{namespace}/streams/{stream_id}/records:
     post:
       operationId: AddMessages
@@ -3002,7 +3472,10 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/AppendRequest'
-            example: {}
+            example:
+              records:
+              - body: Hello
+                topic: tokens
       responses:
         '200':
           description: Success.
@@ -3014,6 +3487,179 @@ paths:
                 first_offset: 0
                 next_offset: 0
                 count: 0
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    get:
+      operationId: PollMessages
+      tags:
+      - Streams
+      summary: Read a page of a standalone stream
+      description: 'With `wait`, it waits for a record that passes the filter. Go on from `next_offset`.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - readToken: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: stream_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: orders
+      - name: topic
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+          default: []
+      - name: topic_prefix
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+          default: []
+      - name: from_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+      - name: start
+        in: query
+        required: false
+        schema:
+          enum:
+          - earliest
+          - tail
+          type: string
+      - name: last_n
+        in: query
+        required: false
+        description: Begin at the newest n data records that match and are not withdrawn.
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+      - name: to_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+      - name: skip_withdrawn
+        in: query
+        required: false
+        schema:
+          type: boolean
+          default: false
+      - name: max_records
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 1000
+      - name: max_bytes
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 4194304
+      - name: wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+      - name: create_wait
+        in: query
+        required: false
+        description: How long to wait for a stream, or an owner, that does not exist yet.
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+      - name: incarnation
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReadResponse'
+              example:
+                records:
+                - offset: 0
+                  kind: data
+                  time: '2030-01-01T12:00:00Z'
+                  body: any JSON value
+                  topic: topic
+                  metadata: {}
+                  producer_id: producer-id
+                  attempt: 0
+                  writer: 0
+                next_offset: 0
+                base_offset: 0
+                head_offset: 0
+                closed: false
+                done: false
+                incarnation: incarnation
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -3085,7 +3731,10 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/AppendRequest'
-            example: {}
+            example:
+              records:
+              - body: Hello
+                topic: tokens
       responses:
         '200':
           description: Success.
@@ -3097,6 +3746,193 @@ paths:
                 first_offset: 0
                 next_offset: 0
                 count: 0
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    get:
+      operationId: PollWorkflowMessages
+      tags:
+      - Streams
+      summary: Read a page of an owned stream
+      description: 'A name that was never written reads as empty, and closes when its owner ends.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - readToken: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: stream_name
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: output
+      - name: run_id
+        in: query
+        required: false
+        description: The default is the current run.
+        schema:
+          type: string
+          minLength: 1
+      - name: topic
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+          default: []
+      - name: topic_prefix
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+          default: []
+      - name: from_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+      - name: start
+        in: query
+        required: false
+        schema:
+          enum:
+          - earliest
+          - tail
+          type: string
+      - name: last_n
+        in: query
+        required: false
+        description: Begin at the newest n data records that match and are not withdrawn.
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+      - name: to_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+      - name: skip_withdrawn
+        in: query
+        required: false
+        schema:
+          type: boolean
+          default: false
+      - name: max_records
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 1000
+      - name: max_bytes
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 4194304
+      - name: wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+      - name: create_wait
+        in: query
+        required: false
+        description: How long to wait for a stream, or an owner, that does not exist yet.
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+      - name: incarnation
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReadResponse'
+              example:
+                records:
+                - offset: 0
+                  kind: data
+                  time: '2030-01-01T12:00:00Z'
+                  body: any JSON value
+                  topic: topic
+                  metadata: {}
+                  producer_id: producer-id
+                  attempt: 0
+                  writer: 0
+                next_offset: 0
+                base_offset: 0
+                head_offset: 0
+                closed: false
+                done: false
+                incarnation: incarnation
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -3168,7 +4004,10 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/AppendRequest'
-            example: {}
+            example:
+              records:
+              - body: Hello
+                topic: tokens
       responses:
         '200':
           description: Success.
@@ -3180,6 +4019,193 @@ paths:
                 first_offset: 0
                 next_offset: 0
                 count: 0
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    get:
+      operationId: PollActivityMessages
+      tags:
+      - Streams
+      summary: Read a page of an owned stream
+      description: 'A name that was never written reads as empty, and closes when its owner ends.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - readToken: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: activity_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: answer-1
+      - name: stream_name
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: output
+      - name: run_id
+        in: query
+        required: false
+        description: The default is the current run.
+        schema:
+          type: string
+          minLength: 1
+      - name: topic
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+          default: []
+      - name: topic_prefix
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+          default: []
+      - name: from_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+      - name: start
+        in: query
+        required: false
+        schema:
+          enum:
+          - earliest
+          - tail
+          type: string
+      - name: last_n
+        in: query
+        required: false
+        description: Begin at the newest n data records that match and are not withdrawn.
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+      - name: to_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+      - name: skip_withdrawn
+        in: query
+        required: false
+        schema:
+          type: boolean
+          default: false
+      - name: max_records
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 1000
+      - name: max_bytes
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 4194304
+      - name: wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+      - name: create_wait
+        in: query
+        required: false
+        description: How long to wait for a stream, or an owner, that does not exist yet.
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+      - name: incarnation
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReadResponse'
+              example:
+                records:
+                - offset: 0
+                  kind: data
+                  time: '2030-01-01T12:00:00Z'
+                  body: any JSON value
+                  topic: topic
+                  metadata: {}
+                  producer_id: producer-id
+                  attempt: 0
+                  writer: 0
+                next_offset: 0
+                base_offset: 0
+                head_offset: 0
+                closed: false
+                done: false
+                incarnation: incarnation
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -3299,7 +4325,8 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/CloseRequest'
-            example: {}
+            example:
+              result: done
       responses:
         '200':
           description: Success.
@@ -3383,7 +4410,8 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/CloseRequest'
-            example: {}
+            example:
+              result: done
       responses:
         '200':
           description: Success.
@@ -3467,7 +4495,8 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/CloseRequest'
-            example: {}
+            example:
+              result: done
       responses:
         '200':
           description: Success.
@@ -3544,6 +4573,1192 @@ paths:
                 $ref: '#/components/schemas/TruncateResponse'
               example:
                 base_offset: 0
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/streams/{stream_id}/records/sse:
+    get:
+      operationId: PollMessagesSse
+      tags:
+      - Streams
+      summary: Follow a standalone stream to its close, or to `to_offset`
+      description: 'A record''s SSE id is `<offset>-<incarnation>`.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - readToken: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: stream_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: orders
+      - name: topic
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+          default: []
+      - name: topic_prefix
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+          default: []
+      - name: from_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+      - name: start
+        in: query
+        required: false
+        schema:
+          enum:
+          - earliest
+          - tail
+          type: string
+      - name: last_n
+        in: query
+        required: false
+        description: Begin at the newest n data records that match and are not withdrawn.
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+      - name: to_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+      - name: skip_withdrawn
+        in: query
+        required: false
+        schema:
+          type: boolean
+          default: false
+      - name: max_records
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 1000
+      - name: max_bytes
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 4194304
+      - name: wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+      - name: create_wait
+        in: query
+        required: false
+        description: How long to wait for a stream, or an owner, that does not exist yet.
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+      - name: incarnation
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+      - name: Last-Event-ID
+        in: header
+        description: The id of the last event received. It overrides the start in the URL.
+        schema:
+          type: string
+      - name: last_event_id
+        in: query
+        description: The id of the last event received. It overrides the start in the URL.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: 'Server-sent events. The data of each unnamed event is one item. `event: end` means
+            finished, and `event: problem` carries an error. After any other ending, reconnect with `Last-Event-ID`.'
+          content:
+            text/event-stream:
+              schema:
+                oneOf:
+                - $ref: '#/components/schemas/DataRecord'
+                - $ref: '#/components/schemas/SupersededRecord'
+                - $ref: '#/components/schemas/CloseRecord'
+                discriminator:
+                  propertyName: kind
+                  mapping:
+                    data: '#/components/schemas/DataRecord'
+                    superseded: '#/components/schemas/SupersededRecord'
+                    close: '#/components/schemas/CloseRecord'
+              example:
+                offset: 0
+                kind: data
+                time: '2030-01-01T12:00:00Z'
+                body: any JSON value
+                topic: topic
+                metadata: {}
+                producer_id: producer-id
+                attempt: 0
+                writer: 0
+        '204':
+          description: A reconnect after the final item.
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/streams/{stream_name}/records/sse:
+    get:
+      operationId: PollWorkflowMessagesSse
+      tags:
+      - Streams
+      summary: Follow an owned stream to its close, or to `to_offset`
+      description: 'It goes on through retries, continue-as-new and resets. A record''s SSE id is
+
+        `<offset>-<incarnation>`, so a reconnect stays with its stream if the owner''s id is used again.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - readToken: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: stream_name
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: output
+      - name: run_id
+        in: query
+        required: false
+        description: The default is the current run.
+        schema:
+          type: string
+          minLength: 1
+      - name: topic
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+          default: []
+      - name: topic_prefix
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+          default: []
+      - name: from_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+      - name: start
+        in: query
+        required: false
+        schema:
+          enum:
+          - earliest
+          - tail
+          type: string
+      - name: last_n
+        in: query
+        required: false
+        description: Begin at the newest n data records that match and are not withdrawn.
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+      - name: to_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+      - name: skip_withdrawn
+        in: query
+        required: false
+        schema:
+          type: boolean
+          default: false
+      - name: max_records
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 1000
+      - name: max_bytes
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 4194304
+      - name: wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+      - name: create_wait
+        in: query
+        required: false
+        description: How long to wait for a stream, or an owner, that does not exist yet.
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+      - name: incarnation
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+      - name: Last-Event-ID
+        in: header
+        description: The id of the last event received. It overrides the start in the URL.
+        schema:
+          type: string
+      - name: last_event_id
+        in: query
+        description: The id of the last event received. It overrides the start in the URL.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: 'Server-sent events. The data of each unnamed event is one item. `event: end` means
+            finished, and `event: problem` carries an error. After any other ending, reconnect with `Last-Event-ID`.'
+          content:
+            text/event-stream:
+              schema:
+                oneOf:
+                - $ref: '#/components/schemas/DataRecord'
+                - $ref: '#/components/schemas/SupersededRecord'
+                - $ref: '#/components/schemas/CloseRecord'
+                discriminator:
+                  propertyName: kind
+                  mapping:
+                    data: '#/components/schemas/DataRecord'
+                    superseded: '#/components/schemas/SupersededRecord'
+                    close: '#/components/schemas/CloseRecord'
+              example:
+                offset: 0
+                kind: data
+                time: '2030-01-01T12:00:00Z'
+                body: any JSON value
+                topic: topic
+                metadata: {}
+                producer_id: producer-id
+                attempt: 0
+                writer: 0
+        '204':
+          description: A reconnect after the final item.
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/activities/{activity_id}/streams/{stream_name}/records/sse:
+    get:
+      operationId: PollActivityMessagesSse
+      tags:
+      - Streams
+      summary: Follow an owned stream to its close, or to `to_offset`
+      description: 'It goes on through retries, continue-as-new and resets. A record''s SSE id is
+
+        `<offset>-<incarnation>`, so a reconnect stays with its stream if the owner''s id is used again.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - readToken: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: activity_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: answer-1
+      - name: stream_name
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: output
+      - name: run_id
+        in: query
+        required: false
+        description: The default is the current run.
+        schema:
+          type: string
+          minLength: 1
+      - name: topic
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+          default: []
+      - name: topic_prefix
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+          default: []
+      - name: from_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+      - name: start
+        in: query
+        required: false
+        schema:
+          enum:
+          - earliest
+          - tail
+          type: string
+      - name: last_n
+        in: query
+        required: false
+        description: Begin at the newest n data records that match and are not withdrawn.
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+      - name: to_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+      - name: skip_withdrawn
+        in: query
+        required: false
+        schema:
+          type: boolean
+          default: false
+      - name: max_records
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 1000
+      - name: max_bytes
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 4194304
+      - name: wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+      - name: create_wait
+        in: query
+        required: false
+        description: How long to wait for a stream, or an owner, that does not exist yet.
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+      - name: incarnation
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+      - name: Last-Event-ID
+        in: header
+        description: The id of the last event received. It overrides the start in the URL.
+        schema:
+          type: string
+      - name: last_event_id
+        in: query
+        description: The id of the last event received. It overrides the start in the URL.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: 'Server-sent events. The data of each unnamed event is one item. `event: end` means
+            finished, and `event: problem` carries an error. After any other ending, reconnect with `Last-Event-ID`.'
+          content:
+            text/event-stream:
+              schema:
+                oneOf:
+                - $ref: '#/components/schemas/DataRecord'
+                - $ref: '#/components/schemas/SupersededRecord'
+                - $ref: '#/components/schemas/CloseRecord'
+                discriminator:
+                  propertyName: kind
+                  mapping:
+                    data: '#/components/schemas/DataRecord'
+                    superseded: '#/components/schemas/SupersededRecord'
+                    close: '#/components/schemas/CloseRecord'
+              example:
+                offset: 0
+                kind: data
+                time: '2030-01-01T12:00:00Z'
+                body: any JSON value
+                topic: topic
+                metadata: {}
+                producer_id: producer-id
+                attempt: 0
+                writer: 0
+        '204':
+          description: A reconnect after the final item.
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/feed/sse:
+    get:
+      operationId: PollFeedSse
+      tags:
+      - Streams
+      summary: Follow up to 100 streams on one connection, each from its earliest record
+      description: 'A source ends with its close or its error, and the feed when all have ended. An event''s
+        SSE id
+
+        resumes all the sources.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - readToken: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: source
+        in: query
+        required: true
+        description: A stream's path below the namespace, such as `streams/ID` or `workflows/ID/streams/NAME`.
+        schema:
+          type: array
+          items:
+            type: string
+            maxLength: 65536
+          minItems: 1
+          maxItems: 100
+          examples:
+          - - streams/orders
+        example:
+        - streams/orders
+      - name: create_wait
+        in: query
+        required: false
+        description: How long to wait for a stream, or an owner, that does not exist yet.
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+      - name: Last-Event-ID
+        in: header
+        description: The id of the last event received. It overrides the start in the URL.
+        schema:
+          type: string
+      - name: last_event_id
+        in: query
+        description: The id of the last event received. It overrides the start in the URL.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: 'Server-sent events. The data of each unnamed event is one item. `event: end` means
+            finished, and `event: problem` carries an error. After any other ending, reconnect with `Last-Event-ID`.'
+          content:
+            text/event-stream:
+              schema:
+                $ref: '#/components/schemas/FeedEvent'
+              example:
+                source: streams/orders
+        '204':
+          description: A reconnect after the final item.
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/streams/{stream_name}:
+    get:
+      operationId: DescribeWorkflowStream
+      tags:
+      - Streams
+      summary: Describe an owned stream
+      description: 'A name that was never written is described as empty.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - readToken: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: stream_name
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: output
+      - name: run_id
+        in: query
+        required: false
+        description: The default is the current run.
+        schema:
+          type: string
+          minLength: 1
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StreamDescription'
+              example:
+                stream_id: orders
+                stream_name: output
+                incarnation: incarnation
+                owner:
+                  first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                status: open
+                base_offset: 0
+                head_offset: 0
+                stored_bytes: 0
+                closed: false
+                create_time: '2030-01-01T12:00:00Z'
+                close_time: '2030-01-01T12:00:00Z'
+                expire_time: '2030-01-01T12:00:00Z'
+                lifecycle: {}
+                close:
+                  offset: 0
+                  kind: close
+                  time: '2030-01-01T12:00:00Z'
+                  status: completed
+                producers:
+                - producer_id: producer-id
+                  attempt: 0
+                  writer: 0
+                  sequence: 0
+                  finished: false
+                  withdrawn_from: 0
+                  last_append_time: '2030-01-01T12:00:00Z'
+                consumers:
+                - workflow_id: chat-1
+                  run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  floor: 0
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/activities/{activity_id}/streams/{stream_name}:
+    get:
+      operationId: DescribeActivityStream
+      tags:
+      - Streams
+      summary: Describe an owned stream
+      description: 'A name that was never written is described as empty.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - readToken: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: activity_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: answer-1
+      - name: stream_name
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: output
+      - name: run_id
+        in: query
+        required: false
+        description: The default is the current run.
+        schema:
+          type: string
+          minLength: 1
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StreamDescription'
+              example:
+                stream_id: orders
+                stream_name: output
+                incarnation: incarnation
+                owner:
+                  first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                status: open
+                base_offset: 0
+                head_offset: 0
+                stored_bytes: 0
+                closed: false
+                create_time: '2030-01-01T12:00:00Z'
+                close_time: '2030-01-01T12:00:00Z'
+                expire_time: '2030-01-01T12:00:00Z'
+                lifecycle: {}
+                close:
+                  offset: 0
+                  kind: close
+                  time: '2030-01-01T12:00:00Z'
+                  status: completed
+                producers:
+                - producer_id: producer-id
+                  attempt: 0
+                  writer: 0
+                  sequence: 0
+                  finished: false
+                  withdrawn_from: 0
+                  last_append_time: '2030-01-01T12:00:00Z'
+                consumers:
+                - workflow_id: chat-1
+                  run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  floor: 0
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/streams:
+    get:
+      operationId: ListWorkflowStreams
+      tags:
+      - Streams
+      summary: List the streams that an owner holds, by name
+      description: 'Closed and expired streams are listed too. One that a workflow adopted has a `stream_id`.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: run_id
+        in: query
+        required: false
+        description: The default is the current run.
+        schema:
+          type: string
+          minLength: 1
+      - name: page_size
+        in: query
+        required: false
+        description: More than 1,000 acts as 1,000.
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 100
+      - name: next_page_token
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 65536
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StreamList'
+              example:
+                streams:
+                - stream_id: orders
+                  stream_name: output
+                  incarnation: incarnation
+                  owner:
+                    first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  status: open
+                  base_offset: 0
+                  head_offset: 0
+                  stored_bytes: 0
+                  closed: false
+                  create_time: '2030-01-01T12:00:00Z'
+                  close_time: '2030-01-01T12:00:00Z'
+                  expire_time: '2030-01-01T12:00:00Z'
+                  lifecycle: {}
+                next_page_token: next-page-token
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/activities/{activity_id}/streams:
+    get:
+      operationId: ListActivityStreams
+      tags:
+      - Streams
+      summary: List the streams that an owner holds, by name
+      description: 'Closed and expired streams are listed too. One that a workflow adopted has a `stream_id`.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: activity_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: answer-1
+      - name: run_id
+        in: query
+        required: false
+        description: The default is the current run.
+        schema:
+          type: string
+          minLength: 1
+      - name: page_size
+        in: query
+        required: false
+        description: More than 1,000 acts as 1,000.
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 100
+      - name: next_page_token
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 65536
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StreamList'
+              example:
+                streams:
+                - stream_id: orders
+                  stream_name: output
+                  incarnation: incarnation
+                  owner:
+                    first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  status: open
+                  base_offset: 0
+                  head_offset: 0
+                  stored_bytes: 0
+                  closed: false
+                  create_time: '2030-01-01T12:00:00Z'
+                  close_time: '2030-01-01T12:00:00Z'
+                  expire_time: '2030-01-01T12:00:00Z'
+                  lifecycle: {}
+                next_page_token: next-page-token
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/streams:
+    get:
+      operationId: ListStreams
+      tags:
+      - Streams
+      summary: List standalone streams, newest first
+      description: 'The filter takes `StreamId`, `Status`, `CreateTime` and `CloseTime`, as in
+
+        `StreamId STARTS_WITH ''orders/'' AND Status = ''open''`.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: visibility
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: page_size
+        in: query
+        required: false
+        description: More than 1,000 acts as 1,000.
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 100
+      - name: next_page_token
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 65536
+      - name: query
+        in: query
+        required: false
+        description: 'A filter: comparisons of fields with values, joined by AND, OR and NOT.'
+        schema:
+          type: string
+          maxLength: 65536
+          default: ''
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StreamList'
+              example:
+                streams:
+                - stream_id: orders
+                  stream_name: output
+                  incarnation: incarnation
+                  owner:
+                    first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  status: open
+                  base_offset: 0
+                  head_offset: 0
+                  stored_bytes: 0
+                  closed: false
+                  create_time: '2030-01-01T12:00:00Z'
+                  close_time: '2030-01-01T12:00:00Z'
+                  expire_time: '2030-01-01T12:00:00Z'
+                  lifecycle: {}
+                next_page_token: next-page-token
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -4216,6 +6431,63 @@ components:
       - task_token
       title: ActivityDetails
       additionalProperties: false
+    ActivityList:
+      type: object
+      properties:
+        executions:
+          type: array
+          items:
+            $ref: '#/components/schemas/ActivitySummary'
+        next_page_token:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - executions
+      - next_page_token
+      title: ActivityList
+    ActivitySummary:
+      type: object
+      properties:
+        run_id:
+          type: string
+        status:
+          enum:
+          - running
+          - completed
+          - failed
+          - canceled
+          - terminated
+          - timed_out
+          - continued_as_new
+          type: string
+        task_queue:
+          type: string
+        start_time:
+          type: string
+          format: date-time
+        close_time:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        search_attributes:
+          type: object
+          additionalProperties: true
+        activity_id:
+          type: string
+        activity_type:
+          type: string
+      required:
+      - run_id
+      - status
+      - task_queue
+      - start_time
+      - close_time
+      - search_attributes
+      - activity_id
+      - activity_type
+      title: ActivitySummary
     ActivityTask:
       type: object
       properties:
@@ -4691,6 +6963,29 @@ components:
       - records
       title: AppendStreamRecords
       additionalProperties: false
+    Backlog:
+      type: object
+      properties:
+        kind:
+          enum:
+          - workflow
+          - activity
+          type: string
+        count:
+          type: integer
+          description: Counted up to 100,000.
+        age:
+          anyOf:
+          - type: string
+          - type: number
+          examples:
+          - 1.5s
+          description: How long the oldest task has waited.
+      required:
+      - kind
+      - count
+      - age
+      title: Backlog
     CancelTimer:
       type: object
       properties:
@@ -5016,6 +7311,20 @@ components:
       - task_token
       title: CompleteWorkflowTask
       additionalProperties: false
+    ConsumerDescription:
+      type: object
+      properties:
+        workflow_id:
+          type: string
+        run_id:
+          type: string
+        floor:
+          type: integer
+      required:
+      - workflow_id
+      - run_id
+      - floor
+      title: ConsumerDescription
     ContinueAsNewWorkflowExecution:
       type: object
       properties:
@@ -5307,6 +7616,32 @@ components:
       - message
       title: Failure
       description: Why something failed.
+    FeedEvent:
+      type: object
+      properties:
+        source:
+          type: string
+        record:
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/DataRecord'
+            - $ref: '#/components/schemas/SupersededRecord'
+            - $ref: '#/components/schemas/CloseRecord'
+            discriminator:
+              propertyName: kind
+              mapping:
+                data: '#/components/schemas/DataRecord'
+                superseded: '#/components/schemas/SupersededRecord'
+                close: '#/components/schemas/CloseRecord'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+      required:
+      - source
+      title: FeedEvent
+      description: A record of one source, or the error that ended that source.
     FinishWritingRequest:
       type: object
       properties:
@@ -5999,6 +8334,41 @@ components:
       - details
       title: Problem
       description: The body of every error, and the data of an SSE `problem` event.
+    ProducerDescription:
+      type: object
+      properties:
+        producer_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        attempt:
+          type: integer
+        writer:
+          type: integer
+        sequence:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        finished:
+          type: boolean
+        withdrawn_from:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        last_append_time:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+      required:
+      - producer_id
+      - attempt
+      - writer
+      - sequence
+      - finished
+      - withdrawn_from
+      - last_append_time
+      title: ProducerDescription
     Query:
       type: object
       properties:
@@ -6030,6 +8400,44 @@ components:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
       title: QueryResponse
+    ReadResponse:
+      type: object
+      properties:
+        records:
+          type: array
+          items:
+            oneOf:
+            - $ref: '#/components/schemas/DataRecord'
+            - $ref: '#/components/schemas/SupersededRecord'
+            - $ref: '#/components/schemas/CloseRecord'
+            discriminator:
+              propertyName: kind
+              mapping:
+                data: '#/components/schemas/DataRecord'
+                superseded: '#/components/schemas/SupersededRecord'
+                close: '#/components/schemas/CloseRecord'
+        next_offset:
+          type: integer
+        base_offset:
+          type: integer
+        head_offset:
+          type: integer
+        closed:
+          type: boolean
+        done:
+          type: boolean
+          description: The page ends with the close.
+        incarnation:
+          type: string
+      required:
+      - records
+      - next_offset
+      - base_offset
+      - head_offset
+      - closed
+      - done
+      - incarnation
+      title: ReadResponse
     ReadStream:
       type: object
       properties:
@@ -6148,6 +8556,30 @@ components:
       examples:
       - sources:
         - workflows/chat-1/streams/output
+    RecentPoller:
+      type: object
+      properties:
+        kind:
+          enum:
+          - workflow
+          - activity
+          type: string
+        identity:
+          anyOf:
+          - type: string
+          - type: 'null'
+        last_poll_time:
+          type: string
+          format: date-time
+        active:
+          type: boolean
+          description: It was polling within the last 15 seconds. A worker with no free slot is not.
+      required:
+      - kind
+      - identity
+      - last_poll_time
+      - active
+      title: RecentPoller
     RecordMarker:
       type: object
       properties:
@@ -7077,6 +9509,115 @@ components:
       - incarnation
       - from_offset
       title: StreamCursor
+    StreamDescription:
+      type: object
+      properties:
+        stream_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        stream_name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        incarnation:
+          type: string
+        owner:
+          anyOf:
+          - $ref: '#/components/schemas/StreamOwner'
+          - type: 'null'
+        status:
+          enum:
+          - open
+          - closed
+          - expired
+          type: string
+        base_offset:
+          type: integer
+        head_offset:
+          type: integer
+        stored_bytes:
+          type: integer
+        closed:
+          type: boolean
+        create_time:
+          type: string
+          format: date-time
+        close_time:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        expire_time:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        lifecycle:
+          $ref: '#/components/schemas/Lifecycle'
+        close:
+          anyOf:
+          - $ref: '#/components/schemas/CloseRecord'
+          - type: 'null'
+        producers:
+          type: array
+          items:
+            $ref: '#/components/schemas/ProducerDescription'
+        consumers:
+          type: array
+          items:
+            $ref: '#/components/schemas/ConsumerDescription'
+      required:
+      - stream_id
+      - stream_name
+      - incarnation
+      - owner
+      - status
+      - base_offset
+      - head_offset
+      - stored_bytes
+      - closed
+      - create_time
+      - close_time
+      - expire_time
+      - lifecycle
+      - close
+      - producers
+      - consumers
+      title: StreamDescription
+    StreamList:
+      type: object
+      properties:
+        streams:
+          type: array
+          items:
+            $ref: '#/components/schemas/StreamSummary'
+        next_page_token:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - streams
+      - next_page_token
+      title: StreamList
+    StreamOwner:
+      type: object
+      properties:
+        workflow_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+        activity_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+        first_run_id:
+          type: string
+      required:
+      - first_run_id
+      title: StreamOwner
     StreamRange:
       type: object
       properties:
@@ -7158,6 +9699,67 @@ components:
       - records
       title: StreamSlice
       description: The records of a range, for a workflow.
+    StreamSummary:
+      type: object
+      properties:
+        stream_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        stream_name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        incarnation:
+          type: string
+        owner:
+          anyOf:
+          - $ref: '#/components/schemas/StreamOwner'
+          - type: 'null'
+        status:
+          enum:
+          - open
+          - closed
+          - expired
+          type: string
+        base_offset:
+          type: integer
+        head_offset:
+          type: integer
+        stored_bytes:
+          type: integer
+        closed:
+          type: boolean
+        create_time:
+          type: string
+          format: date-time
+        close_time:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        expire_time:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        lifecycle:
+          $ref: '#/components/schemas/Lifecycle'
+      required:
+      - stream_id
+      - stream_name
+      - incarnation
+      - owner
+      - status
+      - base_offset
+      - head_offset
+      - stored_bytes
+      - closed
+      - create_time
+      - close_time
+      - expire_time
+      - lifecycle
+      title: StreamSummary
     SubscribeNotificationChannel:
       type: object
       properties:
@@ -7334,6 +9936,52 @@ components:
       - withdrawn
       title: SupersededRecord
       description: Drop each earlier record of a listed writer at or after its `from_offset`.
+    TaskQueueDescription:
+      type: object
+      properties:
+        task_queue:
+          type: string
+        backlog_count:
+          type: integer
+        backlog_age:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          examples:
+          - 1.5s
+        backlogs:
+          type: array
+          items:
+            $ref: '#/components/schemas/Backlog'
+          description: One for each kind of task that is waiting.
+        pollers:
+          type: array
+          items:
+            $ref: '#/components/schemas/RecentPoller'
+          description: Those of the last five minutes on any node, the latest first.
+      required:
+      - task_queue
+      - backlog_count
+      - backlog_age
+      - backlogs
+      - pollers
+      title: TaskQueueDescription
+    TaskQueueList:
+      type: object
+      properties:
+        task_queues:
+          type: array
+          items:
+            $ref: '#/components/schemas/TaskQueueDescription'
+        next_page_token:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - task_queues
+      - next_page_token
+      title: TaskQueueList
     TaskReply:
       type: object
       properties:
@@ -7553,6 +10201,14 @@ components:
       - writer
       - from_offset
       title: Withdrawn
+    WorkflowCount:
+      type: object
+      properties:
+        count:
+          type: integer
+      required:
+      - count
+      title: WorkflowCount
     WorkflowDescription:
       type: object
       properties:
@@ -8129,6 +10785,21 @@ components:
       - update_id
       - update_name
       title: WorkflowExecutionUpdateRequested
+    WorkflowList:
+      type: object
+      properties:
+        executions:
+          type: array
+          items:
+            $ref: '#/components/schemas/WorkflowSummary'
+        next_page_token:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - executions
+      - next_page_token
+      title: WorkflowList
     WorkflowPollRequest:
       type: object
       properties:
@@ -8556,6 +11227,60 @@ components:
       - start_offset
       title: WorkflowStreamSubscribed
       description: Without a `workflow_task_completed_event_id`, a client made the subscription.
+    WorkflowSummary:
+      type: object
+      properties:
+        run_id:
+          type: string
+        status:
+          enum:
+          - running
+          - completed
+          - failed
+          - canceled
+          - terminated
+          - timed_out
+          - continued_as_new
+          type: string
+        task_queue:
+          type: string
+        start_time:
+          type: string
+          format: date-time
+        close_time:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        search_attributes:
+          type: object
+          additionalProperties: true
+        workflow_id:
+          type: string
+        workflow_type:
+          type: string
+        first_run_id:
+          type: string
+        memo:
+          type: object
+          additionalProperties: true
+        parent:
+          anyOf:
+          - $ref: '#/components/schemas/Parent'
+          - type: 'null'
+      required:
+      - run_id
+      - status
+      - task_queue
+      - start_time
+      - close_time
+      - search_attributes
+      - workflow_id
+      - workflow_type
+      - first_run_id
+      - memo
+      - parent
+      title: WorkflowSummary
     WorkflowTask:
       type: object
       properties:

@@ -95,6 +95,8 @@ def _explain(fault: ErrorDetails, shape: object, noun: str) -> str:
             problem = f'has the unknown type "{tag}" (the nearest is "{nearest(tag, known)}")'
         case "union_tag_not_found":
             problem = 'needs a "type"'
+        case "int_type":
+            problem = "should be a valid integer, with no quotes and no decimal point"
         case "model_type" | "model_attributes_type" | "dict_type":
             problem = "must be a JSON object"
         case _:

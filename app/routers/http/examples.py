@@ -7,6 +7,23 @@ Schema = Mapping[str, Any]
 
 MAX_DEPTH = 8
 
+# For the engine's models whose required fields alone would teach nothing, or be refused.
+_BY_MODEL: dict[str, object] = {
+    "StartRequest": {"workflow_type": "Chat", "task_queue": "chat", "input": "Hello"},
+    "StartActivityRequest": {
+        "activity_type": "answer",
+        "task_queue": "chat",
+        "input": "Hello",
+        "start_to_close_timeout": "1m",
+    },
+    "SignalRequest": {"input": {"approved": True}},
+    "AppendRequest": {"records": [{"body": "Hello", "topic": "tokens"}]},
+    "CloseRequest": {"result": "done"},
+    "CompleteWorkflowTask": {
+        "task_token": "task-token",
+        "commands": [{"type": "CompleteWorkflowExecution", "result": "done"}],
+    },
+}
 _TEXT_BY_NAME = {
     "namespace": "default",
     "workflow_id": "chat-1",
@@ -31,7 +48,8 @@ def example_of(schema: Schema, named: Mapping[str, Schema], name: str = "", dept
     if "const" in schema:
         return schema["const"]
     if reference := schema.get("$ref"):
-        return example_of(named[reference.rpartition("/")[2]], named, name, depth)
+        model = reference.rpartition("/")[2]
+        return _BY_MODEL.get(model) or example_of(named[model], named, name, depth)
     if choices := schema.get("anyOf") or schema.get("oneOf"):
         return example_of(choices[0], named, name, depth)
     if schema.get("type") == "object":

@@ -100,6 +100,7 @@ def test_a_payload_comes_back_equal(probe):
         (b"{input: 1}", "not JSON"),
         (b"[]", "must be a JSON object"),
         (b'{"max_items": true}', '"max_items" should be a valid integer'),
+        (b'{"max_items": 3.0}', "no decimal point"),
         (b'{"max_items": 1, "maxItems": 2}', "given twice"),
         (b'{"wait": "soon"}', "not a duration"),
         (b'{"max_itmes": 1}', 'unknown field "max_itmes" (the nearest is "max_items")'),
