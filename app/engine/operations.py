@@ -1,7 +1,7 @@
 """Running one operation against a workspace."""
 
 from app.engine.namespace import Namespace
-from app.engine.transaction import Operation, T, Transaction, Workspace
+from app.engine.transaction import Missing, Operation, T, Transaction, Workspace
 from app.engine.workflow import alarms, chains, tasks
 from app.engine.workflow.state import Execution, ExecutionKey, Run
 
@@ -9,14 +9,17 @@ from app.engine.workflow.state import Execution, ExecutionKey, Run
 def apply(workspace: Workspace, namespace: Namespace, operation: Operation[T]) -> T:
     """Either the operation's work joins the batch, or it raises and has left no trace."""
     tx = Transaction(workspace, namespace)
+    tx.ids = workspace.unspent_ids.pop(operation, [])
     try:
         answer = operation(tx)
         for key, value in list(tx.rows.items()):
             if type(key) is ExecutionKey and value is not None and value.is_open:
                 _settle(tx, value)
         tx.keep()
-    except BaseException:
+    except BaseException as error:
         tx.undo()
+        if tx.ids and isinstance(error, Missing):
+            workspace.unspent_ids[operation] = tx.ids
         raise
     return answer
 

@@ -109,6 +109,8 @@ class Workspace:
         self.slots: dict[Row[Any], Slot] = {}
         self.answers: dict[Lookup[Any], Any] = {}
         self.effects: list[Effect] = []
+        self.unspent_ids: dict[object, list[str]] = {}
+        """By operation: the fresh ids that it had drawn when it stopped for a missing row."""
 
     def load(self, key: Row[Any], data: bytes | None) -> None:
         self.slots[key] = Slot(data, data)
@@ -124,9 +126,23 @@ class Workspace:
 class Transaction:
     """One operation's view of a workspace. It sees one namespace."""
 
-    __slots__ = ("_created", "_effects", "_seen", "_workspace", "namespace", "now", "rows", "space")
+    __slots__ = (
+        "_created",
+        "_effects",
+        "_id_count",
+        "_seen",
+        "_workspace",
+        "ids",
+        "namespace",
+        "now",
+        "rows",
+        "space",
+    )
 
     def __init__(self, workspace: Workspace, namespace: Namespace) -> None:
+        self.ids: list[str] = []
+        """A rerun draws the same ones, or it would ask for other rows each time."""
+        self._id_count = 0
         self._workspace = workspace
         self.namespace = namespace
         self.space = namespace.name
@@ -137,7 +153,10 @@ class Transaction:
         self._seen: set[Hashable] = set()
 
     def fresh_id(self) -> str:
-        return self._workspace.fresh_id()
+        if self._id_count == len(self.ids):
+            self.ids.append(self._workspace.fresh_id())
+        self._id_count += 1
+        return self.ids[self._id_count - 1]
 
     def require(self, *needs: Need) -> None:
         """Have these loaded together, rather than one rerun at a time."""
