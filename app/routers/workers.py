@@ -1,6 +1,7 @@
 """The worker protocol: polling for tasks, and replying to them."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
 from functools import partial
 
@@ -32,8 +33,10 @@ from app.engine.workflow.worker_calls import (
     WorkflowTasks,
 )
 from app.routers.http import NAMESPACE, Access, Call, EventStream, Quota, Routes, frame
-from app.routers.http.errors import status_of
+from app.routers.http.errors import Internal, status_of
 from app.services.histories import json_list
+
+logger = logging.getLogger(__name__)
 
 routes = Routes("Workers")
 
@@ -205,16 +208,19 @@ async def complete_tasks(call: Call, body: Replies) -> RepliesResponse:
     )
     errors = []
     for reply, outcome in zip([*body.workflow_tasks, *body.activity_tasks], outcomes, strict=True):
-        if isinstance(outcome, Refusal):
-            errors.append(
-                ReplyError(
-                    task_token=reply.task_token,
-                    status=status_of(outcome),
-                    code=outcome.code,
-                    reason=outcome.reason,
-                    message=outcome.message,
-                )
-            )
-        elif isinstance(outcome, BaseException):
-            raise outcome
+        if isinstance(outcome, BaseException):
+            errors.append(_reply_error(reply, outcome))
     return RepliesResponse(errors=errors)
+
+
+def _reply_error(reply: TaskReply, error: BaseException) -> ReplyError:
+    if not isinstance(error, Refusal):
+        logger.error("a completion failed", exc_info=error)
+        error = Internal()
+    return ReplyError(
+        task_token=reply.task_token,
+        status=status_of(error),
+        code=error.code,
+        reason=error.reason,
+        message=error.message,
+    )

@@ -11,6 +11,7 @@ assert task.types[-1] == "WorkflowTaskStarted"
 task.complete(complete_workflow("done"))
 """
 
+from datetime import datetime
 from urllib.parse import quote
 
 from tests.support.waiting import eventually
@@ -55,6 +56,11 @@ def append_records(*bodies, **stream):
 
 def of_type(events, kind):
     return [event for event in events if event["type"] == kind]
+
+
+def seconds_between(earlier, later):
+    first, second = (datetime.fromisoformat(event["event_time"]) for event in (earlier, later))
+    return (second - first).total_seconds()
 
 
 class _Task(dict):
