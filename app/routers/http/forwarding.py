@@ -62,7 +62,7 @@ async def _relay(call: Call, scope: Scope, body: bytes, send: Send) -> int:
         if reply.status in _PASSING and reply.content_type == "application/json":
             raise _refusal(reply.status, await reply.read(), reply.headers.get("retry-after", ""))
         # Otherwise the last bytes before a break would still be here, and be dropped with it.
-        call.connection.transport.set_write_buffer_limits(0)
+        call.connection.pause_while_unsent()
         kept = [pair for pair in reply.raw_headers if pair[0].lower() in _REPLY_HEADERS]
         await send({"type": "http.response.start", "status": reply.status, "headers": kept})
         async for data in reply.content.iter_any():

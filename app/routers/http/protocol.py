@@ -52,6 +52,11 @@ class Connection(HttpToolsProtocol):
             self.flow.resume_reading()
         return self._hangup
 
+    def pause_while_unsent(self) -> None:
+        """From now on, "paused" means exactly that the socket has not taken everything."""
+        if not self.transport.is_closing():
+            self.transport.set_write_buffer_limits(0)
+
     def write_chunk(self, data: bytes) -> None:
         """Add to a chunked response that has started. An empty chunk completes it."""
         if not self.transport.is_closing():

@@ -74,7 +74,7 @@ async def _start(send: Send) -> None:
 async def send_passing_problem(call: Call, send: Send, refusal: Refusal) -> None:
     """Refuse with a 200, because EventSource gives up for good on any other status."""
     await _start(send)
-    call.connection.transport.set_write_buffer_limits(0)
+    call.connection.pause_while_unsent()
     call.connection.write_chunk(_problem_frame(refusal))
     call.connection.cut()
 
@@ -113,8 +113,7 @@ class _Reader:
         self._call = call
         self._connection = call.connection
         self._interval_seconds = call.node.config.sse_comment_seconds
-        # With no allowance, "paused" means exactly that the socket has not taken everything.
-        self._connection.transport.set_write_buffer_limits(0)
+        self._connection.pause_while_unsent()
         self._connection.write_chunk(_COMMENT)
         self._set_timer()
 
