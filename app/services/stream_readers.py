@@ -100,8 +100,11 @@ class StreamReader:
             self._watch()
             yield
         finally:
-            self._bell = None
-            self._unwatch()
+            self.stop()
+
+    def stop(self) -> None:
+        self._bell = None
+        self._unwatch()
 
     def wake(self, _: object = None) -> None:
         self.has_news = True

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 from app.engine.shapes import MAX_PAGE_BYTES, MAX_PAGE_ITEMS
+from app.engine.stream.describe import NewestWriters, StreamsOfOwner
 from app.engine.stream.log import MARKS_PER_PAGE, Mark, MarkPage, Matches, NewestStart, Topics
 from app.engine.stream.pages import Encoded, RecordsAt
 from app.engine.stream.state import (
@@ -11,7 +12,9 @@ from app.engine.stream.state import (
     ClosedStreamsOf,
     ConsumerKey,
     ConsumersOf,
+    Stream,
     StreamKey,
+    Writer,
     WriterKey,
     WritersOfRun,
     WritersOnStream,
@@ -81,6 +84,20 @@ async def _writers_on_stream(connection: Connection, search: WritersOnStream) ->
 async def _writers_of_run(connection: Connection, search: WritersOfRun) -> list[WriterKey]:
     arguments = search.namespace, search.run_id, search.prefix
     return await _writer_keys(connection, "writers_of_run", *arguments)
+
+
+@answers(NewestWriters)
+async def _newest_writers(connection: Connection, lookup: NewestWriters) -> list[Writer]:
+    arguments = lookup.namespace, lookup.incarnation, lookup.limit
+    rows = await connection.fetch(statement("newest_writers"), *arguments)
+    return [Writer.model_validate_json(row[0]) for row in rows]
+
+
+@answers(StreamsOfOwner)
+async def _streams_of_owner(connection: Connection, lookup: StreamsOfOwner) -> list[Stream]:
+    arguments = lookup.namespace, lookup.first_run_id, *lookup.after, lookup.limit
+    rows = await connection.fetch(statement("streams_of_owner"), *arguments)
+    return [Stream.model_validate_json(row[0]) for row in rows]
 
 
 @answers(ConsumersOf)

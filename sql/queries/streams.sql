@@ -34,3 +34,14 @@ WHERE owner_chain = $2 AND namespace = $1 AND close_time >= $3 LIMIT $4;
 -- Streams that hold nothing are left out.
 SELECT incarnation, stored_bytes FROM tailrace.streams
 WHERE owner_chain = $2 AND namespace = $1 AND stored_bytes > 0;
+
+-- name: newest_writers
+-- At most $3 of a stream's writers, the last to join first.
+SELECT state FROM tailrace.writers
+WHERE namespace = $1 AND incarnation = $2 ORDER BY number DESC LIMIT $3;
+
+-- name: streams_of_owner
+-- By name, and of two with one name, the adopted stream first.
+SELECT state FROM tailrace.streams
+WHERE owner_chain = $2 AND namespace = $1 AND name >= $3 AND (name, chain <> '') > ($3, $4)
+ORDER BY name, chain LIMIT $5;
