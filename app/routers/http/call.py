@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 class Call:
     __slots__ = (
+        "_dismissed",
         "_hangup",
         "body_bytes",
         "connection",
@@ -36,6 +37,7 @@ class Call:
         self.last_event_id: str | None = None
         """On an SSE route, the `Last-Event-ID` header or else `?last_event_id=`."""
         self.body_bytes = 0
+        self._dismissed = False
         self._hangup: asyncio.Future[None] | None = None
 
     def commit(self, operation: Operation[T], *first: Need) -> Awaitable[T]:
@@ -49,8 +51,14 @@ class Call:
 
     @property
     def gone(self) -> bool:
-        """The client has hung up or the server is draining: stop waiting, and take no task."""
-        return self.connection.gone
+        """The client has hung up, or the server is ending the call: stop, and take no task."""
+        return self._dismissed or self.connection.gone
+
+    def dismiss(self) -> None:
+        """End the call's waits, and keep its connection."""
+        self._dismissed = True
+        if not self.hangup.done():
+            self.hangup.set_result(None)
 
     @property
     def hangup(self) -> asyncio.Future[None]:

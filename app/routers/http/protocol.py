@@ -58,7 +58,7 @@ class Connection(HttpToolsProtocol):
             self.transport.set_write_buffer_limits(0)
 
     def write_chunk(self, data: bytes) -> None:
-        """Add to a chunked response that has started. An empty chunk completes it."""
+        """Add to a chunked response that has started."""
         if not self.transport.is_closing():
             self.transport.write(b"%x\r\n%b\r\n" % (len(data), data))
 

@@ -125,6 +125,8 @@ class _Reader:
             if self._connection.gone:
                 self._on_hangup()
                 return False
+            if self._call.gone:
+                refusal = token_expired()
             self._connection.write_chunk(_END if refusal is None else _problem_frame(refusal))
             await self._drain()
             if refusal is not None and (is_passing(refusal) or isinstance(refusal, Internal)):
@@ -138,13 +140,15 @@ class _Reader:
         connection = self._connection
         try:
             async for batch in batches:
+                if self._call.gone:
+                    break
                 if data := batch if isinstance(batch, bytes) else b"".join(batch):
                     connection.write_chunk(data)
                 # An idle reader must not keep its last page alive.
                 del batch, data
                 if connection.flow.write_paused:
                     await self._drain()
-                if connection.gone:
+                if self._call.gone:
                     break
         except Refusal as refusal:
             return refusal
@@ -174,9 +178,8 @@ class _Reader:
 
     def _on_timer(self) -> None:
         if time.time() >= self._call.principal.expire_time:
-            self._connection.write_chunk(_problem_frame(token_expired()))
-            self._connection.write_chunk(b"")
-            self._connection.cut()
+            self._call.hangup.remove_done_callback(self._on_hangup)
+            self._call.dismiss()
             return
         if not self._connection.flow.write_paused:
             self._connection.write_chunk(_COMMENT)
