@@ -5,9 +5,11 @@ import logging
 import signal
 import socket
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 
 from app.config import Config, is_loopback
 from app.engine.durations import PositiveDuration
@@ -40,7 +42,12 @@ def start(config: Config) -> None:
         )
     _exit_on_signals()
     raise_open_file_limit()
-    with listen(config.host, config.port) as listener, _database_url(config) as database_url:
+    with ExitStack() as stack:
+        listener = stack.enter_context(listen(config.host, config.port))
+        if config.workers == 1 and not config.database_url:
+            # Loading the server takes about as long as making a cluster, so they share the time.
+            threading.Thread(target=import_module, args=["app.main"]).start()
+        database_url = stack.enter_context(_database_url(config))
         _migrate_once_reachable(database_url)
         port = listener.getsockname()[1]
         _serve(config.model_copy(update={"database_url": database_url, "port": port}), listener)
