@@ -3,7 +3,7 @@ from urllib.parse import quote
 
 import pytest
 
-from tests.support import Refused, refused
+from tests.support import refused
 from tests.support.worker import (
     append_records,
     command,
@@ -48,18 +48,15 @@ def test_a_start_with_wait_gives_the_outcome(worker):
     assert worker.start("other", wait=0)["status"] == "running"
 
 
-def test_twenty_concurrent_starts_of_one_id_make_one_run(worker):
+def test_twenty_concurrent_starts_of_one_id_make_one_run(api, worker):
     def start(_):
-        try:
-            return worker.start()["run_id"], True
-        except Refused as error:
-            assert (error.status, error.reason) == (409, "workflow_already_started")
-            return error.details["run_id"], False
+        return api.http.post("workflows/w", json={"workflow_type": "T", "task_queue": "q"}).json()
 
     with ThreadPoolExecutor(20) as pool:
-        outcomes = list(pool.map(start, range(20)))
-    assert len({run_id for run_id, _ in outcomes}) == 1
-    assert sum(started for _, started in outcomes) == 1
+        answers = list(pool.map(start, range(20)))
+    (winner,) = [answer for answer in answers if answer.get("started")]
+    refusals = [(it["reason"], it["details"]["run_id"]) for it in answers if it is not winner]
+    assert refusals == [("workflow_already_started", winner["run_id"])] * 19
     assert len(worker.tasks(max_tasks=20)) == 1
 
 

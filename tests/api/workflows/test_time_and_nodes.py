@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 
-from tests.support import Refused, eventually, refused
+from tests.support import eventually, refused
 from tests.support.worker import (
     Worker,
     command,
@@ -95,11 +95,8 @@ def test_any_node_serves_any_step(start_server):
         assert started.result()["result"] == "done"
 
         def race(number):
-            try:
-                return (here, there)[number % 2].start(f"race-{number // 10}")["started"]
-            except Refused as error:
-                assert error.reason == "workflow_already_started"
-                return False
+            node = (here, there)[number % 2]
+            return node.start(f"race-{number // 10}", id_conflict_policy="use_existing")["started"]
 
         assert sum(pool.map(race, range(100))) == 10
 
