@@ -9,6 +9,7 @@ import asyncio
 import itertools
 import logging
 import sys
+import zlib
 from collections import deque
 from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
 from contextlib import contextmanager
@@ -56,7 +57,8 @@ class _Timer(asyncio.TimerHandle):
 class WorkflowLoop(asyncio.AbstractEventLoop):
     def __init__(self, run: "Run") -> None:
         self.run = run
-        self.numbers = itertools.count()
+        # asyncio keeps the tasks of all runs in one set, where equal hashes would be slow.
+        self.numbers = itertools.count(zlib.crc32(run.run_id.encode()))
         self._ready: deque[asyncio.Handle] = deque()
         self._conditions: dict[asyncio.Future[None], Callable[[], object]] = {}
         self._tasks: dict[asyncio.Task[Any], None] = {}

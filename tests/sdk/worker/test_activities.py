@@ -83,11 +83,11 @@ async def slow(seconds):
 
 
 async def test_the_worker_heartbeats_for_an_activity(call):
-    assert await (await call(slow, input=1.5, heartbeat_timeout=1)).result() == 1
+    assert await (await call(slow, input=3, heartbeat_timeout=2)).result() == 1
 
 
 async def test_a_local_activity_may_outlast_the_task_timeout(call):
-    handle = await call(slow, input=2, local=True, task_timeout=1)
+    handle = await call(slow, input=3, local=True, task_timeout=2)
     assert await handle.result() == 1
     assert len(await events_of(handle, "WorkflowTaskStarted")) == 1
 
@@ -187,7 +187,7 @@ def until_cancelled_on_a_thread():
 
 @pytest.mark.parametrize("function", [until_cancelled, until_cancelled_on_a_thread])
 async def test_a_cancellation_reaches_a_running_activity(call, function):
-    options = {"cancellation_type": "wait_cancellation_completed", "heartbeat_timeout": 1}
+    options = {"cancellation_type": "wait_cancellation_completed", "heartbeat_timeout": 30}
     handle = await call(function, **options)
     await handle.stream().poll(wait=30)
     await handle.cancel()

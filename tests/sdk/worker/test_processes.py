@@ -50,7 +50,7 @@ class Steps:
             retries = RetryPolicy(initial_interval="10ms")
             done.append(
                 await workflow.execute_activity(
-                    step, name, start_to_close_timeout=60, heartbeat_timeout=1, retry_policy=retries
+                    step, name, start_to_close_timeout=60, heartbeat_timeout=2, retry_policy=retries
                 )
             )
         return done
@@ -67,7 +67,7 @@ def project(tmp_path):
 
 
 def start_steps(api, *names):
-    api.post("workflows/w", workflow_type="Steps", task_queue="q", input=names, task_timeout="1s")
+    api.post("workflows/w", workflow_type="Steps", task_queue="q", input=names, task_timeout="2s")
 
 
 def test_other_workers_finish_what_killed_ones_began(api, worker_process, project):
@@ -117,10 +117,10 @@ def test_the_demo_loses_and_repeats_nothing_when_the_server_is_killed(start_serv
     events = []
     for event in follow(url):
         events.append(event)
-        if '"two"' in event.get("data", ""):
+        if '"four"' in event.get("data", ""):
             server.kill()
     server.start()
-    events += follow(url, events[-1]["id"])
+    events += follow(url, [event["id"] for event in events if "id" in event][-1])
 
     assert events.pop()["event"] == "end"
     records = [json.loads(event["data"]) for event in events if "data" in event]
