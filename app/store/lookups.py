@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from app.engine.shapes import MAX_PAGE_BYTES, MAX_PAGE_ITEMS
 from app.engine.stream.describe import NewestWriters, StreamsOfOwner
-from app.engine.stream.log import MARKS_PER_PAGE, Mark, MarkPage, Matches, NewestStart, Topics
+from app.engine.stream.log import MARKS_PER_PAGE, Mark, MarkPage, Matches, NewestStart
 from app.engine.stream.pages import Encoded, RecordsAt
 from app.engine.stream.state import (
     BytesOfChain,
@@ -25,8 +25,10 @@ from app.engine.workflow.state import LastRun, LaterRuns
 from app.store.database import Connection
 from app.store.statements import statement
 
-# How far a prefix filter looks at every record before it turns to the topic index.
+# A prefix filter looks at every record until a window has too few matches, and then at the index.
 SCAN_WINDOW_RECORDS = 2000
+MIN_MATCHES_PER_WINDOW = 10
+MAX_OFFSETS_PER_SEARCH = 10_000
 
 Answer = Callable[[Connection, Any], Awaitable[Any]]
 AnswerT = TypeVar("AnswerT", bound=Answer)
@@ -144,35 +146,34 @@ async def _records_at(connection: Connection, lookup: RecordsAt) -> list[Encoded
     return [Encoded._make(row) for row in rows]
 
 
-def _scan_length(topics: Topics, length: int) -> int:
-    """A prefix may cover countless topics, and then its matches are dense and a scan finds them."""
-    if topics.passes_all:
-        return length
-    return min(length, SCAN_WINDOW_RECORDS) if topics.prefixes else 0
-
-
 async def _search(
-    connection: Connection,
-    lookup: Matches | NewestStart,
-    steps: dict[str, tuple[int, int]],
-    count: int,
-    *more: object,
+    connection: Connection, lookup: Matches | NewestStart, offsets: range, count: int
 ) -> list[int]:
+    """A seek costs a probe for each topic, and a prefix may cover countless topics.
+
+    So a prefix scans, a window at a time, for as long as that keeps finding matches.
+    """
+    is_forwards = isinstance(lookup, Matches)
+    direction = "forwards" if is_forwards else "backwards"
+    more = [lookup.skip_withdrawn] if isinstance(lookup, Matches) else []
+    is_scanning = lookup.topics.passes_all or bool(lookup.topics.prefixes)
     found: list[int] = []
-    for name, (low, high) in steps.items():
-        if low < high and len(found) < count:
-            arguments = lookup.namespace, lookup.incarnation, low, high, *lookup.topics
-            rows = await connection.fetch(statement(name), *arguments, count - len(found), *more)
-            found += [row[0] for row in rows]
+    while offsets and len(found) < count:
+        length = SCAN_WINDOW_RECORDS if is_scanning and lookup.topics.prefixes else len(offsets)
+        part = offsets[:length] if is_forwards else offsets[-length:]
+        offsets = offsets[length:] if is_forwards else offsets[:-length]
+        arguments = lookup.namespace, lookup.incarnation, part.start, part.stop, *lookup.topics
+        name = f"{'scan' if is_scanning else 'seek'}_{direction}"
+        rows = await connection.fetch(statement(name), *arguments, count - len(found), *more)
+        found += [row[0] for row in rows]
+        is_scanning = len(rows) >= MIN_MATCHES_PER_WINDOW
     return found
 
 
 @answers(Matches)
 async def _matches(connection: Connection, lookup: Matches) -> list[int]:
-    low, high = lookup.from_offset, lookup.to_offset
-    middle = low + _scan_length(lookup.topics, high - low)
-    steps = {"scan_forwards": (low, middle), "seek_forwards": (middle, high)}
-    return await _search(connection, lookup, steps, lookup.limit, lookup.skip_withdrawn)
+    offsets = range(lookup.from_offset, lookup.to_offset)
+    return await _search(connection, lookup, offsets, lookup.limit)
 
 
 @answers(NewestStart)
@@ -180,9 +181,8 @@ async def _newest_start(connection: Connection, lookup: NewestStart) -> int | No
     low, high = lookup.from_offset, lookup.to_offset
     start, wanted = None, lookup.count
     while wanted:
-        middle, count = high - _scan_length(lookup.topics, high - low), min(wanted, 10_000)
-        steps = {"scan_backwards": (middle, high), "seek_backwards": (low, middle)}
-        if found := await _search(connection, lookup, steps, count):
+        count = min(wanted, MAX_OFFSETS_PER_SEARCH)
+        if found := await _search(connection, lookup, range(low, high), count):
             start = high = found[-1]
         wanted = wanted - count if len(found) == count else 0
     return start

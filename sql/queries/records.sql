@@ -31,11 +31,13 @@ WHERE bytes <= $5::bigint OR record_offset = $3
 ORDER BY record_offset;
 
 -- name: read_records_at
--- The same, for offsets that are not consecutive.
+-- The same, for offsets that are not consecutive. The LIMIT keeps it to one probe for each.
 SELECT record_offset, kind, topic, data, outcome_run_id FROM (
     SELECT r.*, sum(octet_length(data)) OVER (ORDER BY wanted) AS bytes
-    FROM unnest($3::bigint[]) AS wanted
-    JOIN tailrace.records r ON (r.namespace, r.incarnation, r.record_offset) = ($1, $2, wanted)
+    FROM unnest($3::bigint[]) AS wanted, LATERAL (
+        SELECT * FROM tailrace.records
+        WHERE namespace = $1 AND incarnation = $2 AND record_offset = wanted LIMIT 1
+    ) r
 ) page
 WHERE bytes <= $4::bigint OR record_offset = $3[1]
 ORDER BY record_offset;

@@ -145,12 +145,21 @@ def test_no_read_of_a_closed_stream_misses_the_close(api, query):
 
 
 def test_one_match_is_found_behind_fifty_thousand_others(api):
-    fill(api, *["common"] * 25_000, "rare.one", *["common"] * 25_000)
-    for query in ({"topic": "rare.one"}, {"topic_prefix": "rare"}):
-        page = api.get(RECORDS, **query)
-        assert (offsets(page), page["next_offset"]) == ([25_000], 50_001)
-        assert offsets(api.get(RECORDS, last_n=1, **query)) == [25_000]
-    assert offsets(api.get(RECORDS, last_n=30_000, topic="common", max_records=1)) == [20_000]
+    fill(api, "common", "rare.one", *["common"] * 50_000, "rare.two")
+    for query in ({"topic": "rare.two"}, {"topic_prefix": "rare.t"}):
+        assert offsets(api.get(RECORDS, **query)) == [50_002]
+    for query in ({"topic": "rare.one"}, {"topic_prefix": "rare.o"}):
+        page = api.get(RECORDS, last_n=1, **query)
+        assert (offsets(page), page["next_offset"]) == ([1], 50_003)
+    assert offsets(api.get(RECORDS, last_n=30_000, topic="common", max_records=1)) == [20_002]
+
+
+def test_a_prefix_finds_its_topics_where_they_are_dense_and_where_they_are_sparse(api):
+    wanted = [*range(0, 2500, 100), 6000, *range(9000, 11_500, 100)]
+    fill(api, *[f"user.{at}" if at in wanted else "other" for at in range(11_500)])
+    assert offsets(api.get(RECORDS, topic_prefix="user.")) == wanted
+    for count in (1, 25, 26, 50, 99):
+        assert offsets(api.get(RECORDS, topic_prefix="user.", last_n=count)) == wanted[-count:]
 
 
 def test_withdrawn_records_are_left_out_only_on_request(api):
