@@ -1,15 +1,17 @@
 """Creating, closing, truncating, ageing and deleting a stream."""
 
 from datetime import timedelta
+from typing import NoReturn
 from uuid import UUID
 
 from app.engine.durations import format_duration
 from app.engine.errors import AlreadyExists
 from app.engine.jobs import PurgeRecords, enqueue
-from app.engine.stream import addressing, caps, errors, floors, log, ownership, producers
+from app.engine.stream import addressing, append, caps, errors, floors, log, ownership, producers
 from app.engine.stream.addressing import Address
 from app.engine.stream.calls import CloseRequest, CreateStreamResponse
 from app.engine.stream.fields import Lifecycle
+from app.engine.stream.producers import Author
 from app.engine.stream.state import STANDALONE, Stream, StreamKey
 from app.engine.tokens import Token
 from app.engine.transaction import Transaction
@@ -24,6 +26,10 @@ def check_lifecycle(tx: Transaction, lifecycle: Lifecycle) -> None:
     if lifecycle.retention and lifecycle.retention > tx.namespace.retention:
         longest = format_duration(tx.namespace.retention)
         raise errors.invalid(f"lifecycle.retention may be at most the namespace's, {longest}.")
+
+
+def is_default(stream: Stream) -> bool:
+    return Lifecycle.fields_from(stream.lifecycle) == Lifecycle.fields_from(Lifecycle())
 
 
 def check_same_lifecycle(stream: Stream, lifecycle: Lifecycle) -> None:
@@ -46,11 +52,11 @@ def new_standalone(tx: Transaction, stream_id: str, lifecycle: Lifecycle) -> Str
 
 
 def create(tx: Transaction, stream_id: str, lifecycle: Lifecycle) -> CreateStreamResponse:
-    check_lifecycle(tx, lifecycle)
     key = StreamKey(tx.space, STANDALONE, stream_id)
     if stream := tx.get(key):
         check_same_lifecycle(stream, lifecycle)
         return CreateStreamResponse(incarnation=stream.incarnation, created=False)
+    check_lifecycle(tx, lifecycle)
     stream = new_standalone(tx, stream_id, lifecycle)
     tx.put(key, stream)
     return CreateStreamResponse(incarnation=stream.incarnation, created=True)
@@ -60,27 +66,42 @@ def close(tx: Transaction, address: Address, request: CloseRequest, token: Token
     """Who is closing is checked first. Then a second close succeeds and changes nothing."""
     if token is None and request.local_activity is not None:
         raise errors.invalid("local_activity needs a task_token.")
-    if token is not None:
-        _check_not_retried(tx, token)
-    author = producers.task_author(tx, token, request.local_activity) if token else None
     stream = addressing.get(tx, address)
+    producer = None
     if stream.owner is None:
-        if author is not None:
+        if token is not None:
             raise errors.not_owner(stream, "clients: close it without a task_token")
     elif stream.owner.workflow_id is not None:
-        raise errors.not_owner(stream, "a workflow, which closes it by a command or by ending")
-    elif not (token and author and token.run_id == stream.owner.first_run_id and author.is_running):
-        raise errors.not_owner(
-            stream, "a standalone activity: only its running attempt may close it"
-        )
-    ownership.close(tx, stream, request.outcome(), author.producer.producer_id if author else None)
+        _refuse_for_chain(tx, stream, token, request)
+    else:
+        author = _running_attempt(tx, stream, token, request)
+        if stream.close is None and author.attempt > 1:
+            # Once it is closed, what earlier attempts wrote could no longer be withdrawn.
+            append.append(tx, stream, [], author)
+        producer = author.producer
+    ownership.close(tx, stream, request.outcome(), producer)
     return stream
 
 
-def _check_not_retried(tx: Transaction, token: Token) -> None:
-    run = executions.find(tx, executions.token_key(tx.space, token), token.run_id)
-    if isinstance(run, Run) and run.retried:
-        raise errors.fenced("a retry has withdrawn its run")
+def _refuse_for_chain(
+    tx: Transaction, stream: Stream, token: Token | None, request: CloseRequest
+) -> NoReturn:
+    if token is not None:
+        run = executions.find(tx, executions.token_key(tx.space, token), token.run_id)
+        if isinstance(run, Run) and run.retried:
+            raise errors.fenced("a retry has withdrawn its run")
+        producers.check_credentials(token, request.local_activity)
+    raise errors.not_owner(stream, "a workflow, which closes it by a command or by ending")
+
+
+def _running_attempt(
+    tx: Transaction, stream: Stream, token: Token | None, request: CloseRequest
+) -> Author:
+    if token is not None and stream.owner and token.run_id == stream.owner.first_run_id:
+        author = producers.task_author(tx, token, request.local_activity)
+        if author.is_running:
+            return author
+    raise errors.not_owner(stream, "a standalone activity: only its running attempt may close it")
 
 
 def truncate(tx: Transaction, address: Address, offset: int) -> int:

@@ -6,6 +6,7 @@ transaction, and their close records point to the one stored outcome.
 
 from app.engine.outcome import Outcome
 from app.engine.stream import addressing, errors, log
+from app.engine.stream.epochs import Producer
 from app.engine.stream.records import CloseRecord
 from app.engine.stream.state import STANDALONE, Close, Stream, StreamKey
 from app.engine.transaction import Transaction
@@ -86,14 +87,16 @@ def with_outcome(record: CloseRecord, outcome: Outcome | None) -> CloseRecord:
     return record.model_copy(update={"result": outcome.result, "failure": outcome.failure})
 
 
-def close(tx: Transaction, stream: Stream, outcome: Outcome, producer_id: str | None) -> None:
-    """A second close changes nothing."""
+def close(tx: Transaction, stream: Stream, outcome: Outcome, producer: Producer | None) -> None:
+    """No limit refuses a close, and a second one changes nothing."""
     if stream.close is not None:
         return
-    check_storable(tx, stream)
     store(tx, stream)
     let_go(addressing.owner_of(tx, stream), stream)
-    closing = Close(offset=stream.head_offset, time=tx.now, status=outcome.status)
+    producer_id, run_id = (producer.producer_id, producer.run_id) if producer else (None, None)
+    closing = Close(
+        offset=stream.head_offset, time=tx.now, status=outcome.status, producer_run_id=run_id
+    )
     _write_close(tx, stream, closing, with_outcome(close_record(closing, producer_id), outcome))
 
 

@@ -79,12 +79,16 @@ def author_of(tx: Transaction, request: AppendRequest, token: Token | None) -> A
     return None
 
 
-def task_author(tx: Transaction, token: Token, local: LocalActivity | None) -> Author:
+def check_credentials(token: Token, local: LocalActivity | None) -> None:
     if token.task == "query" or (token.task == "workflow") != (local is not None):
         raise errors.invalid(
             "Send an activity's task_token, or a workflow task's together with local_activity. "
             "A workflow itself writes and closes by commands."
         )
+
+
+def task_author(tx: Transaction, token: Token, local: LocalActivity | None) -> Author:
+    check_credentials(token, local)
     if local is not None:
         return _local_author(tx, token, local)
     if running := executions.running_activity(tx, token):

@@ -24,6 +24,8 @@ class Close(State):
     status: EndStatus
     run_id: str | None = None
     """The run whose end closed it, and whose entry has the outcome."""
+    producer_run_id: str | None = None
+    """The run that closed it before ending."""
 
 
 class Stream(State):

@@ -52,13 +52,8 @@ def reset(tx: Transaction, key: ExecutionKey, run_id: str | None, request: Reset
     if earlier := once.earlier(tx):
         return earlier.run_id
     base = as_run(executions.get(tx, key, run_id))
-    if base.retried:
-        raise WrongState(
-            "A retry has withdrawn what this run wrote: reset the run that retried it instead.",
-            reason="run_withdrawn",
-            new_run_id=base.new_run_id,
-        )
     branches = _split(tx, key, base, request.workflow_task_finish_event_id)
+    _check_not_withdrawn(branches)
     reason = f"It was reset: {request.reason}" if request.reason else "It was reset."
     current, last = tx.get(key), [base, *branches.later_runs][-1]
     if current is not None and current.is_open and current is not last:
@@ -71,6 +66,17 @@ def reset(tx: Transaction, key: ExecutionKey, run_id: str | None, request: Reset
     _take_over_streams(tx, run, branches)
     _resume(tx, run, branches, reason)
     return once.remember(tx, run).run_id
+
+
+def _check_not_withdrawn(branches: Branches) -> None:
+    """The retry of a reset run also withdraws the runs that it was copied from."""
+    for run in (branches.base, *branches.later_runs):
+        if run.retried and branches.base.run_id in (run.run_id, *run.copied_from):
+            raise WrongState(
+                "A retry has withdrawn what this run wrote: reset the run that retried it instead.",
+                reason="run_withdrawn",
+                new_run_id=run.new_run_id,
+            )
 
 
 def _split(tx: Transaction, key: ExecutionKey, base: Run, event_id: int) -> Branches:
@@ -161,13 +167,16 @@ def _take_over_streams(tx: Transaction, run: Run, branches: Branches) -> None:
 
 
 def _closed_by_abandoned_branch(stream: Stream, branches: Branches) -> bool:
+    """Times cannot tell: one commit may end a run and start its successor's first task."""
     assert stream.close is not None
+    base = branches.base
+    run_ids = {*base.copied_from, base.run_id, *(later.run_id for later in branches.later_runs)}
     is_kept = any(
         isinstance(event, events.WorkflowStreamClosed)
         and (event.incarnation, event.offset) == (stream.incarnation, stream.close.offset)
         for event in branches.kept
     )
-    return not is_kept
+    return (stream.close.run_id or stream.close.producer_run_id) in run_ids and not is_kept
 
 
 def _abandoned_output(run: Run, branches: Branches) -> withdrawal.Cut:

@@ -96,7 +96,10 @@ def _create(
     stream = addressing.find(tx, address) or lifecycle.new_standalone(tx, address.name, Lifecycle())
     if addressing.is_stored(tx, stream) and stream.owner is not None:
         _check_owned(run, stream)
-        if command.lifecycle:
+        # A reader that came first has created the stream, which must not cost it its lifecycle.
+        if command.lifecycle and not stream.head_offset and lifecycle.is_default(stream):
+            stream.lifecycle = command.lifecycle
+        elif command.lifecycle:
             lifecycle.check_same_lifecycle(stream, command.lifecycle)
     else:
         if stream.close is not None:
@@ -124,9 +127,7 @@ def _append(
 def _close(tx: Transaction, run: Run, command: commands.CloseStream) -> events.WorkflowStreamClosed:
     stream = addressing.get(tx, address_of(tx, run, command))
     _check_owned(run, stream)
-    ownership.close(
-        tx, stream, command.outcome(), producers.workflow_author(run).producer.producer_id
-    )
+    ownership.close(tx, stream, command.outcome(), producers.workflow_author(run).producer)
     assert stream.close is not None
     return events.WorkflowStreamClosed(
         **dict(stream.reference()), offset=stream.close.offset, status=stream.close.status

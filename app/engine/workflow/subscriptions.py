@@ -34,13 +34,10 @@ def register(
     if stream is None:
         return RegisterConsumerResponse(start_offset=0, known_head=0, stream_absent=True)
     readers.check_can_read(tx, run, stream)
-    if stream.incarnation not in run.readings:
-        hold(run, stream.reference(), addressing.start_offset(tx, stream, request, Topics()))
-        readers.take_floor(tx, run, stream)
+    reading = hold(run, stream.reference(), addressing.start_offset(tx, stream, request, Topics()))
+    readers.take_floor(tx, run, stream)
     return RegisterConsumerResponse(
-        start_offset=run.readings[stream.incarnation].floor,
-        known_head=stream.head_offset,
-        stream_absent=False,
+        start_offset=reading.floor, known_head=stream.head_offset, stream_absent=False
     )
 
 
