@@ -2,7 +2,7 @@
 
 Register, then read, then wait. A commit on this node wakes its watchers at once, and hands them the
 batch, from which most can answer without the database. Other nodes get hints a few milliseconds
-later. A hint may be lost, so all that is watched is also checked once a second.
+later. A hint may be lost, so all that is watched is also checked about once a second.
 """
 
 import asyncio
@@ -21,6 +21,8 @@ from app.store.hints import MAX_HINT_BYTES, HintLine
 from app.store.sessions import changed_versions
 
 RECHECK_INTERVAL_SECONDS = 1.0
+# With more rows watched than this, the interval stretches, so that idle readers stay cheap.
+MAX_RECHECKS_PER_SECOND = 3000
 HINT_DELAY_SECONDS = 0.002
 MAX_UNSENT_HINTS = 20_000
 DIGEST_LENGTH = 16
@@ -97,8 +99,9 @@ class Watches:
 
     async def recheck_forever(self) -> None:
         while True:
+            paced_seconds = len(self._versions) / MAX_RECHECKS_PER_SECOND
             with suppress(TimeoutError):
-                async with asyncio.timeout(RECHECK_INTERVAL_SECONDS):
+                async with asyncio.timeout(max(RECHECK_INTERVAL_SECONDS, paced_seconds)):
                     await self._should_recheck.wait()
             self._should_recheck.clear()
             if not self._versions:

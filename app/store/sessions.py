@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from dataclasses import fields
 from functools import cache
+from operator import attrgetter
 from typing import Any, Literal
 
 from app.engine.transaction import Lockable, Lookup, Need, Peek, Row, Workspace
@@ -110,11 +112,16 @@ async def changed_versions(
     connection: Connection, known: dict[Lockable[Any], int]
 ) -> dict[Lockable[Any], int]:
     """The rows whose version is not the known one, in one query for each table."""
+    # This runs every second over all that idle readers watch, so it hashes no key and makes no row.
+    groups: dict[type[Any], tuple[list[Lockable[Any]], list[int]]] = defaultdict(lambda: ([], []))
+    for key, version in known.items():
+        keys, versions = groups[type(key)]
+        keys.append(key)
+        versions.append(version)
     changed: dict[Lockable[Any], int] = {}
-    for row_type, table in TABLES.items():
-        if keys := [key for key in known if type(key) is row_type]:
-            columns = KEY_COLUMNS[row_type]
-            parameters = arrays([(*columns(key), known[key]) for key in keys])
-            rows = await connection.fetch(statement(f"changed_{table.name}"), *parameters)
-            changed |= {keys[ordinal - 1]: version for ordinal, version in rows}
+    for row_type, (keys, versions) in groups.items():
+        columns = [list(map(attrgetter(field.name), keys)) for field in fields(row_type)]
+        query = statement(f"changed_{TABLES[row_type].name}")
+        rows = await connection.fetch(query, *columns, versions)
+        changed |= {keys[ordinal - 1]: version for ordinal, version in rows}
     return changed
