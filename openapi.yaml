@@ -3196,11 +3196,12 @@ paths:
                 $ref: '#/components/schemas/RepliesResponse'
               example:
                 errors:
-                - task_token: task-token
-                  status: 0
-                  code: code
+                - code: code
                   reason: reason
                   message: message
+                  details: {}
+                  status: 0
+                  task_token: task-token
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -3546,7 +3547,6 @@ paths:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
       - name: topic_prefix
         in: query
         required: false
@@ -3556,7 +3556,6 @@ paths:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
       - name: from_offset
         in: query
         required: false
@@ -3819,7 +3818,6 @@ paths:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
       - name: topic_prefix
         in: query
         required: false
@@ -3829,7 +3827,6 @@ paths:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
       - name: from_offset
         in: query
         required: false
@@ -4092,7 +4089,6 @@ paths:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
       - name: topic_prefix
         in: query
         required: false
@@ -4102,7 +4098,6 @@ paths:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
       - name: from_offset
         in: query
         required: false
@@ -4206,6 +4201,69 @@ paths:
                 closed: false
                 done: false
                 incarnation: incarnation
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/appends:
+    post:
+      operationId: AddMessagesToStreams
+      tags:
+      - Streams
+      summary: Make many appends in one call
+      description: 'Each is handled as its own call would be, counts against the quota, and succeeds or
+        fails by
+
+        itself. They are in no order, so give one producer only one of them.
+
+
+        Needs write access.'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Appends'
+            example: {}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AppendResults'
+              example:
+                results:
+                - {}
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -4633,7 +4691,6 @@ paths:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
       - name: topic_prefix
         in: query
         required: false
@@ -4643,7 +4700,6 @@ paths:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
       - name: from_offset
         in: query
         required: false
@@ -4838,7 +4894,6 @@ paths:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
       - name: topic_prefix
         in: query
         required: false
@@ -4848,7 +4903,6 @@ paths:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
       - name: from_offset
         in: query
         required: false
@@ -5043,7 +5097,6 @@ paths:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
       - name: topic_prefix
         in: query
         required: false
@@ -5053,7 +5106,6 @@ paths:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
       - name: from_offset
         in: query
         required: false
@@ -6882,7 +6934,6 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/NewRecord'
-          default: []
         producer_id:
           anyOf:
           - type: string
@@ -6937,6 +6988,28 @@ components:
       - next_offset
       - count
       title: AppendResponse
+    AppendResult:
+      type: object
+      properties:
+        appended:
+          anyOf:
+          - $ref: '#/components/schemas/AppendResponse'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/ItemProblem'
+          - type: 'null'
+      title: AppendResult
+    AppendResults:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/AppendResult'
+      required:
+      - results
+      title: AppendResults
     AppendStreamRecords:
       type: object
       properties:
@@ -6962,6 +7035,17 @@ components:
       - type
       - records
       title: AppendStreamRecords
+      additionalProperties: false
+    Appends:
+      type: object
+      properties:
+        appends:
+          type: array
+          items:
+            $ref: '#/components/schemas/SourcedAppend'
+          maxItems: 200
+          default: []
+      title: Appends
       additionalProperties: false
     Backlog:
       type: object
@@ -7306,7 +7390,6 @@ components:
                 ReadStream: '#/components/schemas/ReadStream'
                 SubscribeNotificationChannel: '#/components/schemas/SubscribeNotificationChannel'
                 UnsubscribeNotificationChannel: '#/components/schemas/UnsubscribeNotificationChannel'
-          default: []
       required:
       - task_token
       title: CompleteWorkflowTask
@@ -7786,6 +7869,32 @@ components:
       - next_event_id
       - done
       title: HistoryResponse
+    ItemProblem:
+      type: object
+      properties:
+        code:
+          type: string
+          description: The gRPC status name, such as `failed_precondition`.
+        reason:
+          type: string
+          description: A stable word to branch on, such as `stream_closed`.
+        message:
+          type: string
+          description: What went wrong and what to do, for people.
+        details:
+          type: object
+          additionalProperties: true
+        status:
+          type: integer
+          description: The HTTP status that a call of its own would have had.
+      required:
+      - code
+      - reason
+      - message
+      - details
+      - status
+      title: ItemProblem
+      description: Why one item of a call that carries many was refused.
     Lifecycle:
       type: object
       properties:
@@ -8310,6 +8419,11 @@ components:
             minLength: 1
           - type: 'null'
           description: Repeating it returns the tasks that this poll was given and that are still running.
+        first_try:
+          type: boolean
+          default: false
+          description: Promises that `request_id` has not been sent before, which saves looking for its
+            tasks.
       title: PollRequest
       additionalProperties: false
     Problem:
@@ -8447,14 +8561,12 @@ components:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
         topic_prefix:
           type: array
           items:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
         stream_name:
           anyOf:
           - type: string
@@ -8669,13 +8781,11 @@ components:
           items:
             $ref: '#/components/schemas/CompleteWorkflowTask'
           maxItems: 200
-          default: []
         activity_tasks:
           type: array
           items:
             $ref: '#/components/schemas/CompleteActivityTask'
           maxItems: 200
-          default: []
       title: Replies
       description: Each entry is handled as its own call would be, and succeeds or fails by itself.
       additionalProperties: false
@@ -8693,23 +8803,30 @@ components:
     ReplyError:
       type: object
       properties:
-        task_token:
-          type: string
-        status:
-          type: integer
-          description: The HTTP status that the single call would have given.
         code:
           type: string
+          description: The gRPC status name, such as `failed_precondition`.
         reason:
           type: string
+          description: A stable word to branch on, such as `stream_closed`.
         message:
           type: string
+          description: What went wrong and what to do, for people.
+        details:
+          type: object
+          additionalProperties: true
+        status:
+          type: integer
+          description: The HTTP status that a call of its own would have had.
+        task_token:
+          type: string
       required:
-      - task_token
-      - status
       - code
       - reason
       - message
+      - details
+      - status
+      - task_token
       title: ReplyError
     RequestCancelActivityTask:
       type: object
@@ -8855,7 +8972,6 @@ components:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
       title: RetryPolicy
     RunResponse:
       type: object
@@ -9076,6 +9192,63 @@ components:
       - workflow_type
       - task_queue
       title: SignalWithStartRequest
+      additionalProperties: false
+    SourcedAppend:
+      type: object
+      properties:
+        task_token:
+          anyOf:
+          - type: string
+            maxLength: 65536
+          - type: 'null'
+          description: An activity's token, or a workflow task's together with `local_activity`.
+        local_activity:
+          anyOf:
+          - $ref: '#/components/schemas/LocalActivity'
+          - type: 'null'
+        records:
+          type: array
+          items:
+            $ref: '#/components/schemas/NewRecord'
+        producer_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+        attempt:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740991
+            minimum: 0
+          - type: 'null'
+          description: A client producer's attempt. A higher one fences the lower.
+        sequence:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740991
+            minimum: 0
+          - type: 'null'
+          description: Numbers one writer's requests, so that a repeat is recognised.
+        expected_offset:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740991
+            minimum: 0
+          - type: 'null'
+        keep_until_offset:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740991
+            minimum: 0
+          - type: 'null'
+          description: What earlier attempts wrote below this offset is not withdrawn.
+        source:
+          type: string
+          maxLength: 65536
+          description: 'A stream''s path below the namespace: `streams/a`, or `workflows/w/streams/output`.'
+      required:
+      - source
+      title: SourcedAppend
       additionalProperties: false
     StartActivityRequest:
       type: object
@@ -10629,7 +10802,6 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/StreamCursor'
-          default: []
       required:
       - type
       - workflow_type
@@ -10826,6 +10998,11 @@ components:
             minLength: 1
           - type: 'null'
           description: Repeating it returns the tasks that this poll was given and that are still running.
+        first_try:
+          type: boolean
+          default: false
+          description: Promises that `request_id` has not been sent before, which saves looking for its
+            tasks.
         history:
           enum:
           - full
@@ -10998,14 +11175,12 @@ components:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
         topic_prefix:
           type: array
           items:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
         stream_name:
           anyOf:
           - type: string
@@ -11071,14 +11246,12 @@ components:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
         topic_prefix:
           type: array
           items:
             type: string
             minLength: 1
           maxItems: 100
-          default: []
         stream_name:
           anyOf:
           - type: string
@@ -11462,7 +11635,6 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/StreamRange'
-          default: []
       required:
       - type
       - scheduled_event_id
@@ -11536,7 +11708,6 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Notification'
-          default: []
       required:
       - type
       - task_queue

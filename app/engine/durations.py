@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import AfterValidator, PlainSerializer, PlainValidator, WithJsonSchema
@@ -9,6 +10,7 @@ from pydantic import AfterValidator, PlainSerializer, PlainValidator, WithJsonSc
 MAX_DURATION = timedelta(days=36_500)
 MAX_WAIT = timedelta(seconds=60)
 
+_ZERO = timedelta(0)
 _UNIT_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86_400}
 _NUMBER = r"[0-9]{1,15}(?:\.[0-9]{1,15})?"
 _PART = re.compile(rf"({_NUMBER})(ms|s|m|h|d)")
@@ -17,10 +19,22 @@ _BARE = re.compile(_NUMBER)
 
 
 def parse_duration(value: object) -> timedelta:
+    if type(value) is str and len(value) < 32:
+        return _parse_text(value)
+    if type(value) is timedelta and _ZERO <= value <= MAX_DURATION:
+        return value
+    return _parse(value)
+
+
+def _parse(value: object) -> timedelta:
     seconds = _seconds(value)
     if not 0 <= seconds <= MAX_DURATION.total_seconds():
         raise ValueError(f"a duration must be between 0 and {MAX_DURATION.days} days")
     return timedelta(seconds=seconds)
+
+
+# The same few durations are read and written with every change to a run.
+_parse_text = lru_cache(maxsize=256)(_parse)
 
 
 def _seconds(value: object) -> float:
@@ -39,6 +53,7 @@ def _seconds(value: object) -> float:
     )
 
 
+@lru_cache(maxsize=256)
 def format_duration(duration: timedelta) -> str:
     return f"{duration.total_seconds():.6f}".rstrip("0").removesuffix(".") + "s"
 

@@ -1,6 +1,6 @@
 """The building blocks of everything that crosses the wire or is stored."""
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import (
     AfterValidator,
@@ -57,6 +57,10 @@ class State(BaseModel):
 
     model_config = ConfigDict(defer_build=True)
 
+    if not TYPE_CHECKING:
+        # Rules assign to fields all the time, and pydantic's bookkeeping was a tenth of their cost.
+        __setattr__ = object.__setattr__
+
 
 def encode(value: BaseModel) -> bytes:
     """One line of JSON."""
@@ -94,12 +98,22 @@ def _encode_checked(value: object) -> bytes:
     return data
 
 
+def _is_plainly_fine(value: object) -> bool:
+    """Most payloads are, and need not be encoded to be checked."""
+    if type(value) is str:
+        return value.isascii() and len(value) < 64 * KIB
+    return value is None or type(value) is int or value == {}
+
+
 def _json(value: object) -> object:
-    _encode_checked(value)
+    if not _is_plainly_fine(value):
+        _encode_checked(value)
     return value
 
 
 def within_payload_limit(value: object) -> object:
+    if _is_plainly_fine(value):
+        return value
     size = len(_encode_checked(value))
     if size > MAX_PAYLOAD_BYTES:
         raise PydanticCustomError(

@@ -1,9 +1,13 @@
 """Creating streams, appending to them, and ending them."""
 
-from functools import partial
+from collections.abc import Awaitable
+from functools import lru_cache, partial
+from typing import Annotated
 
-from app.engine.errors import Invalid
-from app.engine.shapes import Empty, Flag, Id, Name, Shape
+from pydantic import Field
+
+from app.engine.errors import Invalid, Refusal
+from app.engine.shapes import Empty, Flag, Id, Name, Shape, Text
 from app.engine.stream import addressing, append, errors, lifecycle, log, pages
 from app.engine.stream.addressing import Address
 from app.engine.stream.calls import (
@@ -23,10 +27,33 @@ from app.engine.tokens import Token
 from app.engine.transaction import Need, Transaction
 from app.engine.workflow import executions
 from app.engine.workflow.calls import RunChoice
-from app.routers.http import STREAM, Access, Call, Quota, Routes, Source
+from app.routers.http import NAMESPACE, STREAM, Access, Call, Quota, Routes, Source, parse_source
+from app.routers.http.errors import ItemProblem, item_problem
 from app.routers.stream_addresses import ACTIVITY_STREAM, WORKFLOW_STREAM, address_of
 
+MAX_APPENDS_PER_CALL = 200
+
 routes = Routes("Streams", stream=True)
+
+_parse_source = lru_cache(maxsize=1024)(parse_source)
+
+
+class SourcedAppend(AppendRequest):
+    source: Text
+    """A stream's path below the namespace: `streams/a`, or `workflows/w/streams/output`."""
+
+
+class Appends(Shape):
+    appends: Annotated[list[SourcedAppend], Field(max_length=MAX_APPENDS_PER_CALL)] = []
+
+
+class AppendResult(Shape):
+    appended: AppendResponse | None = None
+    error: ItemProblem | None = None
+
+
+class AppendResults(Shape):
+    results: list[AppendResult]
 
 
 class DeleteOptions(Shape):
@@ -52,12 +79,10 @@ def _writing(
     return address, token, locks
 
 
-async def _append(call: Call, address: Address, body: AppendRequest) -> AppendResponse:
+def _append(call: Call, address: Address, body: AppendRequest) -> Awaitable[AppendResponse]:
     address, token, locks = _writing(call, address, body)
     contents = [log.content_of(record) for record in body.records]
-    return await call.commit(
-        lambda tx: append.add_messages(tx, address, body, contents, token), *locks
-    )
+    return call.commit(lambda tx: append.add_messages(tx, address, body, contents, token), *locks)
 
 
 async def _close(call: Call, address: Address, body: CloseRequest) -> bytes:
@@ -104,6 +129,32 @@ async def add_owned_messages(
     """
     source = Source(None, workflow_id, activity_id, stream_name)
     return await _append(call, address_of(call, source, query.run_id), body)
+
+
+@routes.post(f"{NAMESPACE}/appends", "AddMessagesToStreams", Access.WRITE, Quota.WRITE)
+async def add_to_many(call: Call, body: Appends) -> AppendResults:
+    """Make many appends in one call.
+
+    Each is handled as its own call would be, counts against the quota, and succeeds or fails by
+    itself. They are in no order, so give one producer only one of them.
+    """
+    started: list[Awaitable[AppendResponse] | Refusal] = []
+    for each in body.appends:
+        try:
+            if started:
+                call.node.quotas.admit(call.namespace, Quota.WRITE)
+            started.append(_append(call, address_of(call, _parse_source(each.source)), each))
+        except Refusal as refusal:
+            started.append(refusal)
+    results = []
+    for outcome in started:
+        try:
+            if isinstance(outcome, Refusal):
+                raise outcome
+            results.append(AppendResult(appended=await outcome))
+        except Exception as error:
+            results.append(AppendResult(error=item_problem(error)))
+    return AppendResults(results=results)
 
 
 @routes.post(f"{STREAM}/finish-writing", "FinishWriting", Access.WRITE, Quota.WRITE)

@@ -1,12 +1,10 @@
 """The worker protocol: polling for tasks, and replying to them."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator
 from functools import partial
 
-from app.engine.errors import Refusal
-from app.engine.shapes import Empty, Id
+from app.engine.shapes import Empty, Id, Shape
 from app.engine.tokens import Token
 from app.engine.transaction import Operation, T
 from app.engine.workflow import activities, completion, executions, queries, tasks
@@ -25,24 +23,29 @@ from app.engine.workflow.worker_calls import (
     HeartbeatResponse,
     PollRequest,
     Replies,
-    RepliesResponse,
-    ReplyError,
     TaskReply,
     WorkflowPollRequest,
     WorkflowTask,
     WorkflowTasks,
 )
 from app.routers.http import NAMESPACE, Access, Call, EventStream, Quota, Routes, frame
-from app.routers.http.errors import Internal, status_of
+from app.routers.http.errors import ItemProblem, item_problem
 from app.services.histories import json_list
-
-logger = logging.getLogger(__name__)
 
 routes = Routes("Workers")
 
 TASK_QUEUE = f"{NAMESPACE}/task-queues/{{task_queue}}"
 WORKFLOW_TASKS = f"{NAMESPACE}/workflow-tasks"
 ACTIVITY_TASKS = f"{NAMESPACE}/activity-tasks"
+
+
+class ReplyError(ItemProblem):
+    task_token: str
+
+
+class RepliesResponse(Shape):
+    errors: list[ReplyError]
+    """The completions that are not listed here were stored."""
 
 
 async def _poll(call: Call, kind: QueueKind, task_queue: str, body: PollRequest) -> bytes:
@@ -209,18 +212,5 @@ async def complete_tasks(call: Call, body: Replies) -> RepliesResponse:
     errors = []
     for reply, outcome in zip([*body.workflow_tasks, *body.activity_tasks], outcomes, strict=True):
         if isinstance(outcome, BaseException):
-            errors.append(_reply_error(reply, outcome))
+            errors.append(ReplyError(**dict(item_problem(outcome)), task_token=reply.task_token))
     return RepliesResponse(errors=errors)
-
-
-def _reply_error(reply: TaskReply, error: BaseException) -> ReplyError:
-    if not isinstance(error, Refusal):
-        logger.error("a completion failed", exc_info=error)
-        error = Internal()
-    return ReplyError(
-        task_token=reply.task_token,
-        status=status_of(error),
-        code=error.code,
-        reason=error.reason,
-        message=error.message,
-    )

@@ -10,6 +10,7 @@ moves to the second, which waits for its rows in the lock order. So a frozen nod
 operations that need what it holds.
 """
 
+import asyncio
 import logging
 import time
 from collections.abc import Callable, Sequence
@@ -45,14 +46,13 @@ class Committer:
     def queued(self) -> int:
         return len(self._quick) + len(self._patient)
 
-    async def commit(
+    def commit(
         self, namespace: Namespace, operation: Operation[T], *first: Need, size: int = 0
-    ) -> T:
+    ) -> asyncio.Future[T]:
         """`first` names rows that the operation will need, which only saves it a rerun."""
         entry = Entry(namespace, operation, first, size)
         self.submit(entry)
-        answer: T = await entry.future
-        return answer
+        return entry.future
 
     def submit(self, entry: Entry) -> None:
         self._quick.add(entry)

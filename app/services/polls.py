@@ -47,7 +47,7 @@ class Polls:
         self, namespace: Namespace, queue: Queue, request: PollRequest
     ) -> list[bytes]:
         """For a repeat of a request id: the tasks that it was given, and that still run."""
-        if (poll_id := request.request_id) is None:
+        if (poll_id := request.request_id) is None or request.first_try:
             return []
         keys = await tasks_of_poll(self._database, queue, poll_id, MAX_TASKS_PER_REPEAT)
         views = [

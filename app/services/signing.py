@@ -1,5 +1,6 @@
 """Opaque tokens that any node of this database can check, and nobody else can make."""
 
+import hashlib
 import hmac
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 
@@ -21,8 +22,9 @@ class Signer:
         self._secret = await load_signing_secret(self._database)
 
     def sign(self, purpose: str, data: bytes) -> str:
-        signature = hmac.digest(self._secret, b"%b\0%b" % (purpose.encode(), data), "sha256")
-        return urlsafe_b64encode(signature[:SIGNATURE_BYTES] + data).rstrip(b"=").decode()
+        message = b"%b\0%b" % (purpose.encode(), data)
+        signature = hashlib.blake2b(message, key=self._secret, digest_size=SIGNATURE_BYTES).digest()
+        return urlsafe_b64encode(signature + data).rstrip(b"=").decode()
 
     def verify(self, purpose: str, token: str) -> bytes | None:
         """The data that was signed for this purpose, or None for any other text."""

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 
 from app.engine.jobs import JobChange
 from app.engine.shapes import KIB, encode
-from app.engine.stream.log import RecordsWritten
+from app.engine.stream.log import RecordsWritten, StoredRecord
 from app.engine.transaction import Lockable, Row, Workspace
 from app.engine.workflow.history import EventWritten
 from app.store.tables import KEY_COLUMNS, TABLES, Columns, arrays
@@ -57,13 +58,20 @@ def _history_row(events: list[EventWritten]) -> Columns:
 
 
 def _records(workspace: Workspace) -> Iterator[Write]:
-    if appends := workspace.emitted(RecordsWritten):
-        numbers: list[object] = []
-        for number, append in enumerate(appends, 1):
-            numbers += [number] * len(append.records)
-        shared = arrays([(it.namespace, it.incarnation, it.time) for it in appends])
-        records = arrays([record for append in appends for record in append.records])
-        yield "write_records", [*shared, numbers, *records]
+    """The driver's cost is by array element, so what an append's records share is sent once."""
+    shared: list[Columns] = []
+    numbers: list[object] = []
+    records: list[StoredRecord] = []
+    for number, append in enumerate(workspace.emitted(RecordsWritten), 1):
+        first, before = append.records[0], len(records) + 1
+        stream = append.namespace, append.incarnation, append.time
+        counts = first.offset - before, first.items_before - before
+        shared.append((*stream, first.kind, first.writer, first.outcome_run_id, *counts))
+        numbers += [number] * len(append.records)
+        records += append.records
+    if records:
+        own = zip(*map(attrgetter("bytes_before", "topic", "data"), records), strict=True)
+        yield "write_records", [*arrays(shared), numbers, *map(list, own)]
 
 
 def _jobs(workspace: Workspace) -> Iterator[Write]:

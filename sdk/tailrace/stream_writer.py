@@ -197,4 +197,4 @@ class StreamWriter(Generic[Body]):
 
     async def _append(self, batch: list[bytes]) -> Any:
         body = encode_append(batch, self._fields)
-        return await self._transport.post(self._path, body, self._query)
+        return await self._transport.append(self._path, body, self._query)

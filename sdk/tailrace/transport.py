@@ -13,7 +13,7 @@ import random
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from contextlib import aclosing
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 from urllib.parse import quote_from_bytes, urlencode
 
@@ -21,6 +21,7 @@ import aiohttp
 from pydantic_core import from_json
 from yarl import URL
 
+from tailrace.append_groups import MAX_GROUPED_APPEND_BYTES, AppendGroups
 from tailrace.converter import encode, to_seconds
 from tailrace.errors import ApiError, TailraceError, UnreachableError, api_error
 from tailrace.sse import EventDecoder
@@ -122,6 +123,7 @@ class Transport:
         self._token = token
         self._session: aiohttp.ClientSession | None = None
         self._is_closed = False
+        self._groups = AppendGroups(partial(self.call, "POST", "appends", retry_seconds=0))
 
     async def close(self) -> None:
         self._is_closed = True
@@ -136,6 +138,14 @@ class Transport:
         self, path: str, body: Fields | bytes | None = None, query: Fields | None = None
     ) -> Awaitable[Any]:
         return self.call("POST", path, body, query=query)
+
+    async def append(self, path: str, body: bytes, query: Fields | None = None) -> Any:
+        """Post an append that has a sequence number to a stream's `records` path."""
+        if len(body) <= MAX_GROUPED_APPEND_BYTES and not (query and query["run_id"]):
+            answer = await self._groups.offer(path.removesuffix("/records"), body)
+            if answer is not None:
+                return answer
+        return await self.post(path, body, query)
 
     async def call(
         self,

@@ -2,19 +2,17 @@
 -- topic prefixes and a count. Those that go forwards also take whether to skip what is withdrawn.
 
 -- name: write_records
--- $1 to $3 describe each append, and a record names its append by number.
+-- $1 to $8 describe each append, and a record names its append by number. A record's offset and
+-- item count are its place in the arrays plus its append's $7 and $8.
 INSERT INTO tailrace.records (
-    namespace, incarnation, time,
-    record_offset, kind, topic, writer, items_before, bytes_before, data, outcome_run_id
+    namespace, incarnation, time, kind, writer, outcome_run_id, record_offset, items_before,
+    bytes_before, topic, data
 )
 SELECT ($1::text[])[append], ($2::uuid[])[append], ($3::timestamptz[])[append],
-    record_offset, kind, topic, writer, items_before, bytes_before, data, outcome_run_id
-FROM unnest(
-    $4::integer[], $5::bigint[], $6::text[], $7::text[], $8::integer[], $9::bigint[],
-    $10::bigint[], $11::bytea[], $12::text[]
-) AS new (
-    append, record_offset, kind, topic, writer, items_before, bytes_before, data, outcome_run_id
-);
+    ($4::text[])[append], ($5::integer[])[append], ($6::text[])[append],
+    ($7::bigint[])[append] + place, ($8::bigint[])[append] + place, bytes_before, topic, data
+FROM unnest($9::integer[], $10::bigint[], $11::text[], $12::bytea[]) WITH ORDINALITY
+    AS new (append, bytes_before, topic, data, place);
 
 -- name: read_marks
 -- Measures records without reading them.

@@ -49,7 +49,7 @@ class TaskCredentials(Shape):
 
 
 class AppendRequest(TaskCredentials):
-    records: list[NewRecord] = []
+    records: list[NewRecord] = Field(default_factory=list)
     producer_id: Id | None = None
     attempt: Count | None = None
     """A client producer's attempt. A higher one fences the lower."""

@@ -107,8 +107,10 @@ class Start(Shape):
 class TopicFilter(Shape):
     """Applies to `data` records only. A record passes if it matches any entry."""
 
-    topic: Annotated[list[Name], Field(max_length=MAX_TOPIC_FILTERS)] = []
-    topic_prefix: Annotated[list[Name], Field(max_length=MAX_TOPIC_FILTERS)] = []
+    topic: Annotated[list[Name], Field(max_length=MAX_TOPIC_FILTERS)] = Field(default_factory=list)
+    topic_prefix: Annotated[list[Name], Field(max_length=MAX_TOPIC_FILTERS)] = Field(
+        default_factory=list
+    )
 
 
 class Closing(Shape):

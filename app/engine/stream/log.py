@@ -46,6 +46,8 @@ class StoredRecord(NamedTuple):
 
 @dataclass(slots=True)
 class RecordsWritten(Effect):
+    """Consecutive records of one kind and one writer."""
+
     incarnation: str
     time: datetime
     records: list[StoredRecord]

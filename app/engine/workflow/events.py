@@ -74,14 +74,14 @@ class WorkflowExecutionStarted(RunOptions, BaseEvent):
     continued_run_id: str | None = None
     continued_failure: Failure | None = None
     last_completion_result: Any = None
-    cursors: list[StreamCursor] = []
+    cursors: list[StreamCursor] = Field(default_factory=list)
 
 
 class WorkflowTaskScheduled(BaseEvent):
     type: Literal["WorkflowTaskScheduled"] = "WorkflowTaskScheduled"
     task_queue: str
     attempt: int
-    notifications: list[Notification] = []
+    notifications: list[Notification] = Field(default_factory=list)
 
 
 class WorkflowTaskStarted(BaseEvent):
@@ -98,7 +98,7 @@ class TaskEnd(BaseEvent):
 
 class WorkflowTaskCompleted(TaskEnd):
     type: Literal["WorkflowTaskCompleted"] = "WorkflowTaskCompleted"
-    consumed_stream_ranges: list[StreamRange] = []
+    consumed_stream_ranges: list[StreamRange] = Field(default_factory=list)
 
 
 class WorkflowTaskFailed(TaskEnd):

@@ -29,7 +29,7 @@ class StoredEvents(Lookup[list[bytes]]):
 
 
 def record(tx: Transaction, run: Run, event: EventT) -> EventT:
-    event.event_id, event.event_time = run.next_event_id, tx.now
+    event.__dict__.update(event_id=run.next_event_id, event_time=tx.now)
     copy(tx, run, event)
     return event
 

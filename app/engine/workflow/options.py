@@ -26,7 +26,9 @@ class RetryPolicy(Shape):
     """The default is 100 times `initial_interval`."""
     maximum_attempts: Count = 0
     """Zero means no limit."""
-    non_retryable_error_types: Annotated[list[Id], Field(max_length=100)] = []
+    non_retryable_error_types: Annotated[list[Id], Field(max_length=100)] = Field(
+        default_factory=list
+    )
 
     def backoff(self, attempt: int, failure: Failure) -> timedelta | None:
         """How long to wait after `attempt` failed, or None if it is not to be retried."""

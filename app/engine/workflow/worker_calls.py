@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, SkipValidation
 
 from app.engine.durations import Duration, Wait
-from app.engine.shapes import BoundedFailure, Id, Payload, PositiveCount, Shape, Text
+from app.engine.shapes import BoundedFailure, Flag, Id, Payload, PositiveCount, Shape, Text
 from app.engine.stream.calls import StreamSlice
 from app.engine.workflow.commands import Command
 from app.engine.workflow.events import Event
@@ -23,6 +23,8 @@ class PollRequest(Shape):
     wait: Wait = timedelta(0)
     request_id: Id | None = None
     """Repeating it returns the tasks that this poll was given and that are still running."""
+    first_try: Flag = False
+    """Promises that `request_id` has not been sent before, which saves looking for its tasks."""
 
 
 class WorkflowPollRequest(PollRequest):
@@ -84,7 +86,7 @@ class TaskReply(Shape):
 
 class CompleteWorkflowTask(TaskReply):
     # The engine validates them, because a malformed command has to fail its task.
-    commands: SkipValidation[list[Command]] = []
+    commands: SkipValidation[list[Command]] = Field(default_factory=list)
 
 
 class FailWorkflowTask(TaskReply):
@@ -121,21 +123,7 @@ class Replies(Shape):
 
     workflow_tasks: Annotated[
         list[CompleteWorkflowTask], Field(max_length=MAX_REPLIES_PER_BATCH)
-    ] = []
+    ] = Field(default_factory=list)
     activity_tasks: Annotated[
         list[CompleteActivityTask], Field(max_length=MAX_REPLIES_PER_BATCH)
-    ] = []
-
-
-class ReplyError(Shape):
-    task_token: str
-    status: int
-    """The HTTP status that the single call would have given."""
-    code: str
-    reason: str
-    message: str
-
-
-class RepliesResponse(Shape):
-    errors: list[ReplyError]
-    """The completions that are not listed here were stored."""
+    ] = Field(default_factory=list)

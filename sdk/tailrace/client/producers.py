@@ -41,7 +41,7 @@ class Producers:
         self, path: str, query: Fields | None, records: list[bytes], fields: Fields
     ) -> Any:
         if "producer_id" in fields:
-            return await self.transport.post(path, encode_append(records, fields), query)
+            return await self.transport.append(path, encode_append(records, fields), query)
         try:
             return await self._append_in_a_lane(path, query, records, fields)
         except ApiError as error:
@@ -61,7 +61,7 @@ class Producers:
                 lane = lanes.take()
                 try:
                     named = {**fields, "producer_id": f"{self._prefix}{lane}"}
-                    return await self.transport.post(path, encode_append(records, named), query)
+                    return await self.transport.append(path, encode_append(records, named), query)
                 finally:
                     lanes.free.append(lane)
         finally:

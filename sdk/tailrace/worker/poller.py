@@ -59,7 +59,7 @@ class Poller:
             request = self._fields | {"max_tasks": slots, "request_id": next(self._request_ids)}
             self._free_slots -= slots
             try:
-                await self._take(request | {"wait": POLL_WAIT_SECONDS}, math.inf)
+                await self._wait_for_tasks(request | {"wait": POLL_WAIT_SECONDS})
             except asyncio.CancelledError:
                 # Tasks may have been on their way, and would be stranded until they time out.
                 with suppress(TailraceError, TimeoutError):
@@ -68,6 +68,12 @@ class Poller:
                 raise
             finally:
                 self._release(slots)
+
+    async def _wait_for_tasks(self, request: Wire) -> None:
+        try:
+            await self._take(request | {"first_try": True}, 0)
+        except ApiError:
+            await self._take(request, math.inf)
 
     async def _take(self, request: Wire, retry_seconds: float) -> None:
         answer = await self._transport.call(
