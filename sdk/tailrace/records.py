@@ -155,6 +155,8 @@ class Notification:
     position: str | None = None
     metadata: dict[str, Any] = field(default_factory=dict)
     linked_to: LinkedTo | None = None
+    gap: bool = False
+    """When following a channel: some notifications in front of this one are no longer kept."""
 
 
 def parse_notification(wire: Mapping[str, Any]) -> Notification:
@@ -165,4 +167,5 @@ def parse_notification(wire: Mapping[str, Any]) -> Notification:
         wire.get("position"),
         wire.get("metadata") or {},
         LinkedTo(link["workflow_id"], link["run_id"]) if link else None,
+        wire.get("gap", False),
     )

@@ -102,4 +102,5 @@ async def describe(client: Client, given: Namespace) -> None:
 
 async def list_channels(client: Client, given: Namespace) -> None:
     """List the independent channels."""
-    await print_list(given, client.list_channels(), ("channel", "latest.counter"))
+    columns = ("channel", "latest.counter", "listener_count", "retained_count")
+    await print_list(given, client.list_channels(), columns)

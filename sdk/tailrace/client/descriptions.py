@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from tailrace.converter import from_payload
-from tailrace.records import Notification
+from tailrace.records import LinkedTo, Notification
 
 Json = dict[str, Any]
 
@@ -98,13 +98,14 @@ class StreamDescription(StreamSummary):
 class ChannelSummary(Description):
     channel: str
     latest: Notification | None
+    listener_count: int
+    retained_count: int
 
 
 @dataclass(kw_only=True)
-class ChannelDescription(Description):
+class ChannelDescription(ChannelSummary):
     kind: str
-    latest: Notification | None
-    retained_count: int
+    linked_to: LinkedTo | None
     listeners: list[Json]
 
 
