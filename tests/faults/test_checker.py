@@ -1,0 +1,84 @@
+"""The checker can fail: against a server that is broken on purpose, and on doctored records."""
+
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from tailrace import Client
+from tests.faults import checker, episodes
+from tests.faults.checker import Append, Letter
+from tests.faults.episodes import Episode, Ledger
+from tests.support import Server
+
+
+def kinds(breaches):
+    return {breach.partition(":")[0] for breach in breaches}
+
+
+@pytest.mark.parametrize(
+    ("safeguard", "act", "expected"),
+    [
+        ("deduplication", episodes.lone_producer, {"repeated"}),
+        ("fencing", episodes.takeover, {"not fenced", "wrong output"}),
+    ],
+)
+async def test_it_catches_a_server_without(safeguard, act, expected, postgres, tmp_path):
+    command = [sys.executable, Path(__file__).with_name("broken_server.py"), safeguard, "start"]
+    ledger = Ledger()
+    with (
+        postgres.create_database() as database,
+        Server(tmp_path, database=database, command=command) as server,
+    ):
+        async with Client(server.url) as client:
+            await act(Episode("e", client, client, Random(1), ledger))
+    assert kinds(ledger.breaches) == expected
+
+
+def log_of(*bodies):
+    data = [{"kind": "data", "body": body, "writer": 1} for body in bodies]
+    records = [*data, {"kind": "close", "status": "completed"}]
+    return [record | {"offset": offset} for offset, record in enumerate(records)]
+
+
+A, B, C, D = ["p", 1, 0], ["p", 1, 1], ["p", 2, 0], ["p", 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("bodies", "expected"),
+    [
+        ([A, B, C, D], set()),
+        ([A, B], set()),
+        ([A], {"lost"}),
+        ([A, B, C], {"torn"}),
+        ([A, B, C, D, C, D], {"repeated"}),
+        ([C, D, A, B], {"out of order", "moved"}),
+        ([A, B, ["q", 1, 0]], {"invented"}),
+    ],
+)
+def test_it_holds_a_log_against_one_answered_append_and_one_in_doubt(bodies, expected):
+    appends = [Append([A, B], answers=[0]), Append([C, D])]
+    assert kinds(checker.check_appends(appends, log_of(*bodies))) == expected
+
+
+def test_it_catches_readers_that_differ_skip_or_end_wrongly():
+    log = log_of(A, B)
+    assert kinds(checker.check_readers([log, log], "completed")) == set()
+    assert kinds(checker.check_readers([log, log_of(B, A)], "completed")) == {"disagreement"}
+    assert kinds(checker.check_readers([log[1:]], "completed")) == {"gap"}
+    assert kinds(checker.check_readers([log], "failed")) == {"wrong close"}
+
+
+@pytest.mark.parametrize(
+    ("numbers", "expected"),
+    [
+        ([0, 1], set()),
+        ([0], {"lost"}),
+        ([0, 1, 1], {"repeated"}),
+        ([1, 0], {"moved", "out of order"}),
+    ],
+)
+def test_it_holds_what_a_workflow_handled_against_a_signal_and_an_update(numbers, expected):
+    letters = [Letter("a", 0), Letter("a", 1, position=1)]
+    assert kinds(checker.check_letters(letters, [["a", it] for it in numbers])) == expected
