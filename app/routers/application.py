@@ -11,6 +11,7 @@ from starlette.types import Lifespan, Receive, Scope, Send
 from app.engine.errors import Refusal
 from app.routers import (
     activities,
+    dashboard,
     health,
     history,
     lists,
@@ -60,6 +61,7 @@ API: list[Routes] = [
 
 # Plain FastAPI routers for what lies outside /api/ and needs no token. `app.state.node` is set.
 PAGES: list[APIRouter] = [
+    dashboard.router,
     health.router,
     reference.router,
 ]

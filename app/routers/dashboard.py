@@ -1,0 +1,59 @@
+"""/ui: the dashboard and the browser module, as static files."""
+
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from fastapi import APIRouter, Request
+from fastapi.responses import RedirectResponse, Response
+
+from app.engine.errors import NotFound
+
+router = APIRouter()
+
+_FOLDER = Path(__file__).resolve().parents[1] / "ui"
+# Named here because the machine's own table, on Windows above all, may be wrong about scripts.
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'; trusted-types 'none'"
+)
+_HEADERS = {
+    "cache-control": "no-cache",
+    "content-security-policy": _POLICY,
+    "x-content-type-options": "nosniff",
+}
+
+
+@cache
+def _files() -> dict[str, Path]:
+    """A request only ever picks from these, so no path of its own reaches the disk."""
+    found = (path for path in _FOLDER.rglob("*") if path.suffix in _MEDIA_TYPES)
+    return {path.relative_to(_FOLDER).as_posix(): path for path in found}
+
+
+def _file(request: Request, name: str) -> Response:
+    if (path := _files().get(name)) is None:
+        raise NotFound("There is no such file: the dashboard is at /ui.")
+    content = path.read_bytes()
+    headers = _HEADERS | {"etag": f'"{sha256(content).hexdigest()[:32]}"'}
+    if request.headers.get("if-none-match") == headers["etag"]:
+        return Response(status_code=304, headers=headers)
+    return Response(content, headers=headers, media_type=_MEDIA_TYPES[path.suffix])
+
+
+@router.get("/ui")
+def dashboard(request: Request) -> Response:
+    return _file(request, "index.html")
+
+
+@router.get("/ui/{name:path}")
+def dashboard_file(request: Request, name: str) -> Response:
+    # The page's links are relative to /ui, so that it works under a proxy's prefix too.
+    return RedirectResponse("../ui") if name in ("", "index.html") else _file(request, name)

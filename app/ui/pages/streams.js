@@ -1,0 +1,113 @@
+// The list of standalone streams, and the page of any one stream.
+
+import { path } from "../lib/api.js";
+import { h, render } from "../lib/dom.js";
+import { bytes, number, period } from "../lib/format.js";
+import { badge, card, empty, facts, heading, link, relativeTime, time } from "../parts/blocks.js";
+import { pagedList } from "../parts/paged-list.js";
+import { streamView } from "../parts/stream-view.js";
+
+const ROWS = 22;
+const MAX_SHOWN = 20;
+
+function ownerLink(page, owner) {
+  if (owner?.workflow_id)
+    return link(page.link(path`workflows/${owner.workflow_id}`), owner.workflow_id);
+  return owner && link(page.link(path`activities/${owner.activity_id}`), owner.activity_id);
+}
+
+export function streamsPage(page) {
+  const url = `${page.api.url}/streams/news`;
+  return pagedList(page, {
+    title: "Standalone streams",
+    items: "streams",
+    keyOf: (stream) => stream.incarnation,
+    filter: {
+      presets: { Open: "Status = 'open'", Closed: "Status = 'closed'" },
+      example: "StreamId STARTS_WITH 'orders/' AND CreateTime > '2025-01-31'",
+    },
+    columns: {
+      "Stream.main": ({ stream_id }) => link(page.link(path`streams/${stream_id}`), stream_id),
+      Status: (stream) => badge(stream.status),
+      Owner: (stream) => ownerLink(page, stream.owner) ?? "clients",
+      Created: (stream) => time(stream.create_time),
+      "Records.right": (stream) => number(stream.head_offset - stream.base_offset),
+      "Size.right": (stream) => bytes(stream.stored_bytes),
+    },
+    blank: empty(
+      "No standalone streams yet",
+      "Create one and append to it. A workflow's own streams are on its page.",
+      h("pre", `curl -X POST ${url}\ncurl ${url}/records -d '{"records": [{"body": "hello"}]}'`),
+    ),
+  });
+}
+
+function sideCards(page, stream) {
+  const { lifecycle } = stream;
+  const listCard = (title, all, draw) =>
+    all.length > 0 &&
+    card(
+      title,
+      h(
+        "ul.pending",
+        all.slice(0, MAX_SHOWN).map((it) => h("li", draw(it))),
+      ),
+    );
+  const details = facts({
+    Owner: ownerLink(page, stream.owner) ?? "clients",
+    Offsets: `${number(stream.base_offset)} to ${number(stream.head_offset)}`,
+    Size: bytes(stream.stored_bytes),
+    Created: time(stream.create_time),
+    Closed: time(stream.close_time),
+    Expires: relativeTime(stream.expire_time),
+    "Most records": lifecycle.max_items && number(lifecycle.max_items),
+    "Most bytes": lifecycle.max_bytes && bytes(lifecycle.max_bytes),
+    "Oldest kept": period(lifecycle.max_age),
+  });
+  return [
+    card("Details", details),
+    listCard("Producers", stream.producers.toReversed(), (it) => [
+      h(
+        "div.line",
+        h("span.name", { title: it.producer_id }, it.producer_id ?? "anonymous"),
+        it.withdrawn_from !== null && badge("withdrawn"),
+      ),
+      h(
+        "p.quiet",
+        `attempt ${it.attempt}`,
+        it.last_append_time && [" · wrote ", relativeTime(it.last_append_time)],
+      ),
+    ]),
+    listCard("Consumers", stream.consumers, (it) => [
+      link(page.link(path`workflows/${it.workflow_id}`, { run_id: it.run_id }), it.workflow_id),
+      h("p.quiet", `holds records from offset ${number(it.floor)}`),
+    ]),
+  ];
+}
+
+export function streamPage(page) {
+  const [top, body, side] = [h("div"), h("section.card.flush"), h("aside.stack")];
+  const runId = page.query.run_id;
+  let shown = null;
+  page.keepFresh(async () => {
+    const stream = await page.api.get(page.path, { run_id: runId });
+    // An id may be used again, and a reset opens a closed stream again.
+    const isNew = shown?.incarnation !== stream.incarnation;
+    if (isNew || (shown.stream.close && shown.stream.close.offset + 1 < stream.head_offset)) {
+      shown?.stream.stop();
+      shown = {
+        ...streamView(page, page.path, stream, { runId, maxRows: ROWS }),
+        incarnation: stream.incarnation,
+      };
+      body.replaceChildren(shown.element);
+    }
+    const trail = [
+      stream.stream_id
+        ? link(page.link("streams"), "Standalone streams")
+        : ownerLink(page, stream.owner),
+    ];
+    render(top, heading(trail, stream.stream_id ?? stream.stream_name));
+    render(side, sideCards(page, stream));
+  });
+  return [top, h("div.columns", body, side)];
+}

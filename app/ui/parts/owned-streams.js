@@ -1,0 +1,60 @@
+// The streams of a workflow or an activity. One is followed at a time, so there is one connection.
+
+import { path } from "../lib/api.js";
+import { h, render } from "../lib/dom.js";
+import { choice } from "./blocks.js";
+import { streamView } from "./stream-view.js";
+
+const MAX_STREAMS = 100;
+const ROWS = 12;
+
+export function ownedStreams(page) {
+  const [title, body] = [h("div.title"), h("div")];
+  const element = h("section.card.flush", { "aria-label": "Streams", hidden: true }, title, body);
+  const sourceOf = ({ stream_id, stream_name }) =>
+    stream_id ? path`streams/${stream_id}` : `${page.path}/${path`streams/${stream_name}`}`;
+  const nameOf = (summary) => summary.stream_name ?? summary.stream_id;
+  let shown = null;
+
+  function draw(streams, runId) {
+    const named = (name) => streams.find((it) => nameOf(it) === name);
+    const chosen = named(page.query.stream) ?? shown?.of(streams) ?? named("output") ?? streams[0];
+    element.hidden = !chosen;
+    if (!chosen) return;
+    const [source, ownRunId] = [sourceOf(chosen), chosen.stream_id ? null : runId];
+    // A reset opens a closed stream again, under a new run.
+    const mayHaveReopened = shown?.stream.isOver && shown.runId !== runId;
+    if (!shown?.of([chosen]) || mayHaveReopened) {
+      shown?.stream.stop();
+      const view = streamView(page, source, chosen, { runId: ownRunId, maxRows: ROWS });
+      const of = (list) => list.find((it) => it.incarnation === chosen.incarnation);
+      shown = { stream: view.stream, runId, of };
+      body.replaceChildren(view.element);
+    }
+    const pick = (summary) => () => {
+      page.remember({ stream: nameOf(summary), topic: null });
+      draw(streams, runId);
+    };
+    render(
+      title,
+      h("h2", "Streams"),
+      h(
+        "div.chips",
+        streams.map((it) => choice(nameOf(it), it === chosen, pick(it))),
+      ),
+      h("a", { href: page.link(source, { run_id: ownRunId }) }, "Open"),
+    );
+  }
+
+  return {
+    element,
+    async refresh(runId) {
+      try {
+        const query = { run_id: runId, page_size: MAX_STREAMS };
+        draw((await page.api.get(`${page.path}/streams`, query)).streams, runId);
+      } catch (error) {
+        if (error.reason !== "stream_disabled") throw error;
+      }
+    },
+  };
+}
