@@ -1,0 +1,1 @@
+"""Benchmarks. `scripts/bench` runs them, and docs/performance.md gives their method."""

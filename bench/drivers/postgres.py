@@ -1,0 +1,70 @@
+"""PostgreSQL alone, inserting the rows that Tailrace stores: the ceiling for batches."""
+
+from uuid import uuid4
+
+import asyncpg
+
+from bench.drivers import StreamDriver
+
+CONNECTIONS = 8
+# A record as readers get it, around its body.
+ENVELOPE = (
+    b'{"offset":1000,"time":"2026-01-01T00:00:00.000000Z","kind":"data","writer":1,'
+    b'"producer_id":"client-0123456789abcdef-1","attempt":1,"body":"%b"}'
+)
+CREATE = """
+CREATE TABLE IF NOT EXISTS records (
+    incarnation uuid NOT NULL,
+    record_offset bigint NOT NULL,
+    items_before bigint NOT NULL,
+    bytes_before bigint NOT NULL,
+    time timestamptz NOT NULL,
+    writer integer NOT NULL,
+    namespace text COLLATE "C" NOT NULL,
+    kind text COLLATE "C" NOT NULL,
+    data bytea NOT NULL,
+    PRIMARY KEY (namespace, incarnation, record_offset)
+)
+"""
+INSERT = """
+INSERT INTO records
+SELECT $1, place, place, place * 100, now(), 1, 'bench', 'data', data
+FROM unnest($2::bigint[], $3::bytea[]) AS given (place, data)
+"""
+COUNT = "SELECT count(*) FROM records WHERE namespace = 'bench' AND incarnation = $1"
+
+
+class _Stream:
+    def __init__(self, pool: asyncpg.Pool) -> None:
+        self._pool = pool
+        self._id = uuid4()
+        self._head = 0
+
+    async def append(self, bodies: list[str]) -> None:
+        offsets = range(self._head, self._head + len(bodies))
+        self._head = offsets.stop
+        rows = [ENVELOPE % body.encode() for body in bodies]
+        await self._pool.execute(INSERT, self._id, list(offsets), rows)
+
+    async def finish(self) -> int:
+        return int(await self._pool.fetchval(COUNT, self._id))
+
+
+class _Postgres:
+    def __init__(self, pool: asyncpg.Pool) -> None:
+        self._pool = pool
+
+    async def open_stream(self) -> _Stream:
+        return _Stream(self._pool)
+
+
+async def _skip_reset(connection: object) -> None:
+    """The pool's own reset costs a round trip for each use."""
+
+
+async def connect(url: str) -> StreamDriver:
+    pool = await asyncpg.create_pool(
+        url, min_size=CONNECTIONS, max_size=CONNECTIONS, reset=_skip_reset
+    )
+    await pool.execute(CREATE)
+    return _Postgres(pool)

@@ -1,0 +1,55 @@
+"""The workflows and activities that Tailrace's worker serves."""
+
+import time
+
+from bench.drivers import paced_tokens
+from tailrace import activity, workflow
+
+ACTIVITY_TIMEOUT = "10m"
+
+
+@activity.defn
+async def add_one(number: int) -> int:
+    return number + 1
+
+
+@activity.defn
+async def write_tokens(count: int) -> None:
+    async with activity.stream("output") as out:
+        async for token in paced_tokens(count):
+            await out.write(token)
+
+
+@activity.defn
+async def read_clock() -> float:
+    return time.monotonic()
+
+
+@workflow.defn
+class OneActivity:
+    @workflow.run
+    async def run(self, number: int) -> int:
+        return await workflow.execute_activity(
+            add_one, number, start_to_close_timeout=ACTIVITY_TIMEOUT
+        )
+
+
+@workflow.defn
+class Tokens:
+    @workflow.run
+    async def run(self, count: int) -> None:
+        await workflow.execute_activity(
+            write_tokens, count, start_to_close_timeout=ACTIVITY_TIMEOUT
+        )
+
+
+@workflow.defn
+class Steps:
+    """Runs activities one after another, and returns when each ran."""
+
+    @workflow.run
+    async def run(self, count: int) -> list[float]:
+        return [
+            await workflow.execute_activity(read_clock, start_to_close_timeout=ACTIVITY_TIMEOUT)
+            for _ in range(count)
+        ]

@@ -1,0 +1,44 @@
+"""What processes cost."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+import psutil
+
+MEGABYTE = 1_000_000
+Pids = Mapping[str, list[int]]
+"""The processes that play each role, such as "server" or "worker"."""
+
+
+def _processes(role: str, pids: list[int]) -> list[psutil.Process]:
+    """PostgreSQL is a tree of processes. The run's own, which may be a client, is counted alone."""
+    parents = [psutil.Process(pid) for pid in pids]
+    if role == "client":
+        return parents
+    return [*parents, *(child for parent in parents for child in parent.children(recursive=True))]
+
+
+def cpu_seconds(roles: Pids) -> dict[str, float]:
+    seconds = dict.fromkeys(roles, 0.0)
+    for role, pids in roles.items():
+        for process in _processes(role, pids):
+            with suppress(psutil.NoSuchProcess):
+                times = process.cpu_times()
+                seconds[role] += times.user + times.system
+                seconds[role] += times.children_user + times.children_system
+    return seconds
+
+
+def resident_megabytes(pid: int) -> float:
+    """Of this one process."""
+    return float(psutil.Process(pid).memory_info().rss) / MEGABYTE
+
+
+def megabytes(role: str, pids: list[int]) -> float:
+    """On Linux a shared page, such as one of PostgreSQL's buffers, is counted once."""
+    total = 0
+    for process in _processes(role, pids):
+        with suppress(psutil.NoSuchProcess):
+            memory = process.memory_full_info() if psutil.LINUX else process.memory_info()
+            total += getattr(memory, "pss", memory.rss)
+    return total / MEGABYTE
