@@ -1,6 +1,7 @@
 """What the committer and the viewer share: a bounded queue, and running a batch in rounds."""
 
 import asyncio
+import math
 import os
 import time
 from collections import deque
@@ -99,30 +100,45 @@ def first_needs(entries: Iterable[Entry]) -> dict[Need, None]:
     return {need: None for entry in entries for need in entry.first}
 
 
-async def run_rounds(session: Session, entries: Sequence[Entry], run: Runner) -> list[Entry]:
-    """Gives each entry its answer or error. Returns those that need a lock that is held."""
-    blocked = []
+async def run_rounds(
+    session: Session, entries: Sequence[Entry], run: Runner, max_seconds: float = math.inf
+) -> list[Entry]:
+    """Gives each entry its answer or error, and returns those that have to wait for a later batch.
+
+    They need a lock that is held, or the ones that did finish have used up `max_seconds`.
+    """
+    postponed: list[Entry] = []
+    spent_seconds = 0.0
     for _ in range(MAX_ROUNDS):
         needs: dict[Need, None] = {}
         unfinished = []
         for entry in entries:
-            try:
-                entry.answer, entry.error = (
-                    run(session.workspace, entry.namespace, entry.operation),
-                    None,
-                )
-            except Missing as missing:
-                if locks := [need for need in missing.needs if isinstance(need, Lockable)]:
-                    entry.first = [*entry.first, *locks]
-                if session.busy.isdisjoint(locks):
-                    needs.update(dict.fromkeys(missing.needs))
-                    unfinished.append(entry)
-                else:
-                    blocked.append(entry)
-            except Exception as error:
-                entry.error = error
+            if spent_seconds > max_seconds:
+                postponed.append(entry)
+                continue
+            start_seconds = time.perf_counter()
+            if (missing := _attempt(session.workspace, entry, run)) is None:
+                spent_seconds += time.perf_counter() - start_seconds
+            elif session.busy.isdisjoint(missing):
+                needs.update(dict.fromkeys(missing))
+                unfinished.append(entry)
+            else:
+                postponed.append(entry)
         if not unfinished:
-            return blocked
+            return postponed
         await session.load(needs)
         entries = unfinished
     raise RuntimeError("an operation keeps asking for more")
+
+
+def _attempt(workspace: Workspace, entry: Entry, run: Runner) -> Sequence[Need] | None:
+    """Returns what the operation missed, if it did not finish."""
+    try:
+        entry.answer, entry.error = run(workspace, entry.namespace, entry.operation), None
+    except Missing as missing:
+        if locks := [need for need in missing.needs if isinstance(need, Lockable)]:
+            entry.first = [*entry.first, *locks]
+        return missing.needs
+    except Exception as error:
+        entry.error = error
+    return None

@@ -31,6 +31,8 @@ logger = logging.getLogger(__name__)
 MAX_QUEUED_OPERATIONS = 10_000
 MAX_QUEUED_BYTES = 128 * MIB
 MAX_CONFLICTS = 5
+# Rules run on the event loop, under their locks. Operations on very large runs must not hog either.
+MAX_RULE_SECONDS = 0.1
 
 
 class Committer:
@@ -102,23 +104,23 @@ class Committer:
             async with self._database.connection() as connection:
                 session = Session(connection, workspace, locking)
                 await session.begin(first_needs(batch))
-                blocked = await run_rounds(session, batch, operations.apply)
+                postponed = await run_rounds(session, batch, operations.apply, MAX_RULE_SECONDS)
                 extras = [entry for add in self.before_commit for entry in add(workspace)]
-                await run_rounds(session, extras, operations.apply)
+                await run_rounds(session, extras, operations.apply, MAX_RULE_SECONDS)
                 has_written = await session.write()
                 await session.end(commit=has_written)
         except BaseException:
             for entry in extras:
                 entry.future.set_result(None)
             raise
-        for entry in blocked:
+        for entry in postponed:
             self._patient.add(entry)
         for entry in [*batch, *extras]:
-            if entry not in blocked:
+            if entry not in postponed:
                 entry.reply()
         if has_written:
             self._announce(workspace)
-            metrics.observe_commit(len(batch) - len(blocked), time.perf_counter() - start_seconds)
+            metrics.observe_commit(len(batch) - len(postponed), time.perf_counter() - start_seconds)
 
     def _announce(self, workspace: Workspace) -> None:
         for announce in self.after_commit:

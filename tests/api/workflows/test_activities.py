@@ -188,3 +188,13 @@ def test_a_standalone_activity_can_be_canceled_terminated_or_time_out(api, worke
         api.post("activities/late/cancel")
     api.delete("activities/late")
     eventually(lambda: api.http.get("activities/late").status_code == 404)
+
+
+def test_a_wide_run_is_served_over_several_batches(api, worker):
+    worker.start()
+    worker.run(*(schedule_activity(str(number)) for number in range(1000)))
+    taken = worker.activities(max_tasks=60)
+    assert len({task["activity_id"] for task in taken}) == 60
+    replies = [{"task_token": task.token} for task in taken]
+    assert api.post("tasks/complete", activity_tasks=replies)["errors"] == []
+    assert len(api.get("workflows/w")["pending_activities"]) == 940
