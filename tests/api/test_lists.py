@@ -53,6 +53,8 @@ def shop(shared_server):
         ("ExecutionStatus != 'running'", "b_1"),
         ("ExecutionStatus IN ('TimedOut', 'continued_as_new', 'ContinuedAsNew')", ""),
         ("CloseTime IS NOT NULL", "b_1"),
+        ("CloseTime IS NULL", "é/50% bx1 a"),
+        ("CloseTime BETWEEN '2001-01-01' AND '9000-01-01'", "b_1"),
         ("NOT CloseTime > '2001-01-01'", "é/50% bx1 a"),
         ("StartTime < '2001-01-01T00:00:00.123456789+02:00'", ""),
         ("Total = 5.0", "a"),

@@ -34,6 +34,8 @@ FILTERS = [
     "RunId = 'none'",
     "StartTime BETWEEN '2020-01-02' AND '2020-01-03'",
     "CloseTime < '2020-01-01T00:30:00Z'",
+    "CloseTime BETWEEN '2020-01-02' AND '2020-01-04'",
+    "CloseTime IS NULL",
     "Customer = 'c7'",
     "Region = 'r1'",
 ]

@@ -24,6 +24,7 @@ def _plain(word: str) -> str:
 class Vocabulary:
     fields: Mapping[str, Column]
     statuses: tuple[str, ...]
+    open_status: str = "running"
     has_attributes: bool = True
     reason: str | None = None
     """Of the refusal that a bad filter gets."""
@@ -79,6 +80,7 @@ ACTIVITIES = Vocabulary({"ActivityId": "id", "ActivityType": "type", **_OF_RUNS}
 STREAMS = Vocabulary(
     {"StreamId": "id", "Status": "status", "CreateTime": "start_time", "CloseTime": "close_time"},
     ("open", "closed", "expired"),
+    open_status="open",
     has_attributes=False,
     reason="stream_invalid",
 )

@@ -73,6 +73,7 @@ class Meaning:
         values = tuple(self._value(subject, token) for token in given)
         with _blaming(field):
             test = _positive_test(kind, subject, str(operator), values)
+        test = self._indexable(test)
         is_negated = operator is not None and operator.lower() in ("not", "!=", "<>")
         return self._negated(test) if is_negated else test
 
@@ -82,6 +83,17 @@ class Meaning:
             if self._value_count > MAX_VALUES:
                 raise FilterError(f"it has more than {MAX_VALUES} values")
             return self._vocabulary.value(subject, _literal(token))
+
+    def _indexable(self, test: Filter) -> Filter:
+        """Says the same of a close time in terms that a list, ordered by start, can seek to."""
+        match test:
+            case IsNull("close_time"):
+                return OneOf("status", (self._vocabulary.open_status,))
+            case Compare("close_time", "<" | "<=", time):
+                return AllOf((test, Compare("start_time", "<=", time)))
+            case AllOf(parts):
+                return AllOf(tuple(map(self._indexable, parts)))
+        return test
 
     def _negated(self, test: Filter) -> Filter:
         """An index can find the other statuses, but not the absence of one."""
