@@ -7,6 +7,7 @@ Every failure leaves here as an `ApiError`.
 
 import asyncio
 import inspect
+import io
 import logging
 import math
 import random
@@ -41,6 +42,7 @@ MAX_SILENCE_SECONDS = 45.0
 # Below the server's 75 s, so that it is never the server that closes an idle connection.
 KEEP_ALIVE_SECONDS = 60.0
 MAX_CACHED_URLS = 4096
+MAX_SINGLE_WRITE_BYTES = 512 * 1024
 
 Token = str | Callable[[], str | Awaitable[str]]
 Fields = Mapping[str, Any]
@@ -250,8 +252,10 @@ class Transport:
     def _request(
         self, method: str, url: URL, data: bytes | None, headers: Fields, timeout: Any
     ) -> Awaitable[aiohttp.ClientResponse]:
+        # aiohttp writes bytes in one piece, and a file in pieces that let the loop run.
+        body = io.BytesIO(data) if data and len(data) > MAX_SINGLE_WRITE_BYTES else data
         return (self._session or self._open()).request(
-            method, url, data=data, headers=headers, timeout=timeout, allow_redirects=False
+            method, url, data=body, headers=headers, timeout=timeout, allow_redirects=False
         )
 
     def _open(self) -> aiohttp.ClientSession:

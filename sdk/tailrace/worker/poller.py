@@ -1,7 +1,8 @@
 """Takes tasks from one queue, never more than there are free slots for.
 
-Two polls share the slots, so that one is waiting at the server while the other is answered. A poll
-that breaks is repeated with its request id, which gives back any tasks that were on their way.
+A poll is an event stream that is good for a number of tasks, so most tasks cost no request. Two
+share the slots, so that one is waiting at the server while the other is renewed. A poll that breaks
+is repeated with its request id, which gives back any tasks that were on their way.
 """
 
 import asyncio
@@ -10,7 +11,8 @@ import logging
 import math
 import uuid
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import aclosing, suppress
+from dataclasses import dataclass, field
 
 from tailrace.errors import ApiError, TailraceError
 from tailrace.runtime.commands import Wire
@@ -27,6 +29,13 @@ _log = logging.getLogger("tailrace.worker")
 
 def _may_mend(error: ApiError) -> bool:
     return error.status == 429 or error.status >= 500
+
+
+@dataclass
+class _Poll:
+    fields: Wire
+    slots: int
+    tokens: set[str] = field(default_factory=set)
 
 
 class Poller:
@@ -56,33 +65,43 @@ class Poller:
                 self._slot_freed.clear()
                 await self._slot_freed.wait()
             slots = min(self._free_slots, self._slots_per_poll)
-            request = self._fields | {"max_tasks": slots, "request_id": next(self._request_ids)}
+            poll = _Poll(self._fields | {"request_id": next(self._request_ids)}, slots)
             self._free_slots -= slots
             try:
-                await self._wait_for_tasks(request | {"wait": POLL_WAIT_SECONDS})
+                await self._follow(poll)
             except asyncio.CancelledError:
                 # Tasks may have been on their way, and would be stranded until they time out.
                 with suppress(TailraceError, TimeoutError):
                     async with asyncio.timeout(LAST_POLL_SECONDS):
-                        await self._take(request, 0)
+                        await self._repeat(poll, 0, 0)
                 raise
             finally:
-                self._release(slots)
+                self._release(poll.slots)
 
-    async def _wait_for_tasks(self, request: Wire) -> None:
+    async def _follow(self, poll: _Poll) -> None:
+        request = poll.fields | {"max_tasks": poll.slots, "first_try": True}
         try:
-            await self._take(request | {"first_try": True}, 0)
+            async with aclosing(self._transport.events("POST", f"{self._path}/sse", request)) as it:
+                async for tasks in it:
+                    self._start(poll, tasks)
         except ApiError:
-            await self._take(request, math.inf)
+            await self._repeat(poll, POLL_WAIT_SECONDS, math.inf)
 
-    async def _take(self, request: Wire, retry_seconds: float) -> None:
-        answer = await self._transport.call(
-            "POST", self._path, request, retry_seconds=retry_seconds, retry_if=_may_mend
-        )
-        for task in answer["tasks"]:
-            if task["task_token"] not in self.running:
-                self._free_slots -= 1
-                self.running[task["task_token"]] = asyncio.create_task(self._run(task))
+    async def _repeat(self, poll: _Poll, wait_seconds: float, retry_seconds: float) -> None:
+        if poll.slots > 0:
+            request = poll.fields | {"max_tasks": poll.slots, "wait": wait_seconds}
+            answer = await self._transport.call(
+                "POST", self._path, request, retry_seconds=retry_seconds, retry_if=_may_mend
+            )
+            self._start(poll, answer["tasks"])
+
+    def _start(self, poll: _Poll, tasks: list[Wire]) -> None:
+        """Each new task takes over one of the poll's slots."""
+        for task in tasks:
+            if (token := task["task_token"]) not in poll.tokens and token not in self.running:
+                poll.tokens.add(token)
+                poll.slots -= 1
+                self.running[token] = asyncio.create_task(self._run(task))
 
     async def _run(self, task: Wire) -> None:
         try:

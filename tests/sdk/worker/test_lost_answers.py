@@ -28,7 +28,7 @@ async def test_polls_and_completions_are_repeated_until_they_are_heard(server, a
     async def pump(reader, writer):
         with suppress(OSError):
             while data := await reader.read(65536):
-                if data.startswith(b"HTTP/"):
+                if data.startswith(b"HTTP/") or b"data: {" in data:
                     answers.append(data)
                     if len(answers) % 3 == 0:
                         break
