@@ -109,9 +109,11 @@ class Committer:
                 await run_rounds(session, extras, operations.apply, MAX_RULE_SECONDS)
                 has_written = await session.write()
                 await session.end(commit=has_written)
-        except BaseException:
+        except BaseException as error:
             for entry in extras:
-                entry.future.set_result(None)
+                # They may have committed too, so they must not be told that they missed the batch.
+                entry.answer, entry.error = None, error if isinstance(error, Unavailable) else None
+                entry.reply()
             raise
         for entry in postponed:
             self._patient.add(entry)

@@ -180,7 +180,9 @@ class Dispatcher:
                 timer.cancel()
             line.polls.remove(poll)
             line.idle_since = time.monotonic()
-        if poll.error is not None and not poll.assignments:
+        # A start that failed may yet have committed, and only a repeat of the poll would find it.
+        will_repeat = poller.request_id is not None and not poll.is_dropped
+        if poll.error is not None and (will_repeat or not poll.assignments):
             raise poll.error
         return poll.assignments
 

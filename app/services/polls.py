@@ -47,6 +47,12 @@ class Polls:
         self, namespace: Namespace, queue: Queue, request: PollRequest
     ) -> list[bytes]:
         """For a repeat of a request id: the tasks that it was given, and that still run."""
+        given = await self._assigned(namespace, queue, request)
+        return await self._encode_all(namespace, given, request)
+
+    async def _assigned(
+        self, namespace: Namespace, queue: Queue, request: PollRequest
+    ) -> list[Assignment]:
         if (poll_id := request.request_id) is None or request.first_try:
             return []
         keys = await tasks_of_poll(self._database, queue, poll_id, MAX_TASKS_PER_REPEAT)
@@ -56,8 +62,7 @@ class Polls:
             )
             for key in keys
         ]
-        given = [it for it in await asyncio.gather(*views) if it is not None]
-        return await self._encode_all(namespace, given, request)
+        return [it for it in await asyncio.gather(*views) if it is not None]
 
     async def take(
         self,
@@ -73,6 +78,9 @@ class Polls:
             taken = await self._dispatcher.take(
                 namespace, queue, poller, max_tasks, wait_seconds, hangup
             )
+        if wait_seconds is not None and not hangup.done():
+            # An earlier try's start may have committed only after this one looked for it.
+            taken = await self._assigned(namespace, queue, request) or taken
         tasks = await self._encode_all(namespace, taken, request)
         if hangup.done():
             await asyncio.gather(*(self._take_back(namespace, it) for it in taken))
