@@ -1,6 +1,7 @@
 """The long run, behind `scripts/faults`."""
 
 import asyncio
+import logging
 import secrets
 import shutil
 import sys
@@ -22,6 +23,7 @@ def main():
     parser.add_argument("--records", type=int, default=500_000, help="at least this many")
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6), help="of the faults")
     given = parser.parse_args()
+    logging.getLogger("tailrace").setLevel(logging.ERROR)
     folder, start = Path(tempfile.mkdtemp(prefix="tailrace-faults-")), time.monotonic()
 
     def show_progress(ledger):

@@ -88,7 +88,7 @@ def check_result(result, expected):
 
 
 def check_fence(refusals):
-    """`refusals` are the reasons given to overtaken attempts, with None for one that got through."""
+    """`refusals` are the reasons that overtaken attempts got, with None if one got through."""
     if set(refusals) != {"stream_fenced"}:
         yield f"not fenced: overtaken attempts were told {refusals}"
 

@@ -23,6 +23,7 @@ APPENDS_PER_PRODUCER = 20
 MAX_RECORDS_PER_APPEND = 100
 MAX_PAUSE_SECONDS = 0.1
 LETTERS_PER_SENDER = 12
+NOTIFICATIONS = 13
 
 
 @dataclass
@@ -58,7 +59,8 @@ class Episode:
 
     async def watch(self, stream, status, result=None):
         """The log, as two SSE readers and one that long-polls saw it while it was written."""
-        logs = await _together(_follow(stream), _follow(stream), _page_through(stream))
+        pages = _page_through(self.client, stream)
+        logs = await _together(_follow(stream), _follow(stream), pages)
         self.report(checker.check_readers(logs, status, result))
         self.remember(partial(_follow, stream), logs[0])
         self.ledger.counts["withdrawals"] += sum(it["kind"] == "superseded" for it in logs[0])
@@ -104,8 +106,12 @@ class Episode:
 
 
 async def lone_producer(episode):
-    await episode.client.create_stream(episode.name)
+    """One producer, and a workflow that waits for its close."""
+    client, name = episode.client, episode.name
+    await client.create_stream(name)
+    sentry = await client.start_workflow(programs.Sentry.run, name, id=name, **START)
     await episode.fill(producers=1)
+    episode.report(checker.check_result(await sentry.result(), True))
 
 
 async def shared_stream(episode):
@@ -150,6 +156,20 @@ async def mailbox(episode):
     await handle.signal("finish")
     episode.ledger.counts["acknowledged signals and updates"] += len(letters)
     episode.report(checker.check_letters(letters, await handle.result()))
+
+
+async def beacon(episode):
+    """Notifications may be merged, but every listener must get the last, or it is stuck."""
+    client, name = episode.client, episode.name
+    lookouts = []
+    for counter in range(1, NOTIFICATIONS + 1):
+        await client.channel(name).notify(counter)
+        if counter % 4 == 0:
+            options = {"id": f"{name}#{counter}", **START}
+            lookouts += [await client.start_workflow("Lookout", NOTIFICATIONS, **options)]
+        await episode.pause()
+    for lookout in lookouts:
+        episode.report(checker.check_result(max(await lookout.result()), NOTIFICATIONS))
 
 
 async def takeover(episode):
@@ -205,11 +225,11 @@ async def _follow(stream):
     return [record async for batch in stream.read_json() for record in batch]
 
 
-async def _page_through(stream):
+async def _page_through(client, stream):
     log, page = [], {"done": False, "next_offset": 0}
     while not page["done"]:
         query = {"from_offset": page["next_offset"], "wait": "20s"}
-        page = await stream._transport.get(f"{stream.path}/records", query)
+        page = await client.transport.get(f"{stream.path}/records", query)
         log += page["records"]
     return log
 

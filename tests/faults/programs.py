@@ -132,6 +132,26 @@ class Tally:
         return [count.records, count.checksum]
 
 
+@workflow.defn
+class Sentry:
+    """It is parked until the stream closes."""
+
+    @workflow.run
+    async def run(self, stream_id: str) -> bool:
+        return (await workflow.standalone_stream(stream_id).wait(topic="never written")).done
+
+
+@workflow.defn
+class Lookout:
+    @workflow.run
+    async def run(self, last: int) -> list[int]:
+        channel = workflow.channel(workflow.info().workflow_id.partition("#")[0])
+        counters = []
+        while last not in counters:
+            counters.append((await channel.wait()).counter)
+        return counters
+
+
 @dataclass
 class Letters:
     handled: list = field(default_factory=list)

@@ -24,7 +24,7 @@ LANES = [
     episodes.takeover,
 ]
 MAX_CALM_SECONDS = 1.0
-# Longer than the workflows' task and heartbeat timeouts, so that a worker thaws as a zombie.
+# Longer than a job's lease and the task and heartbeat timeouts, so that it thaws as a zombie.
 FREEZE_SECONDS = 3.5
 # An episode that has not ended this long after the last fault is stuck.
 SETTLE_SECONDS = 60
@@ -113,10 +113,10 @@ class Storm:
     def _faults(self):
         """Dealt like cards, so that even a short run has every kind of kill."""
         common = [self._kill_node, self._kill_worker, self._crash_postgres]
-        rare = [self._kill_both_nodes, self._freeze_worker, self._kill_worker, self._kill_worker]
+        rare = [self._kill_both_nodes, self._freeze_node, self._freeze_worker]
         yield from self._random.sample(common, len(common))
         while True:
-            deck = 3 * common + rare
+            deck = 5 * common + rare
             yield from self._random.sample(deck, len(deck))
 
     def _wait_for_progress(self):
@@ -152,12 +152,17 @@ class Storm:
         victim.kill()
         self.ledger.counts[kind] += 1
 
+    def _freeze_node(self):
+        self._freeze(self._random.choice(self._nodes), "nodes frozen")
+
     def _freeze_worker(self):
-        worker = self._random.choice(self._workers)
-        worker.signal(signal.SIGSTOP)
+        self._freeze(self._random.choice(self._workers), "workers frozen")
+
+    def _freeze(self, victim, kind):
+        victim.signal(signal.SIGSTOP)
         time.sleep(FREEZE_SECONDS)
-        worker.signal(signal.SIGCONT)
-        self.ledger.counts["workers frozen"] += 1
+        victim.signal(signal.SIGCONT)
+        self.ledger.counts[kind] += 1
 
     def _crash_postgres(self):
         self._postgres.stop(hard=True)

@@ -1,0 +1,58 @@
+"""While the database takes nothing, the committer's queue fills to its bound and no further."""
+
+import json
+import subprocess
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+import pytest
+
+from app.engine.shapes import KIB, MIB
+from app.services.committer import MAX_QUEUED_BYTES
+from tests.support.api import http_client
+from tests.support.waiting import PATIENCE_SECONDS
+from tests.support.worker import Worker
+
+PAYLOAD = "x" * (MIB - KIB)
+ROOM = MAX_QUEUED_BYTES // len(PAYLOAD) + 1
+EXCESS = 128
+
+
+def resident_bytes(node):
+    command = ["ps", "-o", "rss=", "-p", str(node.process.pid)]
+    return int(subprocess.check_output(command)) * KIB
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("streams/s/records", {"records": [{"body": PAYLOAD}]}),
+        ("workflows/w/signal/n", {"input": PAYLOAD}),
+    ],
+    ids=["appends", "signals"],
+)
+def test_what_does_not_fit_is_refused_without_waiting_and_takes_no_memory(path, body, cut_node):
+    api, cutter, content = cut_node.namespace(), cut_node.cutter, json.dumps(body).encode()
+    Worker(api).start()
+
+    def send():
+        with http_client(api.url) as http:
+            return http.post(path, content=content)
+
+    with ThreadPoolExecutor(ROOM + 2) as threads:
+        cutter.arm("after", hold=True)
+        try:
+            threads.submit(api.http.post, "streams/s")
+            assert cutter.has_struck.wait(PATIENCE_SECONDS)
+            sent = [threads.submit(send) for _ in range(ROOM + 1)]
+            refusals = [next(as_completed(sent, PATIENCE_SECONDS)).result()]
+            full_bytes = resident_bytes(cut_node)
+            refusals += [api.http.post(path, content=content) for _ in range(EXCESS)]
+            grown_bytes = resident_bytes(cut_node) - full_bytes
+            waiting = sum(not it.done() for it in sent)
+        finally:
+            cutter.may_go_on.set()
+    assert {(it.status_code, it.json()["reason"]) for it in refusals} == {(503, "overloaded")}
+    assert all(it.headers["Retry-After"] for it in refusals)
+    assert ROOM - 1 <= waiting <= ROOM
+    assert grown_bytes < EXCESS * len(PAYLOAD) / 4
+    assert api.http.post(path, content=content).status_code == 200
