@@ -8,6 +8,8 @@ from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from app.engine.channel.destinations import Pattern
+
 # RFC 7518 asks for an HS256 key as long as the hash.
 MIN_SECRET_BYTES = 32
 
@@ -29,6 +31,12 @@ def _web_url(url: str) -> str:
     if not url.startswith(("http://", "https://")):
         raise ValueError("must start with https:// or http://")
     return url
+
+
+def _destinations(patterns: list[str]) -> list[str]:
+    for pattern in patterns:
+        Pattern.parse(pattern)
+    return patterns
 
 
 def _split_commas(value: object) -> object:
@@ -102,7 +110,7 @@ class Config(BaseSettings):
     """Listen beyond loopback with no authentication."""
     cors_origin: Repeated = Field(default_factory=list)
     """A web origin that may call the API."""
-    callback_allow: Repeated = Field(default_factory=list)
+    callback_allow: Annotated[Repeated, AfterValidator(_destinations)] = Field(default_factory=list)
     """A destination that channel callbacks may be posted to."""
 
     cluster_name: str | None = None

@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from app.engine.channel.notification import LinkedTo, Notification
 from app.engine.shapes import State
 from app.engine.transaction import Effect, Transaction
 
@@ -64,6 +65,38 @@ class PurgeRun(State):
     run_id: str
 
 
+class FanOut(State):
+    """Hand a notification to a channel's listeners."""
+
+    type: Literal["fan_out"] = "fan_out"
+    incarnation: str
+    notification: Notification
+    is_late: bool = False
+    """Its counter was below the channel's latest."""
+    only: LinkedTo | str | None = None
+    """The one run, or callback's id, that an earlier fan-out could not reach."""
+
+    @property
+    def subject(self) -> str:
+        """A newer notification replaces a queued one, which a late one must never do."""
+        only = self.only.run_id if isinstance(self.only, LinkedTo) else self.only or ""
+        return f"{self.incarnation}:{self.notification.counter if self.is_late else ''}:{only}"
+
+
+class Post(State):
+    """Post what a callback holds, until it holds nothing."""
+
+    type: Literal["post"] = "post"
+    incarnation: str
+    listener_id: str
+    registration: str
+
+
+class PurgeRing(State):
+    type: Literal["purge_ring"] = "purge_ring"
+    incarnation: str
+
+
 class Sweep(State):
     """The one standing job. It finds what has outlived its retention, in every namespace."""
 
@@ -71,7 +104,17 @@ class Sweep(State):
 
 
 Job = Annotated[
-    Alarm | Deliver | TellParent | StopChild | WakeReaders | PurgeRecords | PurgeRun | Sweep,
+    Alarm
+    | Deliver
+    | TellParent
+    | StopChild
+    | WakeReaders
+    | PurgeRecords
+    | PurgeRun
+    | FanOut
+    | Post
+    | PurgeRing
+    | Sweep,
     Field(discriminator="type"),
 ]
 

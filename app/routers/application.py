@@ -11,6 +11,7 @@ from starlette.types import Lifespan, Receive, Scope, Send
 from app.engine.errors import Refusal
 from app.routers import (
     activities,
+    channels,
     dashboard,
     health,
     history,
@@ -55,6 +56,7 @@ API: list[Routes] = [
     stream_descriptions.routes,
     lists.stream_routes,
     subscriptions.routes,
+    channels.routes,
     read_tokens.routes,
     namespaces.routes,
 ]

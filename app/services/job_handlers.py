@@ -8,6 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from app.engine import jobs
+from app.engine.channel import places
 from app.engine.namespace import Namespace
 from app.engine.stream import lifecycle
 from app.engine.stream.state import ConsumerKey
@@ -15,6 +16,7 @@ from app.engine.transaction import Need, Operation
 from app.engine.workflow import alarms, external, queries, retention, subscriptions
 from app.engine.workflow.executions import workflow_key
 from app.engine.workflow.state import ExecutionKey
+from app.services.channel_jobs import ChannelJobs
 from app.services.committer import Committer
 from app.services.namespaces import Namespaces
 from app.store import retention as expiry
@@ -45,8 +47,15 @@ async def all_of(steps: Iterable[Awaitable[object]]) -> None:
 
 
 class JobHandlers:
-    def __init__(self, database: Database, namespaces: Namespaces, committer: Committer) -> None:
+    def __init__(
+        self,
+        database: Database,
+        namespaces: Namespaces,
+        committer: Committer,
+        channels: ChannelJobs,
+    ) -> None:
         self._database, self._namespaces, self._committer = database, namespaces, committer
+        self._channels = channels
         self._next_readers_check = 0.0
 
     async def run(self, space: str, job: jobs.Job) -> timedelta | None:
@@ -74,6 +83,13 @@ class JobHandlers:
                     if await expiry.purge_run(self._database, space, job.run_id)
                     else AGAIN_AT_ONCE
                 )
+            case jobs.FanOut():
+                await self._channels.fan_out(await self._namespaces.get(space), job)
+            case jobs.Post():
+                return await self._channels.post(await self._namespaces.get(space), job)
+            case jobs.PurgeRing():
+                done = await expiry.purge_ring(self._database, space, job.incarnation)
+                return None if done else AGAIN_AT_ONCE
             case jobs.Sweep():
                 return await self._sweep()
         return None
@@ -127,6 +143,10 @@ class JobHandlers:
                     for it in due.queries
                 ),
                 *(
+                    self._commit(it.namespace, partial(places.tend, key=it), it)
+                    for it in due.channels
+                ),
+                *(
                     self._commit(
                         key.namespace, partial(retention.expire, key=key, run_id=run_id), key
                     )
@@ -139,7 +159,7 @@ class JobHandlers:
             await self._wake(await expiry.floors_of_closed_runs(self._database, MAX_SWEPT_AT_ONCE))
         return (
             AGAIN_AT_ONCE
-            if MAX_SWEPT_AT_ONCE in (len(due.streams), len(due.runs))
+            if MAX_SWEPT_AT_ONCE in (len(due.streams), len(due.runs), len(due.channels))
             else SWEEP_INTERVAL
         )
 

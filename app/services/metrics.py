@@ -10,12 +10,16 @@ from functools import cache
 from prometheus_client import (
     REGISTRY,
     CollectorRegistry,
+    Counter,
     Gauge,
     Histogram,
     disable_created_metrics,
     generate_latest,
 )
 from prometheus_client.multiprocess import MultiProcessCollector
+
+from app.engine.channel.fold import Tally
+from app.engine.transaction import Workspace
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 
@@ -61,6 +65,21 @@ BACKLOG_AGE_SECONDS = Gauge(
 def observe_commit(operations: int, seconds: float) -> None:
     _COMMIT_OPERATIONS.observe(operations)
     _COMMIT_SECONDS.observe(seconds)
+
+
+_NOTIFICATIONS = {
+    fate: Counter(f"tailrace_notifications_{fate}", meaning, ["kind"])
+    for fate, meaning in {
+        "accepted": "Notify calls that were carried out.",
+        "folded": "Notifications that a listener merged with another that it held.",
+        "delivered": "Notifications put on a workflow task, or taken by a callback.",
+    }.items()
+}
+
+
+def count_notifications(workspace: Workspace) -> None:
+    for tally in workspace.emitted(Tally):
+        _NOTIFICATIONS[tally.fate].labels(tally.kind).inc(tally.count)
 
 
 def observe_request(operation: str, status: int, seconds: float) -> None:

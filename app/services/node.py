@@ -7,7 +7,10 @@ from contextlib import asynccontextmanager
 
 from app.config import Config
 from app.engine.errors import Unavailable
+from app.services import metrics
 from app.services.access import Authenticator
+from app.services.callbacks import Poster
+from app.services.channel_jobs import ChannelJobs
 from app.services.committer import Committer
 from app.services.dispatch import Dispatcher
 from app.services.histories import Histories
@@ -69,7 +72,10 @@ class Node:
             self.task_tokens,
             self.pollers,
         )
-        handlers = JobHandlers(self.database, self.namespaces, self.committer)
+        self.poster = Poster(config.callback_allow)
+        self.committer.after_commit.append(metrics.count_notifications)
+        channel_jobs = ChannelJobs(self.committer, self.viewer, self.poster)
+        handlers = JobHandlers(self.database, self.namespaces, self.committer, channel_jobs)
         self.jobs = JobRunner(self.database, self.committer, handlers.run)
 
     def _loops(self) -> list[Loop]:

@@ -60,6 +60,7 @@ class Quotas:
     def __init__(self) -> None:
         self._requests: defaultdict[str, Bucket] = defaultdict(Bucket)
         self._lists: defaultdict[str, Bucket] = defaultdict(Bucket)
+        self._notifies: defaultdict[str, Bucket] = defaultdict(Bucket)
         self.open_long_polls: Counter[str] = Counter()
 
     def admit(self, namespace: Namespace, quota: Quota) -> None:
@@ -72,6 +73,11 @@ class Quotas:
             return
         if not self._requests[name].take(rate, _RESERVED_SHARE[quota]):
             raise _over(name, "frontend.namespaceRPS", rate)
+
+    def admit_notify(self, namespace: Namespace) -> None:
+        rate = namespace.channel.notify_per_second
+        if not self._notifies[namespace.name].take(rate):
+            raise _over(namespace.name, "channel.notifyPerSecond", rate)
 
     @contextmanager
     def long_poll(self, namespace: Namespace) -> Iterator[None]:

@@ -3,6 +3,15 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
+from app.engine.channel.state import (
+    CallbackKey,
+    CallbacksOf,
+    ChannelNames,
+    PagesAbove,
+    RingPage,
+    SubscriberKey,
+    SubscribersOf,
+)
 from app.engine.shapes import MAX_PAGE_BYTES, MAX_PAGE_ITEMS
 from app.engine.stream.describe import NewestWriters, StreamsOfOwner
 from app.engine.stream.log import MARKS_PER_PAGE, Mark, MarkPage, Matches, NewestStart
@@ -186,3 +195,30 @@ async def _newest_start(connection: Connection, lookup: NewestStart) -> int | No
             start = high = found[-1]
         wanted = wanted - count if len(found) == count else 0
     return start
+
+
+@answers(ChannelNames)
+async def _channel_names(connection: Connection, lookup: ChannelNames) -> list[str]:
+    arguments = lookup.namespace, lookup.after, lookup.limit
+    return [row[0] for row in await connection.fetch(statement("channel_names"), *arguments)]
+
+
+@answers(PagesAbove)
+async def _pages_above(connection: Connection, lookup: PagesAbove) -> list[RingPage]:
+    arguments = lookup.namespace, lookup.incarnation, lookup.from_number, lookup.counter
+    rows = await connection.fetch(
+        statement("ring_pages_above"), *arguments, lookup.limit, MAX_PAGE_BYTES
+    )
+    return [RingPage.model_validate_json(row[0]) for row in rows]
+
+
+@answers(SubscribersOf)
+async def _subscribers_of(connection: Connection, search: SubscribersOf) -> list[SubscriberKey]:
+    rows = await connection.fetch(statement("subscribers_of"), search.namespace, search.incarnation)
+    return [SubscriberKey(search.namespace, search.incarnation, row[0]) for row in rows]
+
+
+@answers(CallbacksOf)
+async def _callbacks_of(connection: Connection, search: CallbacksOf) -> list[CallbackKey]:
+    rows = await connection.fetch(statement("callbacks_of"), search.namespace, search.incarnation)
+    return [CallbackKey(search.namespace, search.incarnation, row[0]) for row in rows]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from app.engine.channel.state import ChannelKey
 from app.engine.namespace import Namespace
 from app.engine.shapes import MAX_COUNT
 from app.engine.stream.state import ConsumerKey, StreamKey
@@ -18,6 +19,7 @@ class Due(NamedTuple):
     streams: list[StreamKey]
     runs: list[tuple[ExecutionKey, str]]
     queries: list[QueryKey]
+    channels: list[ChannelKey]
 
 
 async def find_due(database: Database, namespaces: Sequence[Namespace], limit: int) -> Due:
@@ -26,10 +28,13 @@ async def find_due(database: Database, namespaces: Sequence[Namespace], limit: i
         streams = await connection.fetch(statement("due_streams"), limit)
         runs = await connection.fetch(statement("expired_runs"), names, retentions, limit)
         queries = await connection.fetch(statement("abandoned_queries"), limit)
+        idle_times = [it.channel.retention for it in namespaces]
+        channels = await connection.fetch(statement("due_channels"), names, idle_times, limit)
     return Due(
         [StreamKey(*row) for row in streams],
         [(ExecutionKey(namespace, kind, name), run_id) for namespace, kind, name, run_id in runs],
         [QueryKey(*row) for row in queries],
+        [ChannelKey(*row) for row in channels],
     )
 
 
@@ -60,3 +65,7 @@ async def purge_records(
 
 async def purge_run(database: Database, namespace: str, run_id: str) -> bool:
     return await _purge(database, "purge_run", namespace, run_id)
+
+
+async def purge_ring(database: Database, namespace: str, incarnation: str) -> bool:
+    return await _purge(database, "purge_ring", namespace, incarnation)

@@ -11,6 +11,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from app.engine.channel.state import CallbackKey, Channel, ChannelKey, RingPageKey, SubscriberKey
 from app.engine.stream.state import ConsumerKey, Stream, StreamKey, WriterKey
 from app.engine.transaction import Row
 from app.engine.workflow import tasks
@@ -69,10 +70,16 @@ def _stream_columns(stream: Stream) -> Columns:
     )
 
 
+def _channel_columns(channel: Channel) -> Columns:
+    return None if channel.has_listeners else channel.use_time, channel.awaits_stream
+
+
 # The lockable tables come first, in the one lock order. Within a table the order is by key.
 TABLES: dict[type[Row[Any]], Table] = {
     ExecutionKey: Table("executions", 1, _execution_columns),
     StreamKey: Table("streams", 7, _stream_columns),
+    ChannelKey: Table("channels", 2, _channel_columns),
+    CallbackKey: Table("callbacks"),
     QueryKey: Table("queries", 1, lambda query: (query.expire_time,)),
     RunKey: Table("runs", 11, _run_columns),
     StashKey: Table("stash"),
@@ -81,6 +88,8 @@ TABLES: dict[type[Row[Any]], Table] = {
     TaskKey: Table("tasks", 4, attrgetter("queue_kind", "task_queue", "queued_time", "poll_id")),
     WriterKey: Table("writers", 3, attrgetter("number", "producer.run_id", "withdrawn_from")),
     ConsumerKey: Table("consumers", 1, lambda consumer: (consumer.workflow_id,)),
+    RingPageKey: Table("ring_pages", 1, lambda page: (page.entries[-1].counter,)),
+    SubscriberKey: Table("subscribers"),
 }
 
 

@@ -1,8 +1,12 @@
 """What a channel carries."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from app.engine.shapes import JsonObject, Shape
+
+Kind = Literal["independent", "linked"]
 
 
 class LinkedTo(Shape):
@@ -18,3 +22,7 @@ class Notification(Shape):
     position: str | None = None
     metadata: JsonObject = Field(default_factory=dict)
     linked_to: LinkedTo | None = None
+
+
+def kind_of(linked_to: LinkedTo | None) -> Kind:
+    return "independent" if linked_to is None else "linked"

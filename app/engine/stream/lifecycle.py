@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import NoReturn
 from uuid import UUID
 
+from app.engine.channel import callbacks
 from app.engine.durations import format_duration
 from app.engine.errors import AlreadyExists
 from app.engine.jobs import PurgeRecords, enqueue
@@ -120,6 +121,8 @@ def delete(tx: Transaction, stream: Stream, *, force: bool) -> None:
         raise floors.pinned(stream, consumer)
     ownership.let_go(addressing.owner_of(tx, stream), stream)
     log.wake_readers(tx, stream)
+    if stream.listened_channel:
+        callbacks.stream_deleted(tx, stream)
     tx.put(stream.key(tx.space), None)
     if not stream.expired:
         _purge(tx, stream)

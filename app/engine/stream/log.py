@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from pydantic_core import to_json
 
+from app.engine.channel import of_streams
 from app.engine.jobs import WakeReaders, enqueue
 from app.engine.shapes import encode
 from app.engine.stream import errors
@@ -162,6 +163,7 @@ def _write(tx: Transaction, stream: Stream, records: list[StoredRecord]) -> None
     stream.change_count += 1
     tx.emit(RecordsWritten(tx.space, stream.incarnation, tx.now, records))
     wake_readers(tx, stream)
+    of_streams.announce(tx, stream)
 
 
 def wake_readers(tx: Transaction, stream: Stream) -> None:

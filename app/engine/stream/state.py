@@ -51,6 +51,8 @@ class Stream(State):
     writer_count: int = 0
     client_count: int = 0
     consumer_count: int = 0
+    listened_channel: str | None = None
+    """The incarnation of its channel, while that has listeners."""
     age_time: datetime | None = None
     """With a `max_age`: when to look for records that have passed it."""
     close: Close | None = None

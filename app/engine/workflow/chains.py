@@ -6,6 +6,7 @@ A chain ends when a run closes with no successor. Then its streams close and its
 from datetime import timedelta
 from typing import Any, Literal
 
+from app.engine.channel import subscribing
 from app.engine.jobs import StopChild, TellParent, enqueue
 from app.engine.outcome import Outcome, Status
 from app.engine.shapes import Failure
@@ -259,6 +260,7 @@ def wind_up(
             enqueue(tx, child.first_run_id, stop)
     updates.fail_unanswered(tx, run)
     readers.drop_floors(tx, run)
+    subscribing.end_all(tx, run)
     run.task, run.first_task_time, run.new_run_id = None, None, event.new_run_id
     run.activities, run.timers, run.children, run.outgoing = {}, {}, {}, []
     executions.mark_closed(tx, run, status, outcome)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from app.engine.channel import inboxes, subscribing
 from app.engine.errors import Invalid, Refusal, TooLarge, WrongState
 from app.engine.jobs import Deliver, enqueue
 from app.engine.shapes import Failure
@@ -169,10 +170,10 @@ class _Completion:
                 | commands.RequestCancelExternalWorkflowExecution()
             ):
                 self._reach_out(command)
-            case commands.SubscribeNotificationChannel():
-                self._record(events.NotificationChannelSubscribed, command)
-            case commands.UnsubscribeNotificationChannel():
-                self._record(events.NotificationChannelUnsubscribed, command)
+            case (
+                commands.SubscribeNotificationChannel() | commands.UnsubscribeNotificationChannel()
+            ):
+                self._channel(command)
             case _ if isinstance(command, StreamCommand):
                 self._stream(command)
             case _:
@@ -236,6 +237,20 @@ class _Completion:
             self._record(events.SignalExternalWorkflowExecutionInitiated, command)
         else:
             self._record(events.RequestCancelExternalWorkflowExecutionInitiated, command)
+
+    def _channel(
+        self,
+        command: commands.SubscribeNotificationChannel | commands.UnsubscribeNotificationChannel,
+    ) -> None:
+        was_subscribed = inboxes.subscribed(self.run, command.channel) is not None
+        if isinstance(command, commands.SubscribeNotificationChannel):
+            self._record(events.NotificationChannelSubscribed, command)
+            if not was_subscribed:
+                subscribing.join(self.tx, self.run, command.channel)
+        else:
+            self._record(events.NotificationChannelUnsubscribed, command)
+            if was_subscribed:
+                subscribing.leave(self.tx, self.run, command.channel)
 
     def _stream(self, command: StreamCommand) -> None:
         event = stream_commands.carry_out(self.tx, self.run, command, self.event_id)

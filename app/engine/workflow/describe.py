@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Any, Literal
 
+from app.engine.channel import inboxes
+from app.engine.channel.calls import RunChannel
 from app.engine.durations import Duration
 from app.engine.outcome import Status
 from app.engine.shapes import Failure, Shape
@@ -110,6 +112,8 @@ class WorkflowDescription(WorkflowSummary):
     streams: list[OpenStream]
     """The open streams that the chain owns."""
     cursors: list[Subscription]
+    channels: list[RunChannel]
+    """The channels that it subscribes to, and then its linked ones."""
 
 
 class ActivityDescription(ActivitySummary, PendingActivity):
@@ -133,7 +137,7 @@ def describe_workflow(tx: Transaction, run: Run) -> WorkflowDescription:
     summary = workflow_summary(run, unstash(tx, run.run_id, run.memo) or {})
     fields = WorkflowDescription.fields_from(run) | WorkflowDescription.fields_from(run.options)
     return WorkflowDescription(
-        **(fields | dict(summary)),
+        **(fields | dict(summary) | {"channels": inboxes.describe(run)}),
         history_length=run.next_event_id - 1,
         pending_workflow_task=_pending_task(tx, run),
         pending_activities=[_pending_activity(tx, run, it) for it in run.activities.values()],

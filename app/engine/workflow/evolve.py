@@ -7,6 +7,7 @@ It queues nothing and touches no other execution or stream.
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from app.engine.channel.state import Inbox, RunChannels
 from app.engine.stream.fields import StreamRef
 from app.engine.transaction import Transaction
 from app.engine.workflow import events
@@ -256,3 +257,15 @@ def _stream_failed(tx: Transaction, run: Run, event: events.WorkflowStreamComman
         del run.wakes[event.started_event_id]
     elif event.workflow_task_completed_event_id is None and event.incarnation is not None:
         run.readings[event.incarnation].cursor = None
+
+
+@_on(events.NotificationChannelSubscribed)
+def _joined(tx: Transaction, run: Run, event: events.NotificationChannelSubscribed) -> None:
+    run.channels = run.channels or RunChannels()
+    run.channels.subscribed.setdefault(event.channel, Inbox())
+
+
+@_on(events.NotificationChannelUnsubscribed)
+def _left(tx: Transaction, run: Run, event: events.NotificationChannelUnsubscribed) -> None:
+    if run.channels is not None:
+        run.channels.subscribed.pop(event.channel, None)

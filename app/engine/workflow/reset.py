@@ -7,6 +7,7 @@ withdrawn, and the streams that it closed are open again.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from app.engine.channel import subscribing
 from app.engine.errors import Exhausted, Gone, Invalid, WrongState
 from app.engine.jobs import Deliver, enqueue
 from app.engine.shapes import Failure
@@ -224,6 +225,7 @@ def _resume(tx: Transaction, run: Run, branches: Branches, reason: str) -> None:
         activities.cancel_if_idle(tx, run, activity)
     _resend(tx, run, run.outgoing)
     stream_reads.catch_up(tx, run)
+    subscribing.join_all(tx, run)
     tasks.schedule(tx, run)
     executions.publish(tx, run)
 

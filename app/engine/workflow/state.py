@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from app.engine.channel.state import RunChannels
 from app.engine.durations import Duration
 from app.engine.jobs import ExecutionKind
 from app.engine.outcome import Outcome, Status
@@ -191,6 +192,7 @@ class Run(BaseExecution):
     readings: dict[str, Reading] = Field(default_factory=dict)
     wakes: dict[int, Wake] = Field(default_factory=dict)
     consumed_bytes: int = 0
+    channels: RunChannels | None = None
 
     @property
     def owner(self) -> Owner:

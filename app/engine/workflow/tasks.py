@@ -9,6 +9,7 @@ Events that land while a task is started belong to the next one.
 
 from datetime import timedelta
 
+from app.engine.channel import inboxes
 from app.engine.shapes import Failure
 from app.engine.stream import withdrawal
 from app.engine.tokens import Token, task_not_found
@@ -29,12 +30,17 @@ _BLAMELESS_CAUSES = ("unhandled_command", "undelivered")
 def schedule_if_needed(tx: Transaction, run: Run) -> None:
     if run.task is not None or run.first_task_time is not None:
         return
-    if run.waking_event_id > run.completed_started_id or readers.is_behind(tx, run):
+    has_news = run.waking_event_id > run.completed_started_id or inboxes.has_pending(run)
+    if has_news or readers.is_behind(tx, run):
         schedule(tx, run)
 
 
 def schedule(tx: Transaction, run: Run, attempt: int = 1, backoff: timedelta | None = None) -> None:
-    event = events.WorkflowTaskScheduled(task_queue=run.options.task_queue, attempt=attempt)
+    event = events.WorkflowTaskScheduled(
+        task_queue=run.options.task_queue,
+        attempt=attempt,
+        notifications=inboxes.take_pending(tx, run),
+    )
     history.record(tx, run, event)
     assert run.task is not None
     if backoff:

@@ -1,0 +1,71 @@
+"""A run as a listener: what it holds of each channel until a workflow task carries it."""
+
+from collections.abc import Iterator
+
+from app.engine.channel import fold
+from app.engine.channel.calls import RunChannel
+from app.engine.channel.notification import Notification
+from app.engine.channel.state import Inbox, RunChannels
+from app.engine.transaction import Transaction
+from app.engine.workflow.state import Run
+
+
+def _in_order(channels: RunChannels) -> Iterator[Inbox]:
+    yield from (channels.subscribed[name] for name in sorted(channels.subscribed))
+    yield from (channels.linked[name].inbox for name in sorted(channels.linked))
+
+
+def subscribed(run: Run, name: str) -> Inbox | None:
+    return run.channels.subscribed.get(name) if run.channels else None
+
+
+def absorbs(run: Run, inbox: Inbox, counter: int) -> bool:
+    is_unstarted = run.task is not None and run.task.started_event_id is None
+    return fold.workflow_absorbs(inbox, counter, has_unstarted_task=is_unstarted)
+
+
+def offer(tx: Transaction, run: Run, inbox: Inbox, notification: Notification) -> None:
+    is_absorbed = absorbs(run, inbox, notification.counter)
+    if is_absorbed or inbox.pending:
+        fold.tally(tx, "folded", notification)
+    if not is_absorbed:
+        inbox.pending = notification
+        run.count_transition(tx)
+
+
+def has_pending(run: Run) -> bool:
+    return run.channels is not None and any(inbox.pending for inbox in _in_order(run.channels))
+
+
+def take_pending(tx: Transaction, run: Run) -> list[Notification]:
+    """For the task that is being scheduled."""
+    taken = []
+    for inbox in _in_order(run.channels) if run.channels else ():
+        pending, inbox.pending = inbox.pending, None
+        inbox.scheduled_counter = pending.counter if pending else 0
+        if pending:
+            fold.tally(tx, "delivered", pending)
+            taken.append(pending)
+    return taken
+
+
+def describe(run: Run) -> list[RunChannel]:
+    if run.channels is None:
+        return []
+    return [
+        RunChannel(
+            channel=name,
+            kind="independent",
+            pending_counter=inbox.pending.counter if inbox.pending else None,
+            latest_counter=None,
+        )
+        for name, inbox in sorted(run.channels.subscribed.items())
+    ] + [
+        RunChannel(
+            channel=name,
+            kind="linked",
+            pending_counter=it.inbox.pending.counter if it.inbox.pending else None,
+            latest_counter=it.channel.latest_counter or None,
+        )
+        for name, it in sorted(run.channels.linked.items())
+    ]

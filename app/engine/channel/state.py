@@ -1,0 +1,155 @@
+"""What is stored of a channel and its listeners.
+
+Both kinds are one `Channel`: the independent kind in a row of its own, the linked kind in its
+run's state. Older ring entries and listeners are rows under the channel's incarnation.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from pydantic import Field
+
+from app.engine.channel.calls import Endpoint
+from app.engine.channel.notification import LinkedTo, Notification
+from app.engine.shapes import State
+from app.engine.transaction import Lockable, Lookup, Row, Search
+
+
+class Entry(State):
+    """A notification, less what its channel knows."""
+
+    counter: int
+    position: str | None = None
+    metadata: dict[str, Any] | None = None
+
+
+class RingPage(State):
+    number: int = 0
+    previous_counter: int = 0
+    """The counter that came before its first entry."""
+    entries: list[Entry] = Field(default_factory=list)
+
+
+class Channel(State):
+    incarnation: str
+    newest: RingPage = Field(default_factory=RingPage)
+    dropped_count: int = 0
+    subscriber_count: int = 0
+    callback_count: int = 0
+    use_time: datetime | None = None
+    awaits_stream: bool = False
+    """It is the channel of a standalone stream that does not exist yet."""
+
+    @property
+    def latest_counter(self) -> int:
+        return self.newest.entries[-1].counter if self.newest.entries else 0
+
+    @property
+    def has_listeners(self) -> bool:
+        return bool(self.subscriber_count or self.callback_count)
+
+
+@dataclass(frozen=True, slots=True)
+class ChannelKey(Lockable[Channel]):
+    """`chain` is `STANDALONE`, but for an owned stream's channel, which has its stream's."""
+
+    chain: str
+    name: str
+    shape = Channel
+
+
+@dataclass(frozen=True, slots=True)
+class ChannelNames(Lookup[list[str]]):
+    """The first `limit` independent channels after a name."""
+
+    after: str
+    limit: int
+
+
+@dataclass(frozen=True, slots=True)
+class RingPageKey(Row[RingPage]):
+    incarnation: str
+    number: int
+    shape = RingPage
+
+
+@dataclass(frozen=True, slots=True)
+class PagesAbove(Lookup[list[RingPage]]):
+    """The first stored pages from `from_number` on that hold a counter above `counter`."""
+
+    incarnation: str
+    from_number: int
+    counter: int
+    limit: int
+
+
+class Inbox(State):
+    """What a run holds of one channel."""
+
+    pending: Notification | None = None
+    scheduled_counter: int = 0
+    """What the run's last WorkflowTaskScheduled carried."""
+
+
+class Linked(State):
+    channel: Channel
+    inbox: Inbox = Field(default_factory=Inbox)
+
+
+class RunChannels(State):
+    subscribed: dict[str, Inbox] = Field(default_factory=dict)
+    linked: dict[str, Linked] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class SubscriberKey(Row[LinkedTo]):
+    """Guarded by its channel."""
+
+    incarnation: str
+    run_id: str
+    shape = LinkedTo
+
+
+@dataclass(frozen=True, slots=True)
+class SubscribersOf(Search[SubscriberKey, LinkedTo]):
+    incarnation: str
+    row_type = SubscriberKey
+
+    def matches(self, key: SubscriberKey, value: LinkedTo) -> bool:
+        return key.incarnation == self.incarnation
+
+
+class Callback(State):
+    registration: str
+    """Tells it from an earlier listener of the same id."""
+    endpoint: Endpoint
+    channel: str
+    home: str | LinkedTo | None = None
+    """The `chain` of its channel's key, or the run that has the channel. None once that ended."""
+    held: list[Notification] = Field(default_factory=list)
+    """The post in flight, and then the pending one."""
+    finished_count: int = 0
+    delivered_counter: int | None = None
+    attempts: int = 0
+    last_error: str | None = None
+    failing_since: datetime | None = None
+    next_attempt_time: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class CallbackKey(Lockable[Callback]):
+    """It has a lock of its own, because its posts outlive its channel."""
+
+    incarnation: str
+    listener_id: str
+    shape = Callback
+
+
+@dataclass(frozen=True, slots=True)
+class CallbacksOf(Search[CallbackKey, Callback]):
+    incarnation: str
+    row_type = CallbackKey
+
+    def matches(self, key: CallbackKey, value: Callback) -> bool:
+        return key.incarnation == self.incarnation

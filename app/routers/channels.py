@@ -1,0 +1,264 @@
+"""Notification channels. Each call has a route for the independent kind and one for the linked."""
+
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+from functools import partial
+
+from app.engine.channel import callbacks, notifying, reading
+from app.engine.channel.calls import (
+    ChannelDescription,
+    FollowedNotification,
+    LinkedPollRequest,
+    ListChannelsRequest,
+    ListChannelsResponse,
+    NotifyRequest,
+    NotifyResponse,
+    PollRequest,
+    PollResponse,
+    RegisterRequest,
+    RegisterResponse,
+)
+from app.engine.channel.places import Address, address_of
+from app.engine.channel.reading import Cursor, Page
+from app.engine.errors import Invalid
+from app.engine.shapes import MAX_COUNT, MAX_PAGE_ITEMS, Empty, Id, encode
+from app.engine.validation import validate
+from app.engine.workflow.calls import RunChoice
+from app.routers.http import NAMESPACE, WORKFLOW, Access, Call, EventStream, Quota, Routes, frame
+from app.services.watches import deadline_after
+
+routes = Routes("Channels")
+
+CHANNEL = f"{NAMESPACE}/channels/{{channel}}"
+LINKED = f"{WORKFLOW}/channels/{{channel}}"
+LISTENER = "listeners/{listener_id}"
+
+
+def _linked(call: Call, workflow_id: str, channel: str, run_id: str | None) -> Address:
+    return address_of(call.namespace, channel, workflow_id, run_id)
+
+
+async def _notify(call: Call, address: Address, body: NotifyRequest) -> NotifyResponse:
+    call.node.quotas.admit_notify(call.namespace)
+    operation = partial(notifying.notify, address=address, request=body)
+    return await call.commit(operation, address.first_lock(call.namespace.name))
+
+
+async def _register(call: Call, address: Address, body: RegisterRequest) -> RegisterResponse:
+    await call.node.poster.check(body.callback.url)
+    operation = partial(callbacks.register, address=address, request=body)
+    listener_id = await call.commit(operation, address.first_lock(call.namespace.name))
+    return RegisterResponse(listener_id=listener_id)
+
+
+async def _unregister(call: Call, address: Address, listener_id: str) -> Empty:
+    operation = partial(callbacks.unregister, address=address, listener_id=listener_id)
+    await call.commit(operation, address.first_lock(call.namespace.name))
+    return Empty()
+
+
+async def _describe(call: Call, address: Address) -> ChannelDescription:
+    look = partial(reading.describe, address=address)
+    return await call.view(look, address.first_lock(call.namespace.name))
+
+
+async def _pages(
+    call: Call, cursor: Cursor, limit: int, deadline: float | None
+) -> AsyncGenerator[Page]:
+    """A page now and one after each change, until the deadline or the hangup."""
+    watched = cursor.address.first_lock(call.namespace.name)
+    while True:
+        with call.node.watches.watch(call.namespace, watched, call.hangup) as watch:
+            while True:
+                page = await watch.view(partial(reading.read, cursor=cursor, limit=limit))
+                yield page
+                cursor = page.following
+                if page.watched != watched:
+                    watched = page.watched
+                    break
+                if not page.has_more and not await watch.changed(deadline):
+                    return
+
+
+async def _poll(call: Call, address: Address, query: PollRequest) -> PollResponse:
+    cursor = Cursor(address, query.after_counter, query.incarnation)
+    limit = min(query.max_notifications, MAX_PAGE_ITEMS)
+    async with aclosing(_pages(call, cursor, limit, deadline_after(query.wait))) as pages:
+        page = await anext(pages)
+        # Only an end that comes meanwhile cuts the wait short, or a loop of polls would spin.
+        had_ended = page.has_ended
+        while not (page.notifications or page.gap or page.has_ended != had_ended):
+            if (later := await anext(pages, None)) is None:
+                break
+            page = later
+    return PollResponse(
+        notifications=page.notifications, incarnation=page.following.incarnation, gap=page.gap
+    )
+
+
+def _resume_from(address: Address, last_event_id: str) -> Cursor:
+    counter, _, incarnation = last_event_id.partition("-")
+    is_counter = counter.isascii() and counter.isdigit() and len(counter) <= len(str(MAX_COUNT))
+    if not (is_counter and incarnation.isprintable()):
+        raise Invalid("Last-Event-ID must be an id that this route sent, or a counter.")
+    return Cursor(address, int(counter), incarnation or None)
+
+
+def _frames(page: Page, gap: bool) -> list[bytes]:
+    items = page.notifications.copy()
+    if gap:
+        items[0] = FollowedNotification(**dict(items[0]), gap=True)
+    return [frame(encode(it), f"{it.counter}-{page.following.incarnation}") for it in items]
+
+
+async def _follow(call: Call, address: Address, query: PollRequest) -> EventStream:
+    cursor = Cursor(address, query.after_counter, query.incarnation)
+    if call.last_event_id is not None:
+        cursor = _resume_from(address, call.last_event_id)
+    look = partial(reading.read, cursor=cursor, limit=1)
+    first = await call.view(look, address.first_lock(call.namespace.name))
+    if first.has_ended and not first.notifications and call.last_event_id is not None:
+        return EventStream.finished()
+    start = first.following._replace(
+        after_counter=cursor.after_counter,
+        incarnation=cursor.incarnation or first.following.incarnation,
+    )
+
+    async def batches() -> AsyncIterator[list[bytes]]:
+        gap = False
+        async with aclosing(_pages(call, start, MAX_PAGE_ITEMS, None)) as pages:
+            async for page in pages:
+                gap = gap or page.gap
+                if page.notifications:
+                    yield _frames(page, gap)
+                    gap = False
+                if page.has_ended:
+                    return
+
+    return EventStream(batches())
+
+
+def _name_in(page_token: str) -> str:
+    try:
+        name = urlsafe_b64decode(page_token + "==").decode()
+        validate(Id, name, subject="The page token")
+    except (ValueError, Invalid):
+        raise Invalid("This next_page_token is not from this list: start without one.") from None
+    return name
+
+
+@routes.post(f"{CHANNEL}/notify", "NotifyChannel", Access.WRITE, Quota.WRITE)
+async def notify(call: Call, channel: Id, body: NotifyRequest) -> NotifyResponse:
+    """Notify a channel.
+
+    Its listeners are handed the notification soon after the answer. Notifications may be merged or
+    repeated, and each listener is in the end handed the highest counter.
+    """
+    return await _notify(call, Address(channel), body)
+
+
+@routes.post(f"{CHANNEL}/listeners", "RegisterChannelListener", Access.WRITE, Quota.WRITE)
+async def register(call: Call, channel: Id, body: RegisterRequest) -> RegisterResponse:
+    """Have a channel's notifications posted to a URL.
+
+    The latest, if there is one, is posted at once.
+    """
+    return await _register(call, Address(channel), body)
+
+
+@routes.delete(f"{CHANNEL}/{LISTENER}", "UnregisterChannelListener", Access.WRITE, Quota.WRITE)
+async def unregister(call: Call, channel: Id, listener_id: Id) -> Empty:
+    """Remove a callback, if it is there."""
+    return await _unregister(call, Address(channel), listener_id)
+
+
+@routes.get(f"{CHANNEL}/notifications", "PollChannel", Access.READ, Quota.POLL)
+async def poll(call: Call, channel: Id, query: PollRequest) -> PollResponse:
+    """Read a channel's retained notifications above a counter."""
+    return await _poll(call, Address(channel), query)
+
+
+@routes.sse(poll, item=FollowedNotification)
+async def follow(call: Call, channel: Id, query: PollRequest) -> EventStream:
+    """Follow a channel.
+
+    An SSE id is `<counter>-<incarnation>`. Only a stream's channel ends, with its close.
+    """
+    return await _follow(call, Address(channel), query)
+
+
+@routes.get(CHANNEL, "DescribeChannel", Access.READ, Quota.READ)
+async def describe(call: Call, channel: Id) -> ChannelDescription:
+    """Describe a channel and its listeners."""
+    return await _describe(call, Address(channel))
+
+
+@routes.get(f"{NAMESPACE}/channels", "ListChannels", Access.READ, Quota.VISIBILITY)
+async def list_channels(call: Call, query: ListChannelsRequest) -> ListChannelsResponse:
+    """List the independent channels, by name.
+
+    A stream's channel is listed only while it has listeners.
+    """
+    after = _name_in(query.next_page_token) if query.next_page_token else ""
+    limit = min(query.page_size, MAX_PAGE_ITEMS)
+    page, has_more = await call.view(partial(reading.list_independent, after=after, limit=limit))
+    token = urlsafe_b64encode(page[-1].channel.encode()).rstrip(b"=").decode() if has_more else None
+    return ListChannelsResponse(channels=page, next_page_token=token)
+
+
+@routes.post(f"{LINKED}/notify", "NotifyLinkedChannel", Access.WRITE, Quota.WRITE)
+async def notify_linked(
+    call: Call, workflow_id: Id, channel: Id, query: RunChoice, body: NotifyRequest
+) -> NotifyResponse:
+    """Notify a run's channel.
+
+    The run needs no subscription, and has the notification by the time of the answer.
+    """
+    return await _notify(call, _linked(call, workflow_id, channel, query.run_id), body)
+
+
+@routes.post(f"{LINKED}/listeners", "RegisterLinkedChannelListener", Access.WRITE, Quota.WRITE)
+async def register_linked(
+    call: Call, workflow_id: Id, channel: Id, query: RunChoice, body: RegisterRequest
+) -> RegisterResponse:
+    """Have the notifications of a run's channel posted to a URL.
+
+    A post that is held when the run closes is still made.
+    """
+    return await _register(call, _linked(call, workflow_id, channel, query.run_id), body)
+
+
+@routes.delete(f"{LINKED}/{LISTENER}", "UnregisterLinkedChannelListener", Access.WRITE, Quota.WRITE)
+async def unregister_linked(
+    call: Call, workflow_id: Id, channel: Id, listener_id: Id, query: RunChoice
+) -> Empty:
+    """Remove a callback from a run's channel, if it is there."""
+    return await _unregister(call, _linked(call, workflow_id, channel, query.run_id), listener_id)
+
+
+@routes.get(f"{LINKED}/notifications", "PollLinkedChannel", Access.READ, Quota.POLL)
+async def poll_linked(
+    call: Call, workflow_id: Id, channel: Id, query: LinkedPollRequest
+) -> PollResponse:
+    """Read the retained notifications of a run's channel above a counter.
+
+    A poll that is waiting when the run closes is answered at once.
+    """
+    return await _poll(call, _linked(call, workflow_id, channel, query.run_id), query)
+
+
+@routes.sse(poll_linked, item=FollowedNotification)
+async def follow_linked(
+    call: Call, workflow_id: Id, channel: Id, query: LinkedPollRequest
+) -> EventStream:
+    """Follow a run's channel until the run closes."""
+    return await _follow(call, _linked(call, workflow_id, channel, query.run_id), query)
+
+
+@routes.get(LINKED, "DescribeLinkedChannel", Access.READ, Quota.READ)
+async def describe_linked(
+    call: Call, workflow_id: Id, channel: Id, query: RunChoice
+) -> ChannelDescription:
+    """Describe a run's channel and its listeners."""
+    return await _describe(call, _linked(call, workflow_id, channel, query.run_id))
