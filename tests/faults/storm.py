@@ -21,6 +21,7 @@ LANES = [
     *[episodes.lone_producer, episodes.shared_stream] * 2,
     *[episodes.play] * 3,
     episodes.mailbox,
+    episodes.beacon,
     episodes.takeover,
 ]
 MAX_CALM_SECONDS = 1.0
