@@ -12,7 +12,7 @@ import { workflowPage } from "./pages/workflow.js";
 import { askForToken, drawBar } from "./parts/bar.js";
 import { empty } from "./parts/blocks.js";
 import { listenForKeys } from "./parts/keys.js";
-import { isPassing } from "./sse.js";
+import { isPassing, TailraceError } from "./sse.js";
 
 const PAGES = {
   workflows: workflowsPage,
@@ -63,8 +63,10 @@ function open() {
   const [content, refusal] = [h("div.page", { hidden: true }), h("div", { role: "alert" })];
   let hasAsked = false;
   page = new Page(location.hash, (error) => {
-    const isLasting = error && !isPassing(error);
-    const trouble = error && !isLasting && `Reconnecting… ${error.code ? error.message : ""}`;
+    const isOurFault = error && !(error instanceof TailraceError);
+    if (isOurFault) reportError(error);
+    const isLasting = error && (isOurFault || !isPassing(error));
+    const trouble = error && !isLasting && `Reconnecting… ${error.message}`;
     render(document.querySelector("#trouble"), trouble);
     if (trouble) return;
     render(refusal, isLasting && problem(error));

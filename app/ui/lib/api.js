@@ -29,15 +29,19 @@ export function queryString(query = {}) {
   return text && `?${text}`;
 }
 
+function unreachable() {
+  throw new TailraceError({ message: "The server cannot be reached.", code: "unavailable" });
+}
+
 async function call(url, { signal, ...request }) {
   const response = await fetch(url, {
     ...request,
     headers: token.get() ? { Authorization: `Bearer ${token.get()}` } : {},
     signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), signal ?? []].flat()),
     cache: "no-store",
-  });
+  }).catch(unreachable);
   if (!response.ok) throw await TailraceError.from(response);
-  return parseExactly(await response.text());
+  return parseExactly(await response.text().catch(unreachable));
 }
 
 export async function namespaceNames() {

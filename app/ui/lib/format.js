@@ -52,5 +52,7 @@ export function preview(value) {
   return text.slice(0, MAX_PREVIEW_CHARACTERS);
 }
 
-/** A filter that a field equals a text. */
-export const equals = (field, text) => `${field} = '${text.replace(/['\\]/g, "\\$&")}'`;
+/** A text as a filter writes it. */
+export const quoted = (text) => `'${text.replace(/['\\]/g, "\\$&")}'`;
+
+export const equals = (field, text) => `${field} = ${quoted(text)}`;

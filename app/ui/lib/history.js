@@ -1,5 +1,7 @@
 // A run's events, and the spans of time that they describe.
 
+import { period } from "./format.js";
+
 const ENDINGS = [
   [/Completed$/, "completed"],
   [/Fired$/, "fired"],
@@ -22,7 +24,7 @@ function beginningOf(event) {
     case "ActivityTaskScheduled":
       return { kind: "activity", name: event.activity_type, isWaiting: true };
     case "TimerStarted":
-      return { kind: "timer", name: event.timer_id };
+      return { kind: "timer", name: `${period(event.duration)} (${event.timer_id})` };
     case "StartChildWorkflowExecutionInitiated":
       return { kind: "child", name: event.workflow_id };
     case "WorkflowExecutionUpdateRequested":
@@ -79,8 +81,12 @@ export class History {
     for (const activity of activities) {
       const span = this.#spansByKey.get(activity.scheduled_event_id);
       if (span && !span.end) {
-        this.#noteAttempt(span, activity);
-        span.status = activity.state === "started" ? "running" : activity.state;
+        const { attempt, state, started_time } = activity;
+        this.#noteAttempt(span, {
+          attempt,
+          started_time: state === "started" ? started_time : null,
+        });
+        span.status = state === "started" ? "running" : state;
       }
     }
   }

@@ -22,7 +22,8 @@ function executionList(page, noun, options) {
     keyOf: (run) => run.run_id,
     filter: {
       presets: PRESETS,
-      example: `${noun}Id STARTS_WITH 'order-' AND StartTime > '2025-01-31'`,
+      idField: `${noun}Id`,
+      example: `${noun}Type = 'Order' AND StartTime > '2025-01-31'`,
     },
     columns: {
       [`${noun}.main`]: (run) => link(linkTo(run), run[id]),

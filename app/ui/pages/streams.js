@@ -24,7 +24,8 @@ export function streamsPage(page) {
     keyOf: (stream) => stream.incarnation,
     filter: {
       presets: { Open: "Status = 'open'", Closed: "Status = 'closed'" },
-      example: "StreamId STARTS_WITH 'orders/' AND CreateTime > '2025-01-31'",
+      idField: "StreamId",
+      example: "Status = 'open' AND CreateTime > '2025-01-31'",
     },
     columns: {
       "Stream.main": ({ stream_id }) => link(page.link(path`streams/${stream_id}`), stream_id),
@@ -88,18 +89,13 @@ function sideCards(page, stream) {
 export function streamPage(page) {
   const [top, body, side] = [h("div"), h("section.card.flush"), h("aside.stack")];
   const runId = page.query.run_id;
-  let shown = null;
+  let view = null;
   page.keepFresh(async () => {
     const stream = await page.api.get(page.path, { run_id: runId });
-    // An id may be used again, and a reset opens a closed stream again.
-    const isNew = shown?.incarnation !== stream.incarnation;
-    if (isNew || (shown.stream.close && shown.stream.close.offset + 1 < stream.head_offset)) {
-      shown?.stream.stop();
-      shown = {
-        ...streamView(page, page.path, stream, { runId, maxRows: ROWS }),
-        incarnation: stream.incarnation,
-      };
-      body.replaceChildren(shown.element);
+    if (!view || view.isOutdatedBy(stream)) {
+      view?.stop();
+      view = streamView(page, page.path, stream, { runId, maxRows: ROWS });
+      body.replaceChildren(view.element);
     }
     const trail = [
       stream.stream_id

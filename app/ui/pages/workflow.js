@@ -68,7 +68,7 @@ function sideCards(page, run, started, last) {
     const entries = Object.entries(values).map(([name, value]) => [name, preview(value)]);
     return entries.length > 0 && card(title, facts(Object.fromEntries(entries)));
   };
-  const channels = (run.channels ?? []).map(({ channel, kind }) => {
+  const channels = run.channels.map(({ channel, kind }) => {
     const below = path`channels/${channel}`;
     return h("li", link(page.link(kind === "linked" ? `${page.path}/${below}` : below), channel));
   });

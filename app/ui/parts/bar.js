@@ -28,6 +28,7 @@ export function askForToken() {
     content: field("Bearer token", input),
     action: "Use token",
     async submit({ text }) {
+      if (/[^ -~]/.test(text)) throw new Error("A token has only ASCII characters: copy it again.");
       const before = token.get();
       token.set(text.trim().replace(/^Bearer /i, ""));
       try {

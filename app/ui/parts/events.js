@@ -22,15 +22,7 @@ const SUBJECTS = [
   "channel",
   "identity",
 ];
-const CONTENTS = [
-  "message",
-  "reason",
-  "result",
-  "input",
-  "duration",
-  "details",
-  "search_attributes",
-];
+const CONTENTS = ["message", "reason", "result", "input", "duration", "details"];
 
 function gist(event) {
   const first = (names) => names.map((name) => event[name]).find((it) => (it ?? null) !== null);

@@ -14,21 +14,18 @@ export function ownedStreams(page) {
   const sourceOf = ({ stream_id, stream_name }) =>
     stream_id ? path`streams/${stream_id}` : `${page.path}/${path`streams/${stream_name}`}`;
   const nameOf = (summary) => summary.stream_name ?? summary.stream_id;
-  let shown = null;
+  let view = null;
 
   function draw(streams, runId) {
     const named = (name) => streams.find((it) => nameOf(it) === name);
-    const chosen = named(page.query.stream) ?? shown?.of(streams) ?? named("output") ?? streams[0];
+    const current = streams.find((it) => it.incarnation === view?.incarnation);
+    const chosen = named(page.query.stream) ?? current ?? named("output") ?? streams[0];
     element.hidden = !chosen;
     if (!chosen) return;
     const [source, ownRunId] = [sourceOf(chosen), chosen.stream_id ? null : runId];
-    // A reset opens a closed stream again, under a new run.
-    const mayHaveReopened = shown?.stream.isOver && shown.runId !== runId;
-    if (!shown?.of([chosen]) || mayHaveReopened) {
-      shown?.stream.stop();
-      const view = streamView(page, source, chosen, { runId: ownRunId, maxRows: ROWS });
-      const of = (list) => list.find((it) => it.incarnation === chosen.incarnation);
-      shown = { stream: view.stream, runId, of };
+    if (!view || view.isOutdatedBy(chosen)) {
+      view?.stop();
+      view = streamView(page, source, chosen, { runId: ownRunId, maxRows: ROWS });
       body.replaceChildren(view.element);
     }
     const pick = (summary) => () => {

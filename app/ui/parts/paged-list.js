@@ -1,26 +1,28 @@
 // A page that lists things: a filter, a table that keeps itself fresh, and links to more.
 
 import { h, render } from "../lib/dom.js";
-import { number } from "../lib/format.js";
+import { number, quoted } from "../lib/format.js";
 import { choice, empty, heading, table } from "./blocks.js";
 
 const PAGE_SIZE = 50;
 // A count reads all that it counts, so it is asked for less often than a page.
 const REFRESHES_PER_COUNT = 10;
 
-function filterForm(page, { example, presets }) {
+function filterForm(page, { idField, example, presets }) {
   const current = page.query.query ?? "";
-  const apply = (query) => location.assign(page.link(page.path, { query: query.trim() }));
+  const apply = (query) => location.assign(page.link(page.path, { query }));
   const input = h("input", {
     type: "search",
     value: current,
-    placeholder: example,
+    placeholder: `The start of an id, or a filter: ${example}`,
     spellcheck: "false",
     "aria-label": "Filter",
   });
   const onsubmit = (event) => {
     event.preventDefault();
-    apply(input.value);
+    const text = input.value.trim();
+    const isBareId = /^[^\s=<>]+$/.test(text);
+    apply(isBareId ? `${idField} STARTS_WITH ${quoted(text)}` : text);
   };
   const chips = Object.entries({ All: "", ...presets }).map(([label, query]) =>
     choice(label, query === current, () => apply(query)),

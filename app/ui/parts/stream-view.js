@@ -3,13 +3,11 @@
 import { parseExactly, token } from "../lib/api.js";
 import { h, oncePerFrame, render } from "../lib/dom.js";
 import { clock, counted, number, preview } from "../lib/format.js";
+import { Log, MAX_RECORDS } from "../lib/log.js";
 import { follow } from "../tailrace.js";
 import { badge, choice, failure, payload, toneOf } from "./blocks.js";
 import { longList } from "./long-list.js";
 
-const MAX_RECORDS = 200_000;
-const RECORDS_FORGOTTEN_TOGETHER = 20_000;
-const MAX_TOPIC_CHIPS = 12;
 const MAX_TEXT_RECORDS = 2000;
 const CAUSES = {
   activity_retry: "An activity was retried",
@@ -17,44 +15,6 @@ const CAUSES = {
   run_retry: "The run was retried",
   reset: "The workflow was reset",
 };
-
-/** The records that the view holds, and those of them that pass its topic. */
-class Log {
-  all = [];
-  shown = [];
-  topics = new Set();
-  withdrawn = new WeakSet();
-  countsWithdrawn = new WeakMap();
-  dataCount = 0;
-  withdrawnCount = 0;
-
-  constructor(topic) {
-    this.topic = topic;
-  }
-
-  add(record, withdrawn) {
-    this.all.push(record);
-    if (this.#passes(record)) this.shown.push(record);
-    if (record.kind === "data") this.dataCount += 1;
-    if (record.topic && this.topics.size < MAX_TOPIC_CHIPS) this.topics.add(record.topic);
-    if (record.kind === "superseded") this.countsWithdrawn.set(record, withdrawn.length);
-    for (const it of withdrawn) this.withdrawn.add(it);
-    this.withdrawnCount += withdrawn.length;
-    if (this.all.length > MAX_RECORDS + RECORDS_FORGOTTEN_TOGETHER) {
-      this.all = this.all.slice(-MAX_RECORDS);
-      this.showOnly(this.topic);
-    }
-  }
-
-  showOnly(topic) {
-    this.topic = topic;
-    this.shown = this.all.filter((record) => this.#passes(record));
-  }
-
-  #passes(record) {
-    return !this.topic || record.kind !== "data" || record.topic === this.topic;
-  }
-}
 
 function cells(log, record) {
   const place = [h("span.number", String(record.offset)), h("span.clock", clock(record.time))];
@@ -75,13 +35,11 @@ function cells(log, record) {
 /** The latest bodies run together, as a reader of tokens would see them. */
 function prose(log) {
   const latest = log.shown.slice(-MAX_TEXT_RECORDS).filter(({ kind }) => kind === "data");
-  const pieces = latest.map((record) => {
+  const pieces = latest.map((record, index) => {
     const text = typeof record.body === "string" ? record.body : `${preview(record.body)}\n`;
-    return h(
-      log.withdrawn.has(record) ? "del" : "span",
-      { "data-key": String(record.offset) },
-      text,
-    );
+    const isNewTopic = index > 0 && latest[index - 1].topic !== record.topic;
+    const key = { "data-key": String(record.offset) };
+    return h(log.withdrawn.has(record) ? "del" : "span", key, isNewTopic && "\n", text);
   });
   return h("div", log.shown.length > MAX_TEXT_RECORDS && "… ", pieces);
 }
@@ -104,7 +62,7 @@ function ending({ close, state, error }, log) {
   );
 }
 
-/** `summary` is the stream as a list or a description gave it. Its topic and form are in the address. */
+/** `summary` is the stream as the API last described it. */
 export function streamView(page, source, summary, { runId, maxRows }) {
   const log = new Log(page.query.topic);
   const [tools, text, end] = [h("div.toolbar"), h("div.prose", { tabindex: 0 }), h("div")];
@@ -165,5 +123,16 @@ export function streamView(page, source, summary, { runId, maxRows }) {
     onChange: draw,
   });
   draw();
-  return { element: h("div.stream", tools, list.element, text, end), stream };
+  return {
+    element: h("div.stream", tools, list.element, text, end),
+    incarnation: summary.incarnation,
+    stop: () => stream.stop(),
+    /** The name now means another stream, a reset undid the close, or trimming got ahead. */
+    isOutdatedBy({ incarnation, head_offset, closed, status }) {
+      const offsetAfterClose = (stream.close?.offset ?? Infinity) + 1;
+      const hasReopened = closed ? head_offset > offsetAfterClose : head_offset >= offsetAfterClose;
+      const wasOvertaken = stream.error?.reason === "stream_expired" && status !== "expired";
+      return incarnation !== summary.incarnation || hasReopened || wasOvertaken;
+    },
+  };
 }
