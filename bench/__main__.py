@@ -22,23 +22,24 @@ from bench.lab import CLUSTER_SETTINGS, Lab, Plan
 from bench.measure import explain
 from bench.processes import ROOT
 from bench.report import Report
+from bench.soak import soak
 
 OUTPUT = ROOT / ".bench"
 DEFAULT_LOADS = [*COMPARISONS, *CHECKS]
 MAX_OPEN_FILES = 65_536
 MAX_SETUP_SECONDS = 240
-MAX_TURNS_PER_RUN = 8
+MAX_TURNS_PER_RUN = 10
 
 
 def parse_arguments() -> argparse.Namespace:
-    loads = [*DEFAULT_LOADS]
+    loads = [*DEFAULT_LOADS, "soak"]
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     add = parser.add_argument
     add("loads", nargs="*", metavar="LOAD", help=", ".join(loads))
     add("--quick", action="store_true", help="one short, small run, whose figures mean nothing")
     add("--no-peers", action="store_true", help="leave out DBOS and Temporal")
     add("--runs", type=int, default=3, help="how many times each is measured (default: 3)")
-    add("--seconds", type=float, default=3, help="the length of a run (default: 3)")
+    add("--seconds", type=float, default=2.5, help="the length of a run (default: 2.5)")
     add("--minutes", type=int, default=10, help="the length of the soak (default: 10)")
     add("--output", type=Path, default=OUTPUT, help="for data, logs and results (default: .bench)")
     arguments = parser.parse_intermixed_args()
@@ -73,6 +74,8 @@ async def run(lab: Lab, names: list[str]) -> bool:
             await attempt(name, contest.compare(name), seconds, report)
     for name in filter(CHECKS.__contains__, names):
         await attempt(name, CHECKS[name](lab, report), seconds, report)
+    if "soak" in names:
+        await attempt("soak", soak(lab, report), seconds + 60 * plan.soak_minutes, report)
     report.end_table()
     return not report.has_failures
 

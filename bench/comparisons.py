@@ -99,7 +99,8 @@ class Contest:
     def __init__(self, lab: Lab, report: Report) -> None:
         self._lab = lab
         self._report = report
-        self._systems = {kind: kind(lab) for kind in (Tailrace, TwoNodes, *PEERS)}
+        kinds: list[Kind] = [Tailrace, TwoNodes, *PEERS]
+        self._systems = {kind: kind(lab) for kind in kinds}
         self._memory_rows: list[list[str]] = []
         self._peers = [peer for peer in PEERS if lab.plan.has_peers or not peer.needs]
         for peer in [peer for peer in self._peers if not peer.is_installed()]:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from app.store.embedded.cluster import Cluster
 from app.store.embedded.pid_file import PidFile
 from bench.drivers import TASK_QUEUE
 from bench.drivers.tailrace import NAMESPACE
-from bench.measure import BenchError, Sample, Window
+from bench.measure import BenchError, Sample, Window, closed_loop, until
 from bench.processes import HOST, MAX_STOP_SECONDS, Child, free_port, spawn
 from bench.usage import Pids, cpu_seconds
 from tailrace import Client
@@ -28,6 +29,12 @@ QUICK_SIZE_DIVISOR = 50
 IDLE_CORES = 0.2
 IDLE_CHECK_SECONDS = 0.15
 MAX_IDLE_CHECKS = 12
+IS_DRAINED = """
+SELECT NOT EXISTS (SELECT FROM tailrace.tasks)
+    AND NOT EXISTS (
+        SELECT FROM tailrace.jobs WHERE due_time <= tailrace.now() AND key <> 'sweep:all'
+    )
+"""
 
 
 @dataclass(frozen=True)
@@ -42,7 +49,7 @@ class Plan:
         return max(full // QUICK_SIZE_DIVISOR, 1) if self.is_quick else full
 
     def window(self, roles: Pids, share: float = 1) -> Window:
-        return Window(self.seconds * share / 6, self.seconds * share, roles)
+        return Window(self.seconds * share / 5, self.seconds * share, roles)
 
 
 @dataclass
@@ -62,6 +69,14 @@ class Site:
 
     async def sql(self, query: str, *arguments: object) -> list[Any]:
         return await run_sql(self.database_url, query, *arguments)
+
+    async def drain(self) -> None:
+        """Waits until no task is waiting and no job is due."""
+        connection = await asyncpg.connect(self.database_url)
+        try:
+            await until(partial(connection.fetchval, IS_DRAINED))
+        finally:
+            await connection.close()
 
 
 async def run_sql(url: str, query: str, *arguments: object) -> list[Any]:
@@ -146,3 +161,13 @@ class Lab:
                 taken.append(await turn())
             order.reverse()
         return samples
+
+    async def compare(
+        self, first: Site, second: Site, call: Callable[[Site], Awaitable[object]]
+    ) -> list[list[Sample]]:
+        """Times one call after another. That settles fast, so the runs are short."""
+        turns = [
+            partial(closed_loop, [partial(call, site)], self.plan.window(site.roles, share=0.2))
+            for site in (first, second)
+        ]
+        return await self.interleave(*turns)

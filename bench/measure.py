@@ -3,9 +3,9 @@
 import asyncio
 import secrets
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from bench.usage import Pids, cpu_seconds
 
@@ -70,11 +70,14 @@ def percentiles(latencies_seconds: Sequence[float]) -> Sample:
     return {f"p{rank}_ms": ordered[(len(ordered) - 1) * rank // 100] * 1000 for rank in (50, 99)}
 
 
-async def together(calls: Iterable[Coroutine[Any, Any, Result]]) -> list[Result]:
-    """Unlike `gather`, leaves nothing running after a failure."""
-    async with asyncio.TaskGroup() as group:
-        tasks = [group.create_task(call) for call in calls]
-    return [task.result() for task in tasks]
+async def together(calls: Iterable[Awaitable[Result]]) -> list[Result]:
+    """A `gather` that leaves nothing running after a failure."""
+    tasks = [asyncio.ensure_future(call) for call in calls]
+    try:
+        return await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
 
 
 async def closed_loop(callers: Sequence[Operation], window: Window, weight: int = 1) -> Sample:

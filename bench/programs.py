@@ -45,11 +45,24 @@ class Tokens:
 
 @workflow.defn
 class Steps:
-    """Runs activities one after another, and returns when each ran."""
-
     @workflow.run
-    async def run(self, count: int) -> list[float]:
+    async def run(self) -> None:
+        await workflow.wait_condition(lambda: False)
+
+    @workflow.update
+    async def advance(self, count: int) -> list[float]:
+        """Runs activities one after another, and returns when each ran."""
         return [
             await workflow.execute_activity(read_clock, start_to_close_timeout=ACTIVITY_TIMEOUT)
             for _ in range(count)
         ]
+
+
+@workflow.defn
+class Subscriber:
+    @workflow.run
+    async def run(self, stream_id: str) -> int:
+        count = 0
+        async for record in workflow.standalone_stream(stream_id).subscribe(from_offset=0):
+            count += record.kind == "data"
+        return count

@@ -12,7 +12,7 @@ from bench.measure import Sample
 ROLES = ("server", "postgres", "client", "worker")
 CPU_COLUMN = "CPU µs per operation: server / PostgreSQL / client / worker"
 CHECK_COLUMNS = ("Check", "Measured", "Against", "Ratio", "Target", "Met", CPU_COLUMN)
-UNITS = {"per_second": "/s", "_ms": " ms", "seconds": " s", "mb": " MB", "percent": "%"}
+UNITS = {"per_second": "/s", "_ms": " ms", "_seconds": " s", "_mb": " MB", "_percent": "%"}
 ABSENT = "-"
 
 

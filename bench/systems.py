@@ -16,10 +16,13 @@ from bench.usage import megabytes
 
 PEERS_PYTHON = ROOT / ".tools/bench/bin/python"
 TEMPORAL = ROOT / ".tools/temporal/bin/temporal"
-MAX_START_SECONDS = 60
-MAX_OVERRUN_SECONDS = 20
-# Limits that the loads would otherwise meet.
+MAX_START_SECONDS = 30
+MAX_OVERRUN_SECONDS = 15
+# By the number of workflows in flight. The loads on streams have no use for a fast queue.
+DBOS_POLLING_SECONDS = {0: 0.25, 1: 0.002, 50: 0.01}
+# Eager activities, and no limit that a load would meet.
 TEMPORAL_SETTINGS = {
+    "system.enableActivityEagerExecution": "true",
     "frontend.rps": 1_000_000,
     "frontend.namespaceRPS": 1_000_000,
     "frontend.namespaceCount": 100_000,
@@ -89,8 +92,10 @@ class System:
         await _answer(client)
         return client
 
-    async def _start_peer_worker(self, driver: str, address: str) -> Child:
-        worker = await self._spawn("worker", PEERS_PYTHON, "-m", f"bench.drivers.{driver}", address)
+    async def _start_peer_worker(self, driver: str, *arguments: str) -> Child:
+        worker = await self._spawn(
+            "worker", PEERS_PYTHON, "-m", f"bench.drivers.{driver}", *arguments
+        )
         await worker.wait_for_log("Working on")
         return worker
 
@@ -137,12 +142,22 @@ class Postgres(System):
 class Dbos(System):
     name = "DBOS"
     needs = (PEERS_PYTHON,)
+    _polling_seconds = 0.0
+
+    async def run(self, load: str, options: Mapping[str, int]) -> Sample:
+        """Polling is its one trade-off, so it is started again with the best rate for each load."""
+        polling_seconds = DBOS_POLLING_SECONDS[options.get("in_flight", 0)]
+        if polling_seconds != self._polling_seconds:
+            self._polling_seconds = polling_seconds
+            await self.stop()
+        return await super().run(load, options)
 
     async def _start(self) -> Child:
         self._roles["postgres"] = [self._lab.postgres_pid]
         url = await self._lab.create_database()
-        self._worker = await self._start_peer_worker("dbos", url)
-        return await self._start_client(PEERS_PYTHON, "dbos", url)
+        arguments = ("dbos", url, str(self._polling_seconds))
+        self._worker = await self._start_peer_worker(*arguments)
+        return await self._start_client(PEERS_PYTHON, *arguments)
 
     async def _take_turn(self, client: Child, load: str, options: Mapping[str, int]) -> Sample:
         """Its worker polls without rest, so it is suspended while the others take their turns."""
@@ -163,6 +178,6 @@ class Temporal(System):
         flags += ["--sqlite-pragma", "journal_mode=WAL", "--sqlite-pragma", "synchronous=FULL"]
         flags += [f"--dynamic-config-value={name}={it}" for name, it in TEMPORAL_SETTINGS.items()]
         server = await self._spawn("server", TEMPORAL, "server", "start-dev", *flags)
-        await server.wait_for_log(f"{HOST}:{port}")
+        await server.wait_for_log(f":{port}")
         await self._start_peer_worker("temporal", f"{HOST}:{port}")
         return await self._start_client(PEERS_PYTHON, "temporal", f"{HOST}:{port}")

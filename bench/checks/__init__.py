@@ -2,7 +2,19 @@
 
 from collections.abc import Awaitable, Callable
 
+from bench.checks import channels, readers, server, streams, workflows
 from bench.lab import Lab
 from bench.report import Report
 
-CHECKS: dict[str, Callable[[Lab, Report], Awaitable[None]]] = {}
+CHECKS: dict[str, Callable[[Lab, Report], Awaitable[None]]] = {
+    "startup": server.startup,
+    "overhead": server.overhead,
+    "steps": workflows.steps,
+    "lists": workflows.lists,
+    "long-stream": streams.long_stream,
+    "subscribers": streams.subscribers,
+    "notify": channels.notify,
+    "fan-out": channels.fan_out,
+    "stream-channel": channels.stream_channel,
+    "idle-readers": readers.idle_readers,
+}

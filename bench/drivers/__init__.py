@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from typing import Protocol
 
 TASK_QUEUE = "bench"
@@ -33,8 +33,14 @@ class Driver(StreamDriver, Protocol):
     def read_tokens(self, workflow_id: str) -> AsyncIterator[Token]: ...
 
 
-async def paced_tokens(count: int) -> AsyncIterator[Token]:
+def token_waits(count: int) -> Iterator[tuple[int, float]]:
+    """Each token's number, and the seconds until it is due."""
     start = time.monotonic()
     for number in range(count):
-        await asyncio.sleep(start + number / TOKENS_PER_SECOND - time.monotonic())
+        yield number, max(start + number / TOKENS_PER_SECOND - time.monotonic(), 0)
+
+
+async def paced_tokens(count: int) -> AsyncIterator[Token]:
+    for number, wait_seconds in token_waits(count):
+        await asyncio.sleep(wait_seconds)
         yield number, time.monotonic()

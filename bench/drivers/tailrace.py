@@ -23,7 +23,7 @@ class _Stream:
         return (await self._stream.close()).offset
 
 
-class _Tailrace:
+class TailraceDriver:
     def __init__(self, client: Client, reader: Client) -> None:
         self._client = client
         self._reader = reader
@@ -49,4 +49,6 @@ class _Tailrace:
 
 async def connect(*urls: str) -> Driver:
     """Writes through the first node, and reads through the last."""
-    return _Tailrace(Client(urls[0], namespace=NAMESPACE), Client(urls[-1], namespace=NAMESPACE))
+    return TailraceDriver(
+        Client(urls[0], namespace=NAMESPACE), Client(urls[-1], namespace=NAMESPACE)
+    )
