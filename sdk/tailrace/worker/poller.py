@@ -23,6 +23,8 @@ CONCURRENT_POLLS = 2
 POLL_WAIT_SECONDS = 45
 MAX_TASKS_PER_POLL = 100
 LAST_POLL_SECONDS = 2.0
+# A broken poll may have a task's start still committing, which a repeat made at once would miss.
+SETTLE_SECONDS = 0.2
 
 _log = logging.getLogger("tailrace.worker")
 
@@ -85,6 +87,7 @@ class Poller:
                 async for tasks in it:
                     self._start(poll, tasks)
         except ApiError:
+            await asyncio.sleep(SETTLE_SECONDS)
             await self._repeat(poll, POLL_WAIT_SECONDS, math.inf)
 
     async def _repeat(self, poll: _Poll, wait_seconds: float, retry_seconds: float) -> None:
