@@ -120,8 +120,9 @@ class Committer:
         for entry in [*batch, *extras]:
             if entry not in postponed:
                 entry.reply()
-        if has_written:
+        if has_written or workspace.effects:
             self._announce(workspace)
+        if has_written:
             metrics.observe_commit(len(batch) - len(postponed), time.perf_counter() - start_seconds)
 
     def _announce(self, workspace: Workspace) -> None:
