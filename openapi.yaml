@@ -15,6 +15,7 @@ tags:
 - name: Lists
 - name: Workers
 - name: Streams
+- name: Channels
 - name: Namespaces
 paths:
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}:
@@ -68,6 +69,9 @@ paths:
                 run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 started: false
+                status: null
+                result: any JSON value
+                failure: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -134,60 +138,54 @@ paths:
                 status: running
                 task_queue: chat
                 start_time: '2030-01-01T12:00:00Z'
-                close_time: '2030-01-01T12:00:00Z'
+                close_time: null
                 search_attributes: {}
                 workflow_id: chat-1
                 workflow_type: Chat
                 first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 memo: {}
-                parent:
-                  workflow_id: chat-1
-                  run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
-                  initiated_event_id: 0
+                parent: null
                 state_transition_count: 0
-                attempt: 0
+                attempt: 1
                 history_length: 0
                 history_bytes: 0
-                new_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                new_run_id: null
                 cancel_requested: false
                 task_timeout: 1.5s
                 run_timeout: 1.5s
                 execution_timeout: 1.5s
-                retry_policy: {}
-                cron_schedule: cron-schedule
-                first_task_time: '2030-01-01T12:00:00Z'
-                pending_workflow_task:
-                  state: backing_off
-                  attempt: 0
-                  next_attempt_time: '2030-01-01T12:00:00Z'
-                  started_time: '2030-01-01T12:00:00Z'
-                  last_failure:
-                    message: message
+                retry_policy: null
+                cron_schedule: null
+                first_task_time: null
+                pending_workflow_task: null
                 pending_activities:
-                - state: backing_off
-                  attempt: 0
-                  next_attempt_time: '2030-01-01T12:00:00Z'
-                  started_time: '2030-01-01T12:00:00Z'
-                  last_failure:
-                    message: message
+                - start_to_close_timeout: 1.5s
+                  schedule_to_close_timeout: 1.5s
+                  schedule_to_start_timeout: 1.5s
+                  heartbeat_timeout: 1.5s
+                  state: backing_off
+                  attempt: 1
+                  next_attempt_time: null
+                  started_time: null
+                  last_failure: null
                   activity_id: answer-1
                   activity_type: answer
                   task_queue: chat
-                  scheduled_event_id: 0
+                  scheduled_event_id: 1
                   scheduled_time: '2030-01-01T12:00:00Z'
-                  identity: identity
-                  heartbeat_time: '2030-01-01T12:00:00Z'
+                  identity: null
+                  heartbeat_time: null
                   heartbeat_details: any JSON value
                   cancel_requested: false
                 pending_timers:
                 - timer_id: timer-id
-                  started_event_id: 0
+                  started_event_id: 1
                   fire_time: '2030-01-01T12:00:00Z'
                 pending_children:
                 - workflow_id: chat-1
                   workflow_type: Chat
-                  run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
-                  initiated_event_id: 0
+                  run_id: null
+                  initiated_event_id: 1
                   parent_close_policy: terminate
                 pending_updates:
                 - pending-updates
@@ -196,13 +194,21 @@ paths:
                 streams:
                 - stream_name: output
                   stream_id: orders
-                  incarnation: incarnation
+                  incarnation: null
                 cursors:
-                - incarnation: incarnation
+                - stream_name: output
+                  stream_id: orders
+                  owner: null
+                  incarnation: incarnation
                   start_offset: 0
                   offset: 0
                   floor: 0
                   ended: false
+                channels:
+                - channel: news
+                  kind: independent
+                  pending_counter: null
+                  latest_counter: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -340,6 +346,8 @@ paths:
               example:
                 status: running
                 run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                result: any JSON value
+                failure: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -423,6 +431,8 @@ paths:
               example:
                 status: running
                 run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                result: any JSON value
+                failure: null
         '204':
           description: A reconnect after the final item.
         '400':
@@ -566,6 +576,7 @@ paths:
             example:
               workflow_type: Chat
               task_queue: chat
+              signal_input: Hello
       responses:
         '200':
           description: Success.
@@ -577,6 +588,9 @@ paths:
                 run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 started: false
+                status: null
+                result: any JSON value
+                failure: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -648,7 +662,9 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/QueryRequest'
-            example: {}
+            example:
+              input:
+                last: 10
       responses:
         '200':
           description: Success.
@@ -656,7 +672,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/QueryResponse'
-              example: {}
+              example:
+                result: any JSON value
+                failure: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -725,7 +743,9 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/UpdateRequest'
-            example: {}
+            example:
+              input: Hello
+              update_id: turn-1
       responses:
         '200':
           description: Success.
@@ -734,6 +754,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/UpdateResponse'
               example:
+                result: any JSON value
+                failure: null
                 update_id: update-id
                 run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 stage: requested
@@ -814,6 +836,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/UpdateResponse'
               example:
+                result: any JSON value
+                failure: null
                 update_id: update-id
                 run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 stage: requested
@@ -905,6 +929,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/UpdateResponse'
               example:
+                result: any JSON value
+                failure: null
                 update_id: update-id
                 run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 stage: requested
@@ -971,7 +997,8 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/StopRequest'
-            example: {}
+            example:
+              reason: The customer left.
       responses:
         '200':
           description: Success.
@@ -1038,7 +1065,8 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/StopRequest'
-            example: {}
+            example:
+              reason: The customer left.
       responses:
         '200':
           description: Success.
@@ -1217,28 +1245,55 @@ paths:
               example:
                 run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 events:
-                - type: WorkflowExecutionStarted
+                - event_id: 1
+                  type: WorkflowExecutionStarted
+                  event_time: '2030-01-01T12:00:00Z'
                   workflow_type: Chat
                   task_queue: chat
+                  run_timeout: 1.5s
+                  task_timeout: 1.5s
+                  execution_timeout: 1.5s
+                  retry_policy: null
+                  cron_schedule: null
+                  search_attributes: {}
                   workflow_id: chat-1
                   original_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                   first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  input: any JSON value
+                  memo: {}
+                  attempt: 1
+                  start_delay: 1.5s
+                  parent: null
+                  initiator: null
+                  continued_run_id: null
+                  continued_failure: null
+                  last_completion_result: any JSON value
+                  cursors:
+                  - stream_name: output
+                    stream_id: orders
+                    owner: null
+                    incarnation: incarnation
+                    from_offset: 0
                 stream_slices:
-                - incarnation: incarnation
+                - stream_name: output
+                  stream_id: orders
+                  owner: null
+                  incarnation: incarnation
                   from_offset: 0
                   to_offset: 0
-                  event_id: 0
+                  done: false
+                  event_id: null
                   records:
                   - offset: 0
                     kind: data
                     time: '2030-01-01T12:00:00Z'
                     body: any JSON value
-                    topic: topic
-                    metadata: {}
-                    producer_id: producer-id
-                    attempt: 0
-                    writer: 0
-                next_event_id: 0
+                    topic: tokens
+                    metadata: null
+                    producer_id: null
+                    attempt: 1
+                    writer: 1
+                next_event_id: 1
                 done: false
         '400':
           $ref: '#/components/responses/Invalid'
@@ -1346,114 +1401,37 @@ paths:
           content:
             text/event-stream:
               schema:
-                oneOf:
-                - $ref: '#/components/schemas/WorkflowExecutionStarted'
-                - $ref: '#/components/schemas/WorkflowTaskScheduled'
-                - $ref: '#/components/schemas/WorkflowTaskStarted'
-                - $ref: '#/components/schemas/WorkflowTaskCompleted'
-                - $ref: '#/components/schemas/WorkflowTaskFailed'
-                - $ref: '#/components/schemas/WorkflowTaskTimedOut'
-                - $ref: '#/components/schemas/ActivityTaskScheduled'
-                - $ref: '#/components/schemas/ActivityTaskCancelRequested'
-                - $ref: '#/components/schemas/ActivityTaskStarted'
-                - $ref: '#/components/schemas/ActivityTaskCompleted'
-                - $ref: '#/components/schemas/ActivityTaskFailed'
-                - $ref: '#/components/schemas/ActivityTaskTimedOut'
-                - $ref: '#/components/schemas/ActivityTaskCanceled'
-                - $ref: '#/components/schemas/TimerStarted'
-                - $ref: '#/components/schemas/TimerCanceled'
-                - $ref: '#/components/schemas/TimerFired'
-                - $ref: '#/components/schemas/MarkerRecorded'
-                - $ref: '#/components/schemas/UpsertWorkflowSearchAttributesEvent'
-                - $ref: '#/components/schemas/WorkflowExecutionSignaled'
-                - $ref: '#/components/schemas/WorkflowExecutionUpdateRequested'
-                - $ref: '#/components/schemas/WorkflowExecutionUpdateCompleted'
-                - $ref: '#/components/schemas/WorkflowExecutionUpdateRejected'
-                - $ref: '#/components/schemas/WorkflowExecutionCancelRequested'
-                - $ref: '#/components/schemas/StartChildWorkflowExecutionInitiated'
-                - $ref: '#/components/schemas/SignalExternalWorkflowExecutionInitiated'
-                - $ref: '#/components/schemas/RequestCancelExternalWorkflowExecutionInitiated'
-                - $ref: '#/components/schemas/ChildWorkflowExecutionStarted'
-                - $ref: '#/components/schemas/ChildWorkflowExecutionEnded'
-                - $ref: '#/components/schemas/ExternalDelivered'
-                - $ref: '#/components/schemas/ExternalFailed'
-                - $ref: '#/components/schemas/WorkflowExecutionCompleted'
-                - $ref: '#/components/schemas/WorkflowExecutionFailed'
-                - $ref: '#/components/schemas/WorkflowExecutionCanceled'
-                - $ref: '#/components/schemas/WorkflowExecutionTerminated'
-                - $ref: '#/components/schemas/WorkflowExecutionTimedOut'
-                - $ref: '#/components/schemas/WorkflowExecutionContinuedAsNew'
-                - $ref: '#/components/schemas/WorkflowStreamCreated'
-                - $ref: '#/components/schemas/WorkflowStreamRecordsAppended'
-                - $ref: '#/components/schemas/WorkflowStreamClosed'
-                - $ref: '#/components/schemas/WorkflowStreamSubscribed'
-                - $ref: '#/components/schemas/WorkflowStreamReadStarted'
-                - $ref: '#/components/schemas/WorkflowStreamReadCompleted'
-                - $ref: '#/components/schemas/WorkflowStreamCommandFailed'
-                - $ref: '#/components/schemas/NotificationChannelSubscribed'
-                - $ref: '#/components/schemas/NotificationChannelUnsubscribed'
-                discriminator:
-                  propertyName: type
-                  mapping:
-                    WorkflowExecutionStarted: '#/components/schemas/WorkflowExecutionStarted'
-                    WorkflowTaskScheduled: '#/components/schemas/WorkflowTaskScheduled'
-                    WorkflowTaskStarted: '#/components/schemas/WorkflowTaskStarted'
-                    WorkflowTaskCompleted: '#/components/schemas/WorkflowTaskCompleted'
-                    WorkflowTaskFailed: '#/components/schemas/WorkflowTaskFailed'
-                    WorkflowTaskTimedOut: '#/components/schemas/WorkflowTaskTimedOut'
-                    ActivityTaskScheduled: '#/components/schemas/ActivityTaskScheduled'
-                    ActivityTaskCancelRequested: '#/components/schemas/ActivityTaskCancelRequested'
-                    ActivityTaskStarted: '#/components/schemas/ActivityTaskStarted'
-                    ActivityTaskCompleted: '#/components/schemas/ActivityTaskCompleted'
-                    ActivityTaskFailed: '#/components/schemas/ActivityTaskFailed'
-                    ActivityTaskTimedOut: '#/components/schemas/ActivityTaskTimedOut'
-                    ActivityTaskCanceled: '#/components/schemas/ActivityTaskCanceled'
-                    TimerStarted: '#/components/schemas/TimerStarted'
-                    TimerCanceled: '#/components/schemas/TimerCanceled'
-                    TimerFired: '#/components/schemas/TimerFired'
-                    MarkerRecorded: '#/components/schemas/MarkerRecorded'
-                    UpsertWorkflowSearchAttributes: '#/components/schemas/UpsertWorkflowSearchAttributesEvent'
-                    WorkflowExecutionSignaled: '#/components/schemas/WorkflowExecutionSignaled'
-                    WorkflowExecutionUpdateRequested: '#/components/schemas/WorkflowExecutionUpdateRequested'
-                    WorkflowExecutionUpdateCompleted: '#/components/schemas/WorkflowExecutionUpdateCompleted'
-                    WorkflowExecutionUpdateRejected: '#/components/schemas/WorkflowExecutionUpdateRejected'
-                    WorkflowExecutionCancelRequested: '#/components/schemas/WorkflowExecutionCancelRequested'
-                    StartChildWorkflowExecutionInitiated: '#/components/schemas/StartChildWorkflowExecutionInitiated'
-                    SignalExternalWorkflowExecutionInitiated: '#/components/schemas/SignalExternalWorkflowExecutionInitiated'
-                    RequestCancelExternalWorkflowExecutionInitiated: '#/components/schemas/RequestCancelExternalWorkflowExecutionInitiated'
-                    ChildWorkflowExecutionStarted: '#/components/schemas/ChildWorkflowExecutionStarted'
-                    ChildWorkflowExecutionCompleted: '#/components/schemas/ChildWorkflowExecutionEnded'
-                    ChildWorkflowExecutionFailed: '#/components/schemas/ChildWorkflowExecutionEnded'
-                    ChildWorkflowExecutionCanceled: '#/components/schemas/ChildWorkflowExecutionEnded'
-                    ChildWorkflowExecutionTerminated: '#/components/schemas/ChildWorkflowExecutionEnded'
-                    ChildWorkflowExecutionTimedOut: '#/components/schemas/ChildWorkflowExecutionEnded'
-                    ExternalWorkflowExecutionSignaled: '#/components/schemas/ExternalDelivered'
-                    ExternalWorkflowExecutionCancelRequested: '#/components/schemas/ExternalDelivered'
-                    StartChildWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
-                    SignalExternalWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
-                    RequestCancelExternalWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
-                    WorkflowExecutionCompleted: '#/components/schemas/WorkflowExecutionCompleted'
-                    WorkflowExecutionFailed: '#/components/schemas/WorkflowExecutionFailed'
-                    WorkflowExecutionCanceled: '#/components/schemas/WorkflowExecutionCanceled'
-                    WorkflowExecutionTerminated: '#/components/schemas/WorkflowExecutionTerminated'
-                    WorkflowExecutionTimedOut: '#/components/schemas/WorkflowExecutionTimedOut'
-                    WorkflowExecutionContinuedAsNew: '#/components/schemas/WorkflowExecutionContinuedAsNew'
-                    WorkflowStreamCreated: '#/components/schemas/WorkflowStreamCreated'
-                    WorkflowStreamRecordsAppended: '#/components/schemas/WorkflowStreamRecordsAppended'
-                    WorkflowStreamClosed: '#/components/schemas/WorkflowStreamClosed'
-                    WorkflowStreamSubscribed: '#/components/schemas/WorkflowStreamSubscribed'
-                    WorkflowStreamReadStarted: '#/components/schemas/WorkflowStreamReadStarted'
-                    WorkflowStreamReadCompleted: '#/components/schemas/WorkflowStreamReadCompleted'
-                    WorkflowStreamCommandFailed: '#/components/schemas/WorkflowStreamCommandFailed'
-                    NotificationChannelSubscribed: '#/components/schemas/NotificationChannelSubscribed'
-                    NotificationChannelUnsubscribed: '#/components/schemas/NotificationChannelUnsubscribed'
+                $ref: '#/components/schemas/HistoryEvent'
               example:
+                event_id: 1
                 type: WorkflowExecutionStarted
+                event_time: '2030-01-01T12:00:00Z'
                 workflow_type: Chat
                 task_queue: chat
+                run_timeout: 1.5s
+                task_timeout: 1.5s
+                execution_timeout: 1.5s
+                retry_policy: null
+                cron_schedule: null
+                search_attributes: {}
                 workflow_id: chat-1
                 original_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                input: any JSON value
+                memo: {}
+                attempt: 1
+                start_delay: 1.5s
+                parent: null
+                initiator: null
+                continued_run_id: null
+                continued_failure: null
+                last_completion_result: any JSON value
+                cursors:
+                - stream_name: output
+                  stream_id: orders
+                  owner: null
+                  incarnation: incarnation
+                  from_offset: 0
         '204':
           description: A reconnect after the final item.
         '400':
@@ -1527,6 +1505,9 @@ paths:
                 run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 started: false
+                status: null
+                result: any JSON value
+                failure: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -1586,32 +1567,35 @@ paths:
               schema:
                 $ref: '#/components/schemas/ActivityDescription'
               example:
+                start_to_close_timeout: 1.5s
+                schedule_to_close_timeout: 1.5s
+                schedule_to_start_timeout: 1.5s
+                heartbeat_timeout: 1.5s
                 state: backing_off
-                attempt: 0
-                next_attempt_time: '2030-01-01T12:00:00Z'
-                started_time: '2030-01-01T12:00:00Z'
-                last_failure:
-                  message: message
+                attempt: 1
+                next_attempt_time: null
+                started_time: null
+                last_failure: null
                 activity_id: answer-1
                 activity_type: answer
                 task_queue: chat
-                scheduled_event_id: 0
+                scheduled_event_id: 1
                 scheduled_time: '2030-01-01T12:00:00Z'
-                identity: identity
-                heartbeat_time: '2030-01-01T12:00:00Z'
+                identity: null
+                heartbeat_time: null
                 heartbeat_details: any JSON value
                 cancel_requested: false
                 run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 status: running
                 start_time: '2030-01-01T12:00:00Z'
-                close_time: '2030-01-01T12:00:00Z'
+                close_time: null
                 search_attributes: {}
                 state_transition_count: 0
-                retry_policy: {}
+                retry_policy: null
                 streams:
                 - stream_name: output
                   stream_id: orders
-                  incarnation: incarnation
+                  incarnation: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -1743,6 +1727,8 @@ paths:
               example:
                 status: running
                 run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                result: any JSON value
+                failure: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -1826,6 +1812,8 @@ paths:
               example:
                 status: running
                 run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                result: any JSON value
+                failure: null
         '204':
           description: A reconnect after the final item.
         '400':
@@ -1889,7 +1877,8 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/StopRequest'
-            example: {}
+            example:
+              reason: The customer left.
       responses:
         '200':
           description: Success.
@@ -1956,7 +1945,8 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/StopRequest'
-            example: {}
+            example:
+              reason: The customer left.
       responses:
         '200':
           description: Success.
@@ -2046,17 +2036,14 @@ paths:
                   status: running
                   task_queue: chat
                   start_time: '2030-01-01T12:00:00Z'
-                  close_time: '2030-01-01T12:00:00Z'
+                  close_time: null
                   search_attributes: {}
                   workflow_id: chat-1
                   workflow_type: Chat
                   first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                   memo: {}
-                  parent:
-                    workflow_id: chat-1
-                    run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
-                    initiated_event_id: 0
-                next_page_token: next-page-token
+                  parent: null
+                next_page_token: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -2189,11 +2176,11 @@ paths:
                   status: running
                   task_queue: chat
                   start_time: '2030-01-01T12:00:00Z'
-                  close_time: '2030-01-01T12:00:00Z'
+                  close_time: null
                   search_attributes: {}
                   activity_id: answer-1
                   activity_type: answer
-                next_page_token: next-page-token
+                next_page_token: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -2265,10 +2252,10 @@ paths:
                     age: 1.5s
                   pollers:
                   - kind: workflow
-                    identity: identity
+                    identity: null
                     last_poll_time: '2030-01-01T12:00:00Z'
                     active: false
-                next_page_token: next-page-token
+                next_page_token: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -2334,7 +2321,7 @@ paths:
                   age: 1.5s
                 pollers:
                 - kind: workflow
-                  identity: identity
+                  identity: null
                   last_poll_time: '2030-01-01T12:00:00Z'
                   active: false
         '400':
@@ -2388,7 +2375,9 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/WorkflowPollRequest'
-            example: {}
+            example:
+              identity: worker-1
+              wait: 30s
       responses:
         '200':
           description: Success.
@@ -2402,36 +2391,62 @@ paths:
                   workflow_id: chat-1
                   run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                   workflow_type: Chat
-                  attempt: 0
+                  attempt: 1
                   task_timeout: 1.5s
-                  previous_started_event_id: 0
-                  started_event_id: 0
+                  previous_started_event_id: 1
+                  started_event_id: 1
                   continue_as_new_suggested: false
-                  query:
-                    name: name
+                  query: null
                   events:
-                  - type: WorkflowExecutionStarted
+                  - event_id: 1
+                    type: WorkflowExecutionStarted
+                    event_time: '2030-01-01T12:00:00Z'
                     workflow_type: Chat
                     task_queue: chat
+                    run_timeout: 1.5s
+                    task_timeout: 1.5s
+                    execution_timeout: 1.5s
+                    retry_policy: null
+                    cron_schedule: null
+                    search_attributes: {}
                     workflow_id: chat-1
                     original_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                     first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
-                  next_event_id: 0
+                    input: any JSON value
+                    memo: {}
+                    attempt: 1
+                    start_delay: 1.5s
+                    parent: null
+                    initiator: null
+                    continued_run_id: null
+                    continued_failure: null
+                    last_completion_result: any JSON value
+                    cursors:
+                    - stream_name: output
+                      stream_id: orders
+                      owner: null
+                      incarnation: incarnation
+                      from_offset: 0
+                  next_event_id: null
                   stream_slices:
-                  - incarnation: incarnation
+                  - stream_name: output
+                    stream_id: orders
+                    owner: null
+                    incarnation: incarnation
                     from_offset: 0
                     to_offset: 0
-                    event_id: 0
+                    done: false
+                    event_id: null
                     records:
                     - offset: 0
                       kind: data
                       time: '2030-01-01T12:00:00Z'
                       body: any JSON value
-                      topic: topic
-                      metadata: {}
-                      producer_id: producer-id
-                      attempt: 0
-                      writer: 0
+                      topic: tokens
+                      metadata: null
+                      producer_id: null
+                      attempt: 1
+                      writer: 1
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -2493,7 +2508,9 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/WorkflowPollRequest'
-            example: {}
+            example:
+              identity: worker-1
+              wait: 30s
       responses:
         '200':
           description: 'Server-sent events. The data of each unnamed event is one item. `event: end` means
@@ -2507,36 +2524,62 @@ paths:
                 workflow_id: chat-1
                 run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 workflow_type: Chat
-                attempt: 0
+                attempt: 1
                 task_timeout: 1.5s
-                previous_started_event_id: 0
-                started_event_id: 0
+                previous_started_event_id: 1
+                started_event_id: 1
                 continue_as_new_suggested: false
-                query:
-                  name: name
+                query: null
                 events:
-                - type: WorkflowExecutionStarted
+                - event_id: 1
+                  type: WorkflowExecutionStarted
+                  event_time: '2030-01-01T12:00:00Z'
                   workflow_type: Chat
                   task_queue: chat
+                  run_timeout: 1.5s
+                  task_timeout: 1.5s
+                  execution_timeout: 1.5s
+                  retry_policy: null
+                  cron_schedule: null
+                  search_attributes: {}
                   workflow_id: chat-1
                   original_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                   first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
-                next_event_id: 0
+                  input: any JSON value
+                  memo: {}
+                  attempt: 1
+                  start_delay: 1.5s
+                  parent: null
+                  initiator: null
+                  continued_run_id: null
+                  continued_failure: null
+                  last_completion_result: any JSON value
+                  cursors:
+                  - stream_name: output
+                    stream_id: orders
+                    owner: null
+                    incarnation: incarnation
+                    from_offset: 0
+                next_event_id: null
                 stream_slices:
-                - incarnation: incarnation
+                - stream_name: output
+                  stream_id: orders
+                  owner: null
+                  incarnation: incarnation
                   from_offset: 0
                   to_offset: 0
-                  event_id: 0
+                  done: false
+                  event_id: null
                   records:
                   - offset: 0
                     kind: data
                     time: '2030-01-01T12:00:00Z'
                     body: any JSON value
-                    topic: topic
-                    metadata: {}
-                    producer_id: producer-id
-                    attempt: 0
-                    writer: 0
+                    topic: tokens
+                    metadata: null
+                    producer_id: null
+                    attempt: 1
+                    writer: 1
         '204':
           description: A reconnect after the final item.
         '400':
@@ -2590,7 +2633,9 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/PollRequest'
-            example: {}
+            example:
+              identity: worker-1
+              wait: 30s
       responses:
         '200':
           description: Success.
@@ -2600,13 +2645,17 @@ paths:
                 $ref: '#/components/schemas/ActivityTasks'
               example:
                 tasks:
-                - task_token: task-token
+                - start_to_close_timeout: 1.5s
+                  schedule_to_close_timeout: 1.5s
+                  schedule_to_start_timeout: 1.5s
+                  heartbeat_timeout: 1.5s
+                  task_token: task-token
                   workflow_id: chat-1
                   run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                   activity_id: answer-1
                   activity_type: answer
                   input: any JSON value
-                  attempt: 0
+                  attempt: 1
                   heartbeat_details: any JSON value
                   scheduled_time: '2030-01-01T12:00:00Z'
                   started_time: '2030-01-01T12:00:00Z'
@@ -2671,7 +2720,9 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/PollRequest'
-            example: {}
+            example:
+              identity: worker-1
+              wait: 30s
       responses:
         '200':
           description: 'Server-sent events. The data of each unnamed event is one item. `event: end` means
@@ -2681,13 +2732,17 @@ paths:
               schema:
                 $ref: '#/components/schemas/ActivityTask'
               example:
+                start_to_close_timeout: 1.5s
+                schedule_to_close_timeout: 1.5s
+                schedule_to_start_timeout: 1.5s
+                heartbeat_timeout: 1.5s
                 task_token: task-token
                 workflow_id: chat-1
                 run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 activity_id: answer-1
                 activity_type: answer
                 input: any JSON value
-                attempt: 0
+                attempt: 1
                 heartbeat_details: any JSON value
                 scheduled_time: '2030-01-01T12:00:00Z'
                 started_time: '2030-01-01T12:00:00Z'
@@ -2803,7 +2858,8 @@ paths:
             example:
               task_token: task-token
               failure:
-                message: message
+                message: The card was declined.
+                type: PaymentError
       responses:
         '200':
           description: Success.
@@ -2912,6 +2968,7 @@ paths:
               $ref: '#/components/schemas/AnswerQuery'
             example:
               task_token: task-token
+              result: 42
       responses:
         '200':
           description: Success.
@@ -2966,6 +3023,7 @@ paths:
               $ref: '#/components/schemas/CompleteActivityTask'
             example:
               task_token: task-token
+              result: Hello
       responses:
         '200':
           description: Success.
@@ -3021,7 +3079,8 @@ paths:
             example:
               task_token: task-token
               failure:
-                message: message
+                message: The card was declined.
+                type: PaymentError
       responses:
         '200':
           description: Success.
@@ -3186,7 +3245,10 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/Replies'
-            example: {}
+            example:
+              activity_tasks:
+              - task_token: task-token
+                result: Hello
       responses:
         '200':
           description: Success.
@@ -3256,7 +3318,9 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/CreateStreamRequest'
-            example: {}
+            example:
+              lifecycle:
+                max_items: 100000
       responses:
         '200':
           description: Success.
@@ -3361,7 +3425,6 @@ paths:
       x-quota: read
       security:
       - bearer: []
-      - readToken: []
       - {}
       parameters:
       - name: namespace
@@ -3378,6 +3441,11 @@ paths:
           type: string
           minLength: 1
         example: orders
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
       responses:
         '200':
           description: Success.
@@ -3389,30 +3457,25 @@ paths:
                 stream_id: orders
                 stream_name: output
                 incarnation: incarnation
-                owner:
-                  first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                owner: null
                 status: open
                 base_offset: 0
                 head_offset: 0
                 stored_bytes: 0
                 closed: false
                 create_time: '2030-01-01T12:00:00Z'
-                close_time: '2030-01-01T12:00:00Z'
-                expire_time: '2030-01-01T12:00:00Z'
+                close_time: null
+                expire_time: null
                 lifecycle: {}
-                close:
-                  offset: 0
-                  kind: close
-                  time: '2030-01-01T12:00:00Z'
-                  status: completed
+                close: null
                 producers:
-                - producer_id: producer-id
-                  attempt: 0
-                  writer: 0
-                  sequence: 0
+                - producer_id: null
+                  attempt: 1
+                  writer: 1
+                  sequence: null
                   finished: false
-                  withdrawn_from: 0
-                  last_append_time: '2030-01-01T12:00:00Z'
+                  withdrawn_from: null
+                  last_append_time: null
                 consumers:
                 - workflow_id: chat-1
                   run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
@@ -3488,6 +3551,8 @@ paths:
                 first_offset: 0
                 next_offset: 0
                 count: 0
+                deduplicated: false
+                cancel_requested: false
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -3521,7 +3586,6 @@ paths:
       x-quota: poll
       security:
       - bearer: []
-      - readToken: []
       - {}
       parameters:
       - name: namespace
@@ -3635,6 +3699,11 @@ paths:
         schema:
           type: string
           minLength: 1
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
       responses:
         '200':
           description: Success.
@@ -3648,11 +3717,11 @@ paths:
                   kind: data
                   time: '2030-01-01T12:00:00Z'
                   body: any JSON value
-                  topic: topic
-                  metadata: {}
-                  producer_id: producer-id
-                  attempt: 0
-                  writer: 0
+                  topic: tokens
+                  metadata: null
+                  producer_id: null
+                  attempt: 1
+                  writer: 1
                 next_offset: 0
                 base_offset: 0
                 head_offset: 0
@@ -3745,6 +3814,8 @@ paths:
                 first_offset: 0
                 next_offset: 0
                 count: 0
+                deduplicated: false
+                cancel_requested: false
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -3778,7 +3849,6 @@ paths:
       x-quota: poll
       security:
       - bearer: []
-      - readToken: []
       - {}
       parameters:
       - name: namespace
@@ -3906,6 +3976,11 @@ paths:
         schema:
           type: string
           minLength: 1
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
       responses:
         '200':
           description: Success.
@@ -3919,11 +3994,11 @@ paths:
                   kind: data
                   time: '2030-01-01T12:00:00Z'
                   body: any JSON value
-                  topic: topic
-                  metadata: {}
-                  producer_id: producer-id
-                  attempt: 0
-                  writer: 0
+                  topic: tokens
+                  metadata: null
+                  producer_id: null
+                  attempt: 1
+                  writer: 1
                 next_offset: 0
                 base_offset: 0
                 head_offset: 0
@@ -4016,6 +4091,8 @@ paths:
                 first_offset: 0
                 next_offset: 0
                 count: 0
+                deduplicated: false
+                cancel_requested: false
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -4049,7 +4126,6 @@ paths:
       x-quota: poll
       security:
       - bearer: []
-      - readToken: []
       - {}
       parameters:
       - name: namespace
@@ -4177,6 +4253,11 @@ paths:
         schema:
           type: string
           minLength: 1
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
       responses:
         '200':
           description: Success.
@@ -4190,11 +4271,11 @@ paths:
                   kind: data
                   time: '2030-01-01T12:00:00Z'
                   body: any JSON value
-                  topic: topic
-                  metadata: {}
-                  producer_id: producer-id
-                  attempt: 0
-                  writer: 0
+                  topic: tokens
+                  metadata: null
+                  producer_id: null
+                  attempt: 1
+                  writer: 1
                 next_offset: 0
                 base_offset: 0
                 head_offset: 0
@@ -4253,7 +4334,11 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/Appends'
-            example: {}
+            example:
+              appends:
+              - source: streams/orders
+                records:
+                - body: Hello
       responses:
         '200':
           description: Success.
@@ -4263,7 +4348,8 @@ paths:
                 $ref: '#/components/schemas/AppendResults'
               example:
                 results:
-                - {}
+                - appended: null
+                  error: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -4397,6 +4483,9 @@ paths:
                 kind: close
                 time: '2030-01-01T12:00:00Z'
                 status: completed
+                result: any JSON value
+                failure: null
+                producer_id: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -4482,6 +4571,9 @@ paths:
                 kind: close
                 time: '2030-01-01T12:00:00Z'
                 status: completed
+                result: any JSON value
+                failure: null
+                producer_id: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -4567,6 +4659,9 @@ paths:
                 kind: close
                 time: '2030-01-01T12:00:00Z'
                 status: completed
+                result: any JSON value
+                failure: null
+                producer_id: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -4665,7 +4760,6 @@ paths:
       x-quota: poll
       security:
       - bearer: []
-      - readToken: []
       - {}
       parameters:
       - name: namespace
@@ -4789,6 +4883,11 @@ paths:
         description: The id of the last event received. It overrides the start in the URL.
         schema:
           type: string
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
       responses:
         '200':
           description: 'Server-sent events. The data of each unnamed event is one item. `event: end` means
@@ -4796,26 +4895,17 @@ paths:
           content:
             text/event-stream:
               schema:
-                oneOf:
-                - $ref: '#/components/schemas/DataRecord'
-                - $ref: '#/components/schemas/SupersededRecord'
-                - $ref: '#/components/schemas/CloseRecord'
-                discriminator:
-                  propertyName: kind
-                  mapping:
-                    data: '#/components/schemas/DataRecord'
-                    superseded: '#/components/schemas/SupersededRecord'
-                    close: '#/components/schemas/CloseRecord'
+                $ref: '#/components/schemas/StreamRecord'
               example:
                 offset: 0
                 kind: data
                 time: '2030-01-01T12:00:00Z'
                 body: any JSON value
-                topic: topic
-                metadata: {}
-                producer_id: producer-id
-                attempt: 0
-                writer: 0
+                topic: tokens
+                metadata: null
+                producer_id: null
+                attempt: 1
+                writer: 1
         '204':
           description: A reconnect after the final item.
         '400':
@@ -4854,7 +4944,6 @@ paths:
       x-quota: poll
       security:
       - bearer: []
-      - readToken: []
       - {}
       parameters:
       - name: namespace
@@ -4992,6 +5081,11 @@ paths:
         description: The id of the last event received. It overrides the start in the URL.
         schema:
           type: string
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
       responses:
         '200':
           description: 'Server-sent events. The data of each unnamed event is one item. `event: end` means
@@ -4999,26 +5093,17 @@ paths:
           content:
             text/event-stream:
               schema:
-                oneOf:
-                - $ref: '#/components/schemas/DataRecord'
-                - $ref: '#/components/schemas/SupersededRecord'
-                - $ref: '#/components/schemas/CloseRecord'
-                discriminator:
-                  propertyName: kind
-                  mapping:
-                    data: '#/components/schemas/DataRecord'
-                    superseded: '#/components/schemas/SupersededRecord'
-                    close: '#/components/schemas/CloseRecord'
+                $ref: '#/components/schemas/StreamRecord'
               example:
                 offset: 0
                 kind: data
                 time: '2030-01-01T12:00:00Z'
                 body: any JSON value
-                topic: topic
-                metadata: {}
-                producer_id: producer-id
-                attempt: 0
-                writer: 0
+                topic: tokens
+                metadata: null
+                producer_id: null
+                attempt: 1
+                writer: 1
         '204':
           description: A reconnect after the final item.
         '400':
@@ -5057,7 +5142,6 @@ paths:
       x-quota: poll
       security:
       - bearer: []
-      - readToken: []
       - {}
       parameters:
       - name: namespace
@@ -5195,6 +5279,11 @@ paths:
         description: The id of the last event received. It overrides the start in the URL.
         schema:
           type: string
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
       responses:
         '200':
           description: 'Server-sent events. The data of each unnamed event is one item. `event: end` means
@@ -5202,26 +5291,17 @@ paths:
           content:
             text/event-stream:
               schema:
-                oneOf:
-                - $ref: '#/components/schemas/DataRecord'
-                - $ref: '#/components/schemas/SupersededRecord'
-                - $ref: '#/components/schemas/CloseRecord'
-                discriminator:
-                  propertyName: kind
-                  mapping:
-                    data: '#/components/schemas/DataRecord'
-                    superseded: '#/components/schemas/SupersededRecord'
-                    close: '#/components/schemas/CloseRecord'
+                $ref: '#/components/schemas/StreamRecord'
               example:
                 offset: 0
                 kind: data
                 time: '2030-01-01T12:00:00Z'
                 body: any JSON value
-                topic: topic
-                metadata: {}
-                producer_id: producer-id
-                attempt: 0
-                writer: 0
+                topic: tokens
+                metadata: null
+                producer_id: null
+                attempt: 1
+                writer: 1
         '204':
           description: A reconnect after the final item.
         '400':
@@ -5261,7 +5341,6 @@ paths:
       x-quota: poll
       security:
       - bearer: []
-      - readToken: []
       - {}
       parameters:
       - name: namespace
@@ -5305,6 +5384,11 @@ paths:
       - name: last_event_id
         in: query
         description: The id of the last event received. It overrides the start in the URL.
+        schema:
+          type: string
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
         schema:
           type: string
       responses:
@@ -5353,7 +5437,6 @@ paths:
       x-quota: read
       security:
       - bearer: []
-      - readToken: []
       - {}
       parameters:
       - name: namespace
@@ -5384,6 +5467,11 @@ paths:
         schema:
           type: string
           minLength: 1
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
       responses:
         '200':
           description: Success.
@@ -5395,30 +5483,25 @@ paths:
                 stream_id: orders
                 stream_name: output
                 incarnation: incarnation
-                owner:
-                  first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                owner: null
                 status: open
                 base_offset: 0
                 head_offset: 0
                 stored_bytes: 0
                 closed: false
                 create_time: '2030-01-01T12:00:00Z'
-                close_time: '2030-01-01T12:00:00Z'
-                expire_time: '2030-01-01T12:00:00Z'
+                close_time: null
+                expire_time: null
                 lifecycle: {}
-                close:
-                  offset: 0
-                  kind: close
-                  time: '2030-01-01T12:00:00Z'
-                  status: completed
+                close: null
                 producers:
-                - producer_id: producer-id
-                  attempt: 0
-                  writer: 0
-                  sequence: 0
+                - producer_id: null
+                  attempt: 1
+                  writer: 1
+                  sequence: null
                   finished: false
-                  withdrawn_from: 0
-                  last_append_time: '2030-01-01T12:00:00Z'
+                  withdrawn_from: null
+                  last_append_time: null
                 consumers:
                 - workflow_id: chat-1
                   run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
@@ -5457,7 +5540,6 @@ paths:
       x-quota: read
       security:
       - bearer: []
-      - readToken: []
       - {}
       parameters:
       - name: namespace
@@ -5488,6 +5570,11 @@ paths:
         schema:
           type: string
           minLength: 1
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
       responses:
         '200':
           description: Success.
@@ -5499,30 +5586,25 @@ paths:
                 stream_id: orders
                 stream_name: output
                 incarnation: incarnation
-                owner:
-                  first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                owner: null
                 status: open
                 base_offset: 0
                 head_offset: 0
                 stored_bytes: 0
                 closed: false
                 create_time: '2030-01-01T12:00:00Z'
-                close_time: '2030-01-01T12:00:00Z'
-                expire_time: '2030-01-01T12:00:00Z'
+                close_time: null
+                expire_time: null
                 lifecycle: {}
-                close:
-                  offset: 0
-                  kind: close
-                  time: '2030-01-01T12:00:00Z'
-                  status: completed
+                close: null
                 producers:
-                - producer_id: producer-id
-                  attempt: 0
-                  writer: 0
-                  sequence: 0
+                - producer_id: null
+                  attempt: 1
+                  writer: 1
+                  sequence: null
                   finished: false
-                  withdrawn_from: 0
-                  last_append_time: '2030-01-01T12:00:00Z'
+                  withdrawn_from: null
+                  last_append_time: null
                 consumers:
                 - workflow_id: chat-1
                   run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
@@ -5611,18 +5693,17 @@ paths:
                 - stream_id: orders
                   stream_name: output
                   incarnation: incarnation
-                  owner:
-                    first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  owner: null
                   status: open
                   base_offset: 0
                   head_offset: 0
                   stored_bytes: 0
                   closed: false
                   create_time: '2030-01-01T12:00:00Z'
-                  close_time: '2030-01-01T12:00:00Z'
-                  expire_time: '2030-01-01T12:00:00Z'
+                  close_time: null
+                  expire_time: null
                   lifecycle: {}
-                next_page_token: next-page-token
+                next_page_token: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -5707,18 +5788,17 @@ paths:
                 - stream_id: orders
                   stream_name: output
                   incarnation: incarnation
-                  owner:
-                    first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  owner: null
                   status: open
                   base_offset: 0
                   head_offset: 0
                   stored_bytes: 0
                   closed: false
                   create_time: '2030-01-01T12:00:00Z'
-                  close_time: '2030-01-01T12:00:00Z'
-                  expire_time: '2030-01-01T12:00:00Z'
+                  close_time: null
+                  expire_time: null
                   lifecycle: {}
-                next_page_token: next-page-token
+                next_page_token: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -5799,18 +5879,17 @@ paths:
                 - stream_id: orders
                   stream_name: output
                   incarnation: incarnation
-                  owner:
-                    first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  owner: null
                   status: open
                   base_offset: 0
                   head_offset: 0
                   stored_bytes: 0
                   closed: false
                   create_time: '2030-01-01T12:00:00Z'
-                  close_time: '2030-01-01T12:00:00Z'
-                  expire_time: '2030-01-01T12:00:00Z'
+                  close_time: null
+                  expire_time: null
                   lifecycle: {}
-                next_page_token: next-page-token
+                next_page_token: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -5874,7 +5953,8 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/SubscribeRequest'
-            example: {}
+            example:
+              stream_id: orders
       responses:
         '200':
           description: Success.
@@ -6027,6 +6107,8 @@ paths:
                 $ref: '#/components/schemas/AdvanceConsumerResponse'
               example:
                 consumer_closed: false
+                successor_run_id: null
+                successor_start_offset: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -6045,6 +6127,1078 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '501':
           $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/channels/{channel}/notify:
+    post:
+      operationId: NotifyChannel
+      tags:
+      - Channels
+      summary: Notify a channel
+      description: 'Its listeners are handed the notification soon after the answer. Notifications may
+        be merged or
+
+        repeated, and each listener is in the end handed the highest counter.
+
+
+        Needs write access.'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: channel
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: news
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NotifyRequest'
+            example:
+              position: page-7
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NotifyResponse'
+              example:
+                listener_count: 0
+                advanced: false
+                latest_counter: 1
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/channels/{channel}/listeners:
+    post:
+      operationId: RegisterChannelListener
+      tags:
+      - Channels
+      summary: Have a channel's notifications posted to a URL
+      description: 'The latest, if there is one, is posted at once.
+
+
+        Needs write access.'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: channel
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: news
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RegisterRequest'
+            example:
+              callback:
+                url: https://hooks.example.com/orders
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RegisterResponse'
+              example:
+                listener_id: listener-id
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/channels/{channel}/listeners/{listener_id}:
+    delete:
+      operationId: UnregisterChannelListener
+      tags:
+      - Channels
+      summary: Remove a callback, if it is there
+      description: Needs write access.
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: channel
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: news
+      - name: listener_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: listener-id
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Empty'
+              example: {}
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/channels/{channel}/notifications:
+    get:
+      operationId: PollChannel
+      tags:
+      - Channels
+      summary: Read a channel's retained notifications above a counter
+      description: Needs read access.
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: channel
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: news
+      - name: after_counter
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+          default: 0
+      - name: incarnation
+        in: query
+        required: false
+        description: From an earlier answer. If the name now means another channel, the read starts over.
+        schema:
+          type: string
+          minLength: 1
+      - name: max_notifications
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 1000
+      - name: wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PollChannelResponse'
+              example:
+                notifications:
+                - channel: news
+                  counter: 1
+                  position: null
+                  metadata: {}
+                  linked_to: null
+                incarnation: null
+                gap: false
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/channels/{channel}/notifications/sse:
+    get:
+      operationId: PollChannelSse
+      tags:
+      - Channels
+      summary: Follow a channel
+      description: 'An SSE id is `<counter>-<incarnation>`. Only a stream''s channel ends, with its close.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: channel
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: news
+      - name: after_counter
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+          default: 0
+      - name: incarnation
+        in: query
+        required: false
+        description: From an earlier answer. If the name now means another channel, the read starts over.
+        schema:
+          type: string
+          minLength: 1
+      - name: max_notifications
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 1000
+      - name: wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+      - name: Last-Event-ID
+        in: header
+        description: The id of the last event received. It overrides the start in the URL.
+        schema:
+          type: string
+      - name: last_event_id
+        in: query
+        description: The id of the last event received. It overrides the start in the URL.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: 'Server-sent events. The data of each unnamed event is one item. `event: end` means
+            finished, and `event: problem` carries an error. After any other ending, reconnect with `Last-Event-ID`.'
+          content:
+            text/event-stream:
+              schema:
+                $ref: '#/components/schemas/FollowedNotification'
+              example:
+                channel: news
+                counter: 1
+                position: null
+                metadata: {}
+                linked_to: null
+        '204':
+          description: A reconnect after the final item.
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/channels/{channel}:
+    get:
+      operationId: DescribeChannel
+      tags:
+      - Channels
+      summary: Describe a channel and its listeners
+      description: Needs read access.
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: channel
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: news
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChannelDescription'
+              example:
+                channel: news
+                latest: null
+                listener_count: 0
+                retained_count: 0
+                kind: independent
+                linked_to: null
+                incarnation: null
+                listeners:
+                - kind: workflow
+                  workflow_id: chat-1
+                  run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/channels:
+    get:
+      operationId: ListChannels
+      tags:
+      - Channels
+      summary: List the independent channels, by name
+      description: 'A stream''s channel is listed only while it has listeners.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: visibility
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: page_size
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 100
+      - name: next_page_token
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 65536
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ListChannelsResponse'
+              example:
+                channels:
+                - channel: news
+                  latest: null
+                  listener_count: 0
+                  retained_count: 0
+                next_page_token: null
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/channels/{channel}/notify:
+    post:
+      operationId: NotifyLinkedChannel
+      tags:
+      - Channels
+      summary: Notify a run's channel
+      description: 'The run needs no subscription, and has the notification by the time of the answer.
+
+
+        Needs write access.'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: channel
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: news
+      - name: run_id
+        in: query
+        required: false
+        description: The default is the current run.
+        schema:
+          type: string
+          minLength: 1
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NotifyRequest'
+            example:
+              position: page-7
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NotifyResponse'
+              example:
+                listener_count: 0
+                advanced: false
+                latest_counter: 1
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/channels/{channel}/listeners:
+    post:
+      operationId: RegisterLinkedChannelListener
+      tags:
+      - Channels
+      summary: Have the notifications of a run's channel posted to a URL
+      description: 'A post that is held when the run closes is still made.
+
+
+        Needs write access.'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: channel
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: news
+      - name: run_id
+        in: query
+        required: false
+        description: The default is the current run.
+        schema:
+          type: string
+          minLength: 1
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RegisterRequest'
+            example:
+              callback:
+                url: https://hooks.example.com/orders
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RegisterResponse'
+              example:
+                listener_id: listener-id
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/channels/{channel}/listeners/{listener_id}:
+    delete:
+      operationId: UnregisterLinkedChannelListener
+      tags:
+      - Channels
+      summary: Remove a callback from a run's channel, if it is there
+      description: Needs write access.
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: channel
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: news
+      - name: listener_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: listener-id
+      - name: run_id
+        in: query
+        required: false
+        description: The default is the current run.
+        schema:
+          type: string
+          minLength: 1
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Empty'
+              example: {}
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/channels/{channel}/notifications:
+    get:
+      operationId: PollLinkedChannel
+      tags:
+      - Channels
+      summary: Read the retained notifications of a run's channel above a counter
+      description: 'A poll that is waiting when the run closes is answered at once.
+
+
+        Needs read access.'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: channel
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: news
+      - name: after_counter
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+          default: 0
+      - name: incarnation
+        in: query
+        required: false
+        description: From an earlier answer. If the name now means another channel, the read starts over.
+        schema:
+          type: string
+          minLength: 1
+      - name: max_notifications
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 1000
+      - name: wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+      - name: run_id
+        in: query
+        required: false
+        description: The default is the current run.
+        schema:
+          type: string
+          minLength: 1
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PollChannelResponse'
+              example:
+                notifications:
+                - channel: news
+                  counter: 1
+                  position: null
+                  metadata: {}
+                  linked_to: null
+                incarnation: null
+                gap: false
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/channels/{channel}/notifications/sse:
+    get:
+      operationId: PollLinkedChannelSse
+      tags:
+      - Channels
+      summary: Follow a run's channel until the run closes
+      description: Needs read access.
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: channel
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: news
+      - name: after_counter
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+          default: 0
+      - name: incarnation
+        in: query
+        required: false
+        description: From an earlier answer. If the name now means another channel, the read starts over.
+        schema:
+          type: string
+          minLength: 1
+      - name: max_notifications
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 1000
+      - name: wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+      - name: run_id
+        in: query
+        required: false
+        description: The default is the current run.
+        schema:
+          type: string
+          minLength: 1
+      - name: Last-Event-ID
+        in: header
+        description: The id of the last event received. It overrides the start in the URL.
+        schema:
+          type: string
+      - name: last_event_id
+        in: query
+        description: The id of the last event received. It overrides the start in the URL.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: 'Server-sent events. The data of each unnamed event is one item. `event: end` means
+            finished, and `event: problem` carries an error. After any other ending, reconnect with `Last-Event-ID`.'
+          content:
+            text/event-stream:
+              schema:
+                $ref: '#/components/schemas/FollowedNotification'
+              example:
+                channel: news
+                counter: 1
+                position: null
+                metadata: {}
+                linked_to: null
+        '204':
+          description: A reconnect after the final item.
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/channels/{channel}:
+    get:
+      operationId: DescribeLinkedChannel
+      tags:
+      - Channels
+      summary: Describe a run's channel and its listeners
+      description: Needs read access.
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: channel
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: news
+      - name: run_id
+        in: query
+        required: false
+        description: The default is the current run.
+        schema:
+          type: string
+          minLength: 1
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChannelDescription'
+              example:
+                channel: news
+                latest: null
+                listener_count: 0
+                retained_count: 0
+                kind: independent
+                linked_to: null
+                incarnation: null
+                listeners:
+                - kind: workflow
+                  workflow_id: chat-1
+                  run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
   /api/v1/namespaces/{namespace}/read-tokens:
@@ -6147,7 +7301,7 @@ paths:
               example:
                 name: name
                 retention: 1.5s
-                active_cluster: active-cluster
+                active_cluster: null
                 settings: {}
         '400':
           $ref: '#/components/responses/Invalid'
@@ -6204,9 +7358,9 @@ paths:
                 namespaces:
                 - name: name
                   retention: 1.5s
-                  active_cluster: active-cluster
+                  active_cluster: null
                   settings: {}
-                next_page_token: next-page-token
+                next_page_token: null
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -6255,7 +7409,7 @@ paths:
               example:
                 name: name
                 retention: 1.5s
-                active_cluster: active-cluster
+                active_cluster: null
                 settings: {}
         '400':
           $ref: '#/components/responses/Invalid'
@@ -6316,7 +7470,7 @@ paths:
               example:
                 name: name
                 retention: 1.5s
-                active_cluster: active-cluster
+                active_cluster: null
                 settings: {}
         '400':
           $ref: '#/components/responses/Invalid'
@@ -6344,28 +7498,24 @@ components:
         start_to_close_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
         schedule_to_close_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
         schedule_to_start_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
         heartbeat_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
@@ -6448,6 +7598,10 @@ components:
           items:
             $ref: '#/components/schemas/OpenStream'
       required:
+      - start_to_close_timeout
+      - schedule_to_close_timeout
+      - schedule_to_start_timeout
+      - heartbeat_timeout
       - state
       - attempt
       - next_attempt_time
@@ -6546,28 +7700,24 @@ components:
         start_to_close_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
         schedule_to_close_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
         schedule_to_start_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
         heartbeat_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
@@ -6594,6 +7744,10 @@ components:
           type: string
           format: date-time
       required:
+      - start_to_close_timeout
+      - schedule_to_close_timeout
+      - schedule_to_start_timeout
+      - heartbeat_timeout
       - task_token
       - workflow_id
       - run_id
@@ -6611,15 +7765,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: ActivityTaskCancelRequested
           type: string
-          default: ActivityTaskCancelRequested
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -6632,7 +7783,10 @@ components:
           - type: 'null'
           description: Null if the activity had already finished.
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
       - activity_id
       - scheduled_event_id
       title: ActivityTaskCancelRequested
@@ -6641,77 +7795,74 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: ActivityTaskCanceled
           type: string
-          default: ActivityTaskCanceled
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         activity_id:
           type: string
-          default: ''
         scheduled_event_id:
           type: integer
-          default: 0
         started_event_id:
           anyOf:
           - type: integer
           - type: 'null'
         details: {}
       required:
+      - event_id
       - type
+      - event_time
+      - activity_id
+      - scheduled_event_id
+      - started_event_id
+      - details
       title: ActivityTaskCanceled
     ActivityTaskCompleted:
       type: object
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: ActivityTaskCompleted
           type: string
-          default: ActivityTaskCompleted
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         activity_id:
           type: string
-          default: ''
         scheduled_event_id:
           type: integer
-          default: 0
         started_event_id:
           anyOf:
           - type: integer
           - type: 'null'
         result: {}
       required:
+      - event_id
       - type
+      - event_time
+      - activity_id
+      - scheduled_event_id
+      - started_event_id
+      - result
       title: ActivityTaskCompleted
     ActivityTaskFailed:
       type: object
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: ActivityTaskFailed
           type: string
-          default: ActivityTaskFailed
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         activity_id:
           type: string
-          default: ''
         scheduled_event_id:
           type: integer
-          default: 0
         started_event_id:
           anyOf:
           - type: integer
@@ -6719,7 +7870,12 @@ components:
         failure:
           $ref: '#/components/schemas/Failure'
       required:
+      - event_id
       - type
+      - event_time
+      - activity_id
+      - scheduled_event_id
+      - started_event_id
       - failure
       title: ActivityTaskFailed
     ActivityTaskScheduled:
@@ -6727,15 +7883,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: ActivityTaskScheduled
           type: string
-          default: ActivityTaskScheduled
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -6743,28 +7896,24 @@ components:
         start_to_close_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
         schedule_to_close_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
         schedule_to_start_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
         heartbeat_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
@@ -6781,8 +7930,17 @@ components:
         task_queue:
           type: string
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
+      - start_to_close_timeout
+      - schedule_to_close_timeout
+      - schedule_to_start_timeout
+      - heartbeat_timeout
       - activity_type
+      - input
+      - retry_policy
       - activity_id
       - task_queue
       title: ActivityTaskScheduled
@@ -6791,15 +7949,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: ActivityTaskStarted
           type: string
-          default: ActivityTaskStarted
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         activity_id:
           type: string
         scheduled_event_id:
@@ -6814,7 +7969,9 @@ components:
           type: string
           format: date-time
       required:
+      - event_id
       - type
+      - event_time
       - activity_id
       - scheduled_event_id
       - attempt
@@ -6827,21 +7984,16 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: ActivityTaskTimedOut
           type: string
-          default: ActivityTaskTimedOut
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         activity_id:
           type: string
-          default: ''
         scheduled_event_id:
           type: integer
-          default: 0
         started_event_id:
           anyOf:
           - type: integer
@@ -6856,7 +8008,12 @@ components:
         failure:
           $ref: '#/components/schemas/Failure'
       required:
+      - event_id
       - type
+      - event_time
+      - activity_id
+      - scheduled_event_id
+      - started_event_id
       - timeout_type
       - failure
       title: ActivityTaskTimedOut
@@ -6901,6 +8058,8 @@ components:
           - type: 'null'
       required:
       - consumer_closed
+      - successor_run_id
+      - successor_start_offset
       title: AdvanceConsumerResponse
     AnswerQuery:
       type: object
@@ -6979,14 +8138,14 @@ components:
           type: integer
         deduplicated:
           type: boolean
-          default: false
         cancel_requested:
           type: boolean
-          default: false
       required:
       - first_offset
       - next_offset
       - count
+      - deduplicated
+      - cancel_requested
       title: AppendResponse
     AppendResult:
       type: object
@@ -7000,6 +8159,9 @@ components:
           - $ref: '#/components/schemas/ItemProblem'
           - type: 'null'
       title: AppendResult
+      required:
+      - appended
+      - error
     AppendResults:
       type: object
       properties:
@@ -7059,17 +8221,68 @@ components:
           type: integer
           description: Counted up to 100,000.
         age:
-          anyOf:
-          - type: string
-          - type: number
           examples:
           - 1.5s
           description: How long the oldest task has waited.
+          type: string
       required:
       - kind
       - count
       - age
       title: Backlog
+    CallbackListener:
+      type: object
+      properties:
+        kind:
+          const: callback
+          type: string
+        listener_id:
+          type: string
+        url:
+          type: string
+        header_names:
+          type: array
+          items:
+            type: string
+        signed:
+          type: boolean
+        delivered_counter:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        in_flight_counter:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        pending_counter:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        attempts:
+          type: integer
+          description: How many posts have failed since the last that was delivered.
+        last_error:
+          anyOf:
+          - type: string
+          - type: 'null'
+        next_attempt_time:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+      required:
+      - kind
+      - listener_id
+      - url
+      - header_names
+      - signed
+      - delivered_counter
+      - in_flight_counter
+      - pending_counter
+      - attempts
+      - last_error
+      - next_attempt_time
+      title: CallbackListener
     CancelTimer:
       type: object
       properties:
@@ -7126,12 +8339,77 @@ components:
       - from_offset
       title: CarriedCursor
       additionalProperties: false
+    ChannelDescription:
+      type: object
+      properties:
+        channel:
+          type: string
+        latest:
+          anyOf:
+          - $ref: '#/components/schemas/Notification'
+          - type: 'null'
+        listener_count:
+          type: integer
+        retained_count:
+          type: integer
+        kind:
+          enum:
+          - independent
+          - linked
+          type: string
+        linked_to:
+          anyOf:
+          - $ref: '#/components/schemas/LinkedTo'
+          - type: 'null'
+        incarnation:
+          anyOf:
+          - type: string
+          - type: 'null'
+        listeners:
+          type: array
+          items:
+            oneOf:
+            - $ref: '#/components/schemas/WorkflowListener'
+            - $ref: '#/components/schemas/CallbackListener'
+            discriminator:
+              propertyName: kind
+              mapping:
+                workflow: '#/components/schemas/WorkflowListener'
+                callback: '#/components/schemas/CallbackListener'
+      required:
+      - channel
+      - latest
+      - listener_count
+      - retained_count
+      - kind
+      - linked_to
+      - incarnation
+      - listeners
+      title: ChannelDescription
+    ChannelSummary:
+      type: object
+      properties:
+        channel:
+          type: string
+        latest:
+          anyOf:
+          - $ref: '#/components/schemas/Notification'
+          - type: 'null'
+        listener_count:
+          type: integer
+        retained_count:
+          type: integer
+      required:
+      - channel
+      - latest
+      - listener_count
+      - retained_count
+      title: ChannelSummary
     ChildWorkflowExecutionEnded:
       type: object
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           enum:
           - ChildWorkflowExecutionCompleted
@@ -7143,7 +8421,6 @@ components:
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         initiated_event_id:
           type: integer
         workflow_id:
@@ -7160,10 +8437,15 @@ components:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
       required:
+      - event_id
       - type
+      - event_time
       - initiated_event_id
       - workflow_id
+      - run_id
       - started_event_id
+      - result
+      - failure
       title: ChildWorkflowExecutionEnded
       description: The end of the child's whole chain.
     ChildWorkflowExecutionStarted:
@@ -7171,15 +8453,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: ChildWorkflowExecutionStarted
           type: string
-          default: ChildWorkflowExecutionStarted
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         initiated_event_id:
           type: integer
         workflow_id:
@@ -7189,9 +8468,12 @@ components:
           - type: string
           - type: 'null'
       required:
+      - event_id
       - type
+      - event_time
       - initiated_event_id
       - workflow_id
+      - run_id
       title: ChildWorkflowExecutionStarted
     CloseRecord:
       type: object
@@ -7226,6 +8508,9 @@ components:
       - kind
       - time
       - status
+      - result
+      - failure
+      - producer_id
       title: CloseRecord
       description: 'The last record: how the stream ended.'
     CloseRequest:
@@ -7291,6 +8576,56 @@ components:
       - type
       title: CloseStream
       additionalProperties: false
+    Command:
+      title: Command
+      oneOf:
+      - $ref: '#/components/schemas/ScheduleActivityTask'
+      - $ref: '#/components/schemas/RequestCancelActivityTask'
+      - $ref: '#/components/schemas/StartTimer'
+      - $ref: '#/components/schemas/CancelTimer'
+      - $ref: '#/components/schemas/RecordMarker'
+      - $ref: '#/components/schemas/StartChildWorkflowExecution'
+      - $ref: '#/components/schemas/SignalExternalWorkflowExecution'
+      - $ref: '#/components/schemas/RequestCancelExternalWorkflowExecution'
+      - $ref: '#/components/schemas/CompleteUpdate'
+      - $ref: '#/components/schemas/RejectUpdate'
+      - $ref: '#/components/schemas/UpsertWorkflowSearchAttributes'
+      - $ref: '#/components/schemas/CompleteWorkflowExecution'
+      - $ref: '#/components/schemas/FailWorkflowExecution'
+      - $ref: '#/components/schemas/CancelWorkflowExecution'
+      - $ref: '#/components/schemas/ContinueAsNewWorkflowExecution'
+      - $ref: '#/components/schemas/CreateStream'
+      - $ref: '#/components/schemas/AppendStreamRecords'
+      - $ref: '#/components/schemas/CloseStream'
+      - $ref: '#/components/schemas/SubscribeStream'
+      - $ref: '#/components/schemas/ReadStream'
+      - $ref: '#/components/schemas/SubscribeNotificationChannel'
+      - $ref: '#/components/schemas/UnsubscribeNotificationChannel'
+      discriminator:
+        propertyName: type
+        mapping:
+          ScheduleActivityTask: '#/components/schemas/ScheduleActivityTask'
+          RequestCancelActivityTask: '#/components/schemas/RequestCancelActivityTask'
+          StartTimer: '#/components/schemas/StartTimer'
+          CancelTimer: '#/components/schemas/CancelTimer'
+          RecordMarker: '#/components/schemas/RecordMarker'
+          StartChildWorkflowExecution: '#/components/schemas/StartChildWorkflowExecution'
+          SignalExternalWorkflowExecution: '#/components/schemas/SignalExternalWorkflowExecution'
+          RequestCancelExternalWorkflowExecution: '#/components/schemas/RequestCancelExternalWorkflowExecution'
+          CompleteUpdate: '#/components/schemas/CompleteUpdate'
+          RejectUpdate: '#/components/schemas/RejectUpdate'
+          UpsertWorkflowSearchAttributes: '#/components/schemas/UpsertWorkflowSearchAttributes'
+          CompleteWorkflowExecution: '#/components/schemas/CompleteWorkflowExecution'
+          FailWorkflowExecution: '#/components/schemas/FailWorkflowExecution'
+          CancelWorkflowExecution: '#/components/schemas/CancelWorkflowExecution'
+          ContinueAsNewWorkflowExecution: '#/components/schemas/ContinueAsNewWorkflowExecution'
+          CreateStream: '#/components/schemas/CreateStream'
+          AppendStreamRecords: '#/components/schemas/AppendStreamRecords'
+          CloseStream: '#/components/schemas/CloseStream'
+          SubscribeStream: '#/components/schemas/SubscribeStream'
+          ReadStream: '#/components/schemas/ReadStream'
+          SubscribeNotificationChannel: '#/components/schemas/SubscribeNotificationChannel'
+          UnsubscribeNotificationChannel: '#/components/schemas/UnsubscribeNotificationChannel'
     CompleteActivityTask:
       type: object
       properties:
@@ -7342,54 +8677,7 @@ components:
         commands:
           type: array
           items:
-            oneOf:
-            - $ref: '#/components/schemas/ScheduleActivityTask'
-            - $ref: '#/components/schemas/RequestCancelActivityTask'
-            - $ref: '#/components/schemas/StartTimer'
-            - $ref: '#/components/schemas/CancelTimer'
-            - $ref: '#/components/schemas/RecordMarker'
-            - $ref: '#/components/schemas/StartChildWorkflowExecution'
-            - $ref: '#/components/schemas/SignalExternalWorkflowExecution'
-            - $ref: '#/components/schemas/RequestCancelExternalWorkflowExecution'
-            - $ref: '#/components/schemas/CompleteUpdate'
-            - $ref: '#/components/schemas/RejectUpdate'
-            - $ref: '#/components/schemas/UpsertWorkflowSearchAttributes'
-            - $ref: '#/components/schemas/CompleteWorkflowExecution'
-            - $ref: '#/components/schemas/FailWorkflowExecution'
-            - $ref: '#/components/schemas/CancelWorkflowExecution'
-            - $ref: '#/components/schemas/ContinueAsNewWorkflowExecution'
-            - $ref: '#/components/schemas/CreateStream'
-            - $ref: '#/components/schemas/AppendStreamRecords'
-            - $ref: '#/components/schemas/CloseStream'
-            - $ref: '#/components/schemas/SubscribeStream'
-            - $ref: '#/components/schemas/ReadStream'
-            - $ref: '#/components/schemas/SubscribeNotificationChannel'
-            - $ref: '#/components/schemas/UnsubscribeNotificationChannel'
-            discriminator:
-              propertyName: type
-              mapping:
-                ScheduleActivityTask: '#/components/schemas/ScheduleActivityTask'
-                RequestCancelActivityTask: '#/components/schemas/RequestCancelActivityTask'
-                StartTimer: '#/components/schemas/StartTimer'
-                CancelTimer: '#/components/schemas/CancelTimer'
-                RecordMarker: '#/components/schemas/RecordMarker'
-                StartChildWorkflowExecution: '#/components/schemas/StartChildWorkflowExecution'
-                SignalExternalWorkflowExecution: '#/components/schemas/SignalExternalWorkflowExecution'
-                RequestCancelExternalWorkflowExecution: '#/components/schemas/RequestCancelExternalWorkflowExecution'
-                CompleteUpdate: '#/components/schemas/CompleteUpdate'
-                RejectUpdate: '#/components/schemas/RejectUpdate'
-                UpsertWorkflowSearchAttributes: '#/components/schemas/UpsertWorkflowSearchAttributes'
-                CompleteWorkflowExecution: '#/components/schemas/CompleteWorkflowExecution'
-                FailWorkflowExecution: '#/components/schemas/FailWorkflowExecution'
-                CancelWorkflowExecution: '#/components/schemas/CancelWorkflowExecution'
-                ContinueAsNewWorkflowExecution: '#/components/schemas/ContinueAsNewWorkflowExecution'
-                CreateStream: '#/components/schemas/CreateStream'
-                AppendStreamRecords: '#/components/schemas/AppendStreamRecords'
-                CloseStream: '#/components/schemas/CloseStream'
-                SubscribeStream: '#/components/schemas/SubscribeStream'
-                ReadStream: '#/components/schemas/ReadStream'
-                SubscribeNotificationChannel: '#/components/schemas/SubscribeNotificationChannel'
-                UnsubscribeNotificationChannel: '#/components/schemas/UnsubscribeNotificationChannel'
+            $ref: '#/components/schemas/Command'
       required:
       - task_token
       title: CompleteWorkflowTask
@@ -7562,12 +8850,36 @@ components:
       properties: {}
       title: Empty
       description: A success with nothing to say.
+    Endpoint:
+      type: object
+      properties:
+        url:
+          type: string
+          maxLength: 2048
+          description: It must match one of the server's `--callback-allow` patterns.
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+          maxProperties: 32
+          default: {}
+        secret:
+          anyOf:
+          - type: string
+            maxLength: 256
+          - type: 'null'
+          description: 'Signs each post as Standard Webhooks do: `whsec_` and a base64 key, or the key
+            as text.'
+      required:
+      - url
+      title: Endpoint
+      description: Where notifications are posted.
+      additionalProperties: false
     ExternalDelivered:
       type: object
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           enum:
           - ExternalWorkflowExecutionSignaled
@@ -7576,7 +8888,6 @@ components:
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         initiated_event_id:
           type: integer
         workflow_id:
@@ -7586,16 +8897,18 @@ components:
           - type: string
           - type: 'null'
       required:
+      - event_id
       - type
+      - event_time
       - initiated_event_id
       - workflow_id
+      - run_id
       title: ExternalDelivered
     ExternalFailed:
       type: object
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           enum:
           - StartChildWorkflowExecutionFailed
@@ -7605,7 +8918,6 @@ components:
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         initiated_event_id:
           type: integer
         workflow_id:
@@ -7620,9 +8932,12 @@ components:
         failure:
           $ref: '#/components/schemas/Failure'
       required:
+      - event_id
       - type
+      - event_time
       - initiated_event_id
       - workflow_id
+      - run_id
       - cause
       - failure
       title: ExternalFailed
@@ -7706,16 +9021,7 @@ components:
           type: string
         record:
           anyOf:
-          - oneOf:
-            - $ref: '#/components/schemas/DataRecord'
-            - $ref: '#/components/schemas/SupersededRecord'
-            - $ref: '#/components/schemas/CloseRecord'
-            discriminator:
-              propertyName: kind
-              mapping:
-                data: '#/components/schemas/DataRecord'
-                superseded: '#/components/schemas/SupersededRecord'
-                close: '#/components/schemas/CloseRecord'
+          - $ref: '#/components/schemas/StreamRecord'
           - type: 'null'
         error:
           anyOf:
@@ -7735,6 +9041,34 @@ components:
       - producer_id
       title: FinishWritingRequest
       additionalProperties: false
+    FollowedNotification:
+      type: object
+      properties:
+        channel:
+          type: string
+        counter:
+          type: integer
+        position:
+          anyOf:
+          - type: string
+          - type: 'null'
+        metadata:
+          type: object
+          additionalProperties: true
+        linked_to:
+          anyOf:
+          - $ref: '#/components/schemas/LinkedTo'
+          - type: 'null'
+        gap:
+          type: boolean
+          description: Present, and true, on the first notification after a gap.
+      required:
+      - channel
+      - counter
+      - position
+      - metadata
+      - linked_to
+      title: FollowedNotification
     HeartbeatResponse:
       type: object
       properties:
@@ -7743,6 +9077,109 @@ components:
       required:
       - cancel_requested
       title: HeartbeatResponse
+    HistoryEvent:
+      title: HistoryEvent
+      oneOf:
+      - $ref: '#/components/schemas/WorkflowExecutionStarted'
+      - $ref: '#/components/schemas/WorkflowTaskScheduled'
+      - $ref: '#/components/schemas/WorkflowTaskStarted'
+      - $ref: '#/components/schemas/WorkflowTaskCompleted'
+      - $ref: '#/components/schemas/WorkflowTaskFailed'
+      - $ref: '#/components/schemas/WorkflowTaskTimedOut'
+      - $ref: '#/components/schemas/ActivityTaskScheduled'
+      - $ref: '#/components/schemas/ActivityTaskCancelRequested'
+      - $ref: '#/components/schemas/ActivityTaskStarted'
+      - $ref: '#/components/schemas/ActivityTaskCompleted'
+      - $ref: '#/components/schemas/ActivityTaskFailed'
+      - $ref: '#/components/schemas/ActivityTaskTimedOut'
+      - $ref: '#/components/schemas/ActivityTaskCanceled'
+      - $ref: '#/components/schemas/TimerStarted'
+      - $ref: '#/components/schemas/TimerCanceled'
+      - $ref: '#/components/schemas/TimerFired'
+      - $ref: '#/components/schemas/MarkerRecorded'
+      - $ref: '#/components/schemas/UpsertWorkflowSearchAttributesEvent'
+      - $ref: '#/components/schemas/WorkflowExecutionSignaled'
+      - $ref: '#/components/schemas/WorkflowExecutionUpdateRequested'
+      - $ref: '#/components/schemas/WorkflowExecutionUpdateCompleted'
+      - $ref: '#/components/schemas/WorkflowExecutionUpdateRejected'
+      - $ref: '#/components/schemas/WorkflowExecutionCancelRequested'
+      - $ref: '#/components/schemas/StartChildWorkflowExecutionInitiated'
+      - $ref: '#/components/schemas/SignalExternalWorkflowExecutionInitiated'
+      - $ref: '#/components/schemas/RequestCancelExternalWorkflowExecutionInitiated'
+      - $ref: '#/components/schemas/ChildWorkflowExecutionStarted'
+      - $ref: '#/components/schemas/ChildWorkflowExecutionEnded'
+      - $ref: '#/components/schemas/ExternalDelivered'
+      - $ref: '#/components/schemas/ExternalFailed'
+      - $ref: '#/components/schemas/WorkflowExecutionCompleted'
+      - $ref: '#/components/schemas/WorkflowExecutionFailed'
+      - $ref: '#/components/schemas/WorkflowExecutionCanceled'
+      - $ref: '#/components/schemas/WorkflowExecutionTerminated'
+      - $ref: '#/components/schemas/WorkflowExecutionTimedOut'
+      - $ref: '#/components/schemas/WorkflowExecutionContinuedAsNew'
+      - $ref: '#/components/schemas/WorkflowStreamCreated'
+      - $ref: '#/components/schemas/WorkflowStreamRecordsAppended'
+      - $ref: '#/components/schemas/WorkflowStreamClosed'
+      - $ref: '#/components/schemas/WorkflowStreamSubscribed'
+      - $ref: '#/components/schemas/WorkflowStreamReadStarted'
+      - $ref: '#/components/schemas/WorkflowStreamReadCompleted'
+      - $ref: '#/components/schemas/WorkflowStreamCommandFailed'
+      - $ref: '#/components/schemas/NotificationChannelSubscribed'
+      - $ref: '#/components/schemas/NotificationChannelUnsubscribed'
+      discriminator:
+        propertyName: type
+        mapping:
+          WorkflowExecutionStarted: '#/components/schemas/WorkflowExecutionStarted'
+          WorkflowTaskScheduled: '#/components/schemas/WorkflowTaskScheduled'
+          WorkflowTaskStarted: '#/components/schemas/WorkflowTaskStarted'
+          WorkflowTaskCompleted: '#/components/schemas/WorkflowTaskCompleted'
+          WorkflowTaskFailed: '#/components/schemas/WorkflowTaskFailed'
+          WorkflowTaskTimedOut: '#/components/schemas/WorkflowTaskTimedOut'
+          ActivityTaskScheduled: '#/components/schemas/ActivityTaskScheduled'
+          ActivityTaskCancelRequested: '#/components/schemas/ActivityTaskCancelRequested'
+          ActivityTaskStarted: '#/components/schemas/ActivityTaskStarted'
+          ActivityTaskCompleted: '#/components/schemas/ActivityTaskCompleted'
+          ActivityTaskFailed: '#/components/schemas/ActivityTaskFailed'
+          ActivityTaskTimedOut: '#/components/schemas/ActivityTaskTimedOut'
+          ActivityTaskCanceled: '#/components/schemas/ActivityTaskCanceled'
+          TimerStarted: '#/components/schemas/TimerStarted'
+          TimerCanceled: '#/components/schemas/TimerCanceled'
+          TimerFired: '#/components/schemas/TimerFired'
+          MarkerRecorded: '#/components/schemas/MarkerRecorded'
+          UpsertWorkflowSearchAttributes: '#/components/schemas/UpsertWorkflowSearchAttributesEvent'
+          WorkflowExecutionSignaled: '#/components/schemas/WorkflowExecutionSignaled'
+          WorkflowExecutionUpdateRequested: '#/components/schemas/WorkflowExecutionUpdateRequested'
+          WorkflowExecutionUpdateCompleted: '#/components/schemas/WorkflowExecutionUpdateCompleted'
+          WorkflowExecutionUpdateRejected: '#/components/schemas/WorkflowExecutionUpdateRejected'
+          WorkflowExecutionCancelRequested: '#/components/schemas/WorkflowExecutionCancelRequested'
+          StartChildWorkflowExecutionInitiated: '#/components/schemas/StartChildWorkflowExecutionInitiated'
+          SignalExternalWorkflowExecutionInitiated: '#/components/schemas/SignalExternalWorkflowExecutionInitiated'
+          RequestCancelExternalWorkflowExecutionInitiated: '#/components/schemas/RequestCancelExternalWorkflowExecutionInitiated'
+          ChildWorkflowExecutionStarted: '#/components/schemas/ChildWorkflowExecutionStarted'
+          ChildWorkflowExecutionCompleted: '#/components/schemas/ChildWorkflowExecutionEnded'
+          ChildWorkflowExecutionFailed: '#/components/schemas/ChildWorkflowExecutionEnded'
+          ChildWorkflowExecutionCanceled: '#/components/schemas/ChildWorkflowExecutionEnded'
+          ChildWorkflowExecutionTerminated: '#/components/schemas/ChildWorkflowExecutionEnded'
+          ChildWorkflowExecutionTimedOut: '#/components/schemas/ChildWorkflowExecutionEnded'
+          ExternalWorkflowExecutionSignaled: '#/components/schemas/ExternalDelivered'
+          ExternalWorkflowExecutionCancelRequested: '#/components/schemas/ExternalDelivered'
+          StartChildWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
+          SignalExternalWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
+          RequestCancelExternalWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
+          WorkflowExecutionCompleted: '#/components/schemas/WorkflowExecutionCompleted'
+          WorkflowExecutionFailed: '#/components/schemas/WorkflowExecutionFailed'
+          WorkflowExecutionCanceled: '#/components/schemas/WorkflowExecutionCanceled'
+          WorkflowExecutionTerminated: '#/components/schemas/WorkflowExecutionTerminated'
+          WorkflowExecutionTimedOut: '#/components/schemas/WorkflowExecutionTimedOut'
+          WorkflowExecutionContinuedAsNew: '#/components/schemas/WorkflowExecutionContinuedAsNew'
+          WorkflowStreamCreated: '#/components/schemas/WorkflowStreamCreated'
+          WorkflowStreamRecordsAppended: '#/components/schemas/WorkflowStreamRecordsAppended'
+          WorkflowStreamClosed: '#/components/schemas/WorkflowStreamClosed'
+          WorkflowStreamSubscribed: '#/components/schemas/WorkflowStreamSubscribed'
+          WorkflowStreamReadStarted: '#/components/schemas/WorkflowStreamReadStarted'
+          WorkflowStreamReadCompleted: '#/components/schemas/WorkflowStreamReadCompleted'
+          WorkflowStreamCommandFailed: '#/components/schemas/WorkflowStreamCommandFailed'
+          NotificationChannelSubscribed: '#/components/schemas/NotificationChannelSubscribed'
+          NotificationChannelUnsubscribed: '#/components/schemas/NotificationChannelUnsubscribed'
     HistoryResponse:
       type: object
       properties:
@@ -7751,107 +9188,7 @@ components:
         events:
           type: array
           items:
-            oneOf:
-            - $ref: '#/components/schemas/WorkflowExecutionStarted'
-            - $ref: '#/components/schemas/WorkflowTaskScheduled'
-            - $ref: '#/components/schemas/WorkflowTaskStarted'
-            - $ref: '#/components/schemas/WorkflowTaskCompleted'
-            - $ref: '#/components/schemas/WorkflowTaskFailed'
-            - $ref: '#/components/schemas/WorkflowTaskTimedOut'
-            - $ref: '#/components/schemas/ActivityTaskScheduled'
-            - $ref: '#/components/schemas/ActivityTaskCancelRequested'
-            - $ref: '#/components/schemas/ActivityTaskStarted'
-            - $ref: '#/components/schemas/ActivityTaskCompleted'
-            - $ref: '#/components/schemas/ActivityTaskFailed'
-            - $ref: '#/components/schemas/ActivityTaskTimedOut'
-            - $ref: '#/components/schemas/ActivityTaskCanceled'
-            - $ref: '#/components/schemas/TimerStarted'
-            - $ref: '#/components/schemas/TimerCanceled'
-            - $ref: '#/components/schemas/TimerFired'
-            - $ref: '#/components/schemas/MarkerRecorded'
-            - $ref: '#/components/schemas/UpsertWorkflowSearchAttributesEvent'
-            - $ref: '#/components/schemas/WorkflowExecutionSignaled'
-            - $ref: '#/components/schemas/WorkflowExecutionUpdateRequested'
-            - $ref: '#/components/schemas/WorkflowExecutionUpdateCompleted'
-            - $ref: '#/components/schemas/WorkflowExecutionUpdateRejected'
-            - $ref: '#/components/schemas/WorkflowExecutionCancelRequested'
-            - $ref: '#/components/schemas/StartChildWorkflowExecutionInitiated'
-            - $ref: '#/components/schemas/SignalExternalWorkflowExecutionInitiated'
-            - $ref: '#/components/schemas/RequestCancelExternalWorkflowExecutionInitiated'
-            - $ref: '#/components/schemas/ChildWorkflowExecutionStarted'
-            - $ref: '#/components/schemas/ChildWorkflowExecutionEnded'
-            - $ref: '#/components/schemas/ExternalDelivered'
-            - $ref: '#/components/schemas/ExternalFailed'
-            - $ref: '#/components/schemas/WorkflowExecutionCompleted'
-            - $ref: '#/components/schemas/WorkflowExecutionFailed'
-            - $ref: '#/components/schemas/WorkflowExecutionCanceled'
-            - $ref: '#/components/schemas/WorkflowExecutionTerminated'
-            - $ref: '#/components/schemas/WorkflowExecutionTimedOut'
-            - $ref: '#/components/schemas/WorkflowExecutionContinuedAsNew'
-            - $ref: '#/components/schemas/WorkflowStreamCreated'
-            - $ref: '#/components/schemas/WorkflowStreamRecordsAppended'
-            - $ref: '#/components/schemas/WorkflowStreamClosed'
-            - $ref: '#/components/schemas/WorkflowStreamSubscribed'
-            - $ref: '#/components/schemas/WorkflowStreamReadStarted'
-            - $ref: '#/components/schemas/WorkflowStreamReadCompleted'
-            - $ref: '#/components/schemas/WorkflowStreamCommandFailed'
-            - $ref: '#/components/schemas/NotificationChannelSubscribed'
-            - $ref: '#/components/schemas/NotificationChannelUnsubscribed'
-            discriminator:
-              propertyName: type
-              mapping:
-                WorkflowExecutionStarted: '#/components/schemas/WorkflowExecutionStarted'
-                WorkflowTaskScheduled: '#/components/schemas/WorkflowTaskScheduled'
-                WorkflowTaskStarted: '#/components/schemas/WorkflowTaskStarted'
-                WorkflowTaskCompleted: '#/components/schemas/WorkflowTaskCompleted'
-                WorkflowTaskFailed: '#/components/schemas/WorkflowTaskFailed'
-                WorkflowTaskTimedOut: '#/components/schemas/WorkflowTaskTimedOut'
-                ActivityTaskScheduled: '#/components/schemas/ActivityTaskScheduled'
-                ActivityTaskCancelRequested: '#/components/schemas/ActivityTaskCancelRequested'
-                ActivityTaskStarted: '#/components/schemas/ActivityTaskStarted'
-                ActivityTaskCompleted: '#/components/schemas/ActivityTaskCompleted'
-                ActivityTaskFailed: '#/components/schemas/ActivityTaskFailed'
-                ActivityTaskTimedOut: '#/components/schemas/ActivityTaskTimedOut'
-                ActivityTaskCanceled: '#/components/schemas/ActivityTaskCanceled'
-                TimerStarted: '#/components/schemas/TimerStarted'
-                TimerCanceled: '#/components/schemas/TimerCanceled'
-                TimerFired: '#/components/schemas/TimerFired'
-                MarkerRecorded: '#/components/schemas/MarkerRecorded'
-                UpsertWorkflowSearchAttributes: '#/components/schemas/UpsertWorkflowSearchAttributesEvent'
-                WorkflowExecutionSignaled: '#/components/schemas/WorkflowExecutionSignaled'
-                WorkflowExecutionUpdateRequested: '#/components/schemas/WorkflowExecutionUpdateRequested'
-                WorkflowExecutionUpdateCompleted: '#/components/schemas/WorkflowExecutionUpdateCompleted'
-                WorkflowExecutionUpdateRejected: '#/components/schemas/WorkflowExecutionUpdateRejected'
-                WorkflowExecutionCancelRequested: '#/components/schemas/WorkflowExecutionCancelRequested'
-                StartChildWorkflowExecutionInitiated: '#/components/schemas/StartChildWorkflowExecutionInitiated'
-                SignalExternalWorkflowExecutionInitiated: '#/components/schemas/SignalExternalWorkflowExecutionInitiated'
-                RequestCancelExternalWorkflowExecutionInitiated: '#/components/schemas/RequestCancelExternalWorkflowExecutionInitiated'
-                ChildWorkflowExecutionStarted: '#/components/schemas/ChildWorkflowExecutionStarted'
-                ChildWorkflowExecutionCompleted: '#/components/schemas/ChildWorkflowExecutionEnded'
-                ChildWorkflowExecutionFailed: '#/components/schemas/ChildWorkflowExecutionEnded'
-                ChildWorkflowExecutionCanceled: '#/components/schemas/ChildWorkflowExecutionEnded'
-                ChildWorkflowExecutionTerminated: '#/components/schemas/ChildWorkflowExecutionEnded'
-                ChildWorkflowExecutionTimedOut: '#/components/schemas/ChildWorkflowExecutionEnded'
-                ExternalWorkflowExecutionSignaled: '#/components/schemas/ExternalDelivered'
-                ExternalWorkflowExecutionCancelRequested: '#/components/schemas/ExternalDelivered'
-                StartChildWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
-                SignalExternalWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
-                RequestCancelExternalWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
-                WorkflowExecutionCompleted: '#/components/schemas/WorkflowExecutionCompleted'
-                WorkflowExecutionFailed: '#/components/schemas/WorkflowExecutionFailed'
-                WorkflowExecutionCanceled: '#/components/schemas/WorkflowExecutionCanceled'
-                WorkflowExecutionTerminated: '#/components/schemas/WorkflowExecutionTerminated'
-                WorkflowExecutionTimedOut: '#/components/schemas/WorkflowExecutionTimedOut'
-                WorkflowExecutionContinuedAsNew: '#/components/schemas/WorkflowExecutionContinuedAsNew'
-                WorkflowStreamCreated: '#/components/schemas/WorkflowStreamCreated'
-                WorkflowStreamRecordsAppended: '#/components/schemas/WorkflowStreamRecordsAppended'
-                WorkflowStreamClosed: '#/components/schemas/WorkflowStreamClosed'
-                WorkflowStreamSubscribed: '#/components/schemas/WorkflowStreamSubscribed'
-                WorkflowStreamReadStarted: '#/components/schemas/WorkflowStreamReadStarted'
-                WorkflowStreamReadCompleted: '#/components/schemas/WorkflowStreamReadCompleted'
-                WorkflowStreamCommandFailed: '#/components/schemas/WorkflowStreamCommandFailed'
-                NotificationChannelSubscribed: '#/components/schemas/NotificationChannelSubscribed'
-                NotificationChannelUnsubscribed: '#/components/schemas/NotificationChannelUnsubscribed'
+            $ref: '#/components/schemas/HistoryEvent'
         stream_slices:
           type: array
           items:
@@ -7943,6 +9280,21 @@ components:
       - workflow_id
       - run_id
       title: LinkedTo
+    ListChannelsResponse:
+      type: object
+      properties:
+        channels:
+          type: array
+          items:
+            $ref: '#/components/schemas/ChannelSummary'
+        next_page_token:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - channels
+      - next_page_token
+      title: ListChannelsResponse
     LocalActivity:
       type: object
       properties:
@@ -7963,15 +9315,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: MarkerRecorded
           type: string
-          default: MarkerRecorded
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -7980,8 +9329,12 @@ components:
           type: string
         details: {}
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
       - marker_name
+      - details
       title: MarkerRecorded
     NamespaceChange:
       type: object
@@ -8022,11 +9375,9 @@ components:
         name:
           type: string
         retention:
-          anyOf:
-          - type: string
-          - type: number
           examples:
           - 1.5s
+          type: string
         active_cluster:
           anyOf:
           - type: string
@@ -8129,6 +9480,9 @@ components:
       required:
       - channel
       - counter
+      - position
+      - metadata
+      - linked_to
       title: Notification
       description: A hint that something has moved on. Only `counter` is ever compared.
     NotificationChannelSubscribed:
@@ -8136,15 +9490,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: NotificationChannelSubscribed
           type: string
-          default: NotificationChannelSubscribed
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -8152,7 +9503,10 @@ components:
         channel:
           type: string
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
       - channel
       title: NotificationChannelSubscribed
     NotificationChannelUnsubscribed:
@@ -8160,15 +9514,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: NotificationChannelUnsubscribed
           type: string
-          default: NotificationChannelUnsubscribed
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -8176,9 +9527,52 @@ components:
         channel:
           type: string
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
       - channel
       title: NotificationChannelUnsubscribed
+    NotifyRequest:
+      type: object
+      properties:
+        counter:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740991
+            minimum: 1
+          - type: 'null'
+          description: The default is the latest plus one.
+        position:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Opaque text that tells receivers where to look.
+        metadata:
+          anyOf:
+          - type: object
+            additionalProperties: true
+          - type: 'null'
+      title: NotifyRequest
+      additionalProperties: false
+      examples:
+      - position: page-7
+    NotifyResponse:
+      type: object
+      properties:
+        listener_count:
+          type: integer
+          description: The workflows and callbacks that listen.
+        advanced:
+          type: boolean
+          description: The counter was above the channel's latest.
+        latest_counter:
+          type: integer
+      required:
+      - listener_count
+      - advanced
+      - latest_counter
+      title: NotifyResponse
     OpenStream:
       type: object
       properties:
@@ -8234,28 +9628,24 @@ components:
         start_to_close_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
         schedule_to_close_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
         schedule_to_start_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
         heartbeat_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
@@ -8305,6 +9695,10 @@ components:
         cancel_requested:
           type: boolean
       required:
+      - start_to_close_timeout
+      - schedule_to_close_timeout
+      - schedule_to_start_timeout
+      - heartbeat_timeout
       - state
       - attempt
       - next_attempt_time
@@ -8393,6 +9787,26 @@ components:
       - started_event_id
       - fire_time
       title: PendingTimer
+    PollChannelResponse:
+      type: object
+      properties:
+        notifications:
+          type: array
+          items:
+            $ref: '#/components/schemas/Notification'
+        incarnation:
+          anyOf:
+          - type: string
+          - type: 'null'
+        gap:
+          type: boolean
+          description: Some notifications above `after_counter` are no longer kept, or the read started
+            over.
+      required:
+      - notifications
+      - incarnation
+      - gap
+      title: PollChannelResponse
     PollRequest:
       type: object
       properties:
@@ -8491,6 +9905,7 @@ components:
         input: {}
       required:
       - name
+      - input
       title: Query
     QueryRequest:
       type: object
@@ -8514,22 +9929,16 @@ components:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
       title: QueryResponse
+      required:
+      - result
+      - failure
     ReadResponse:
       type: object
       properties:
         records:
           type: array
           items:
-            oneOf:
-            - $ref: '#/components/schemas/DataRecord'
-            - $ref: '#/components/schemas/SupersededRecord'
-            - $ref: '#/components/schemas/CloseRecord'
-            discriminator:
-              propertyName: kind
-              mapping:
-                data: '#/components/schemas/DataRecord'
-                superseded: '#/components/schemas/SupersededRecord'
-                close: '#/components/schemas/CloseRecord'
+            $ref: '#/components/schemas/StreamRecord'
         next_offset:
           type: integer
         base_offset:
@@ -8756,6 +10165,32 @@ components:
       - known_head
       - stream_absent
       title: RegisterConsumerResponse
+    RegisterRequest:
+      type: object
+      properties:
+        callback:
+          $ref: '#/components/schemas/Endpoint'
+        request_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: The listener's id. The default is a random one.
+      required:
+      - callback
+      title: RegisterRequest
+      additionalProperties: false
+      examples:
+      - callback:
+          url: https://hooks.example.com/orders
+    RegisterResponse:
+      type: object
+      properties:
+        listener_id:
+          type: string
+      required:
+      - listener_id
+      title: RegisterResponse
     RejectUpdate:
       type: object
       properties:
@@ -8866,15 +10301,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: RequestCancelExternalWorkflowExecutionInitiated
           type: string
-          default: RequestCancelExternalWorkflowExecutionInitiated
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -8886,7 +10318,10 @@ components:
           - type: string
           - type: 'null'
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
       - workflow_id
       - run_id
       title: RequestCancelExternalWorkflowExecutionInitiated
@@ -8935,6 +10370,8 @@ components:
       required:
       - status
       - run_id
+      - result
+      - failure
       title: Result
       description: The outcome of the whole chain. While it goes on, `status` is `running`.
     RetryPolicy:
@@ -8973,6 +10410,33 @@ components:
             minLength: 1
           maxItems: 100
       title: RetryPolicy
+    RunChannel:
+      type: object
+      properties:
+        channel:
+          type: string
+        kind:
+          enum:
+          - independent
+          - linked
+          type: string
+        pending_counter:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: A notification that waits for the next workflow task.
+        latest_counter:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: Given for a linked channel.
+      required:
+      - channel
+      - kind
+      - pending_counter
+      - latest_counter
+      title: RunChannel
+      description: A channel that a run listens to.
     RunResponse:
       type: object
       properties:
@@ -9067,15 +10531,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: SignalExternalWorkflowExecutionInitiated
           type: string
-          default: SignalExternalWorkflowExecutionInitiated
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -9090,10 +10551,14 @@ components:
           type: string
         input: {}
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
       - workflow_id
       - run_id
       - signal_name
+      - input
       title: SignalExternalWorkflowExecutionInitiated
     SignalRequest:
       type: object
@@ -9416,15 +10881,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: StartChildWorkflowExecutionInitiated
           type: string
-          default: StartChildWorkflowExecutionInitiated
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -9438,21 +10900,16 @@ components:
         run_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
         task_timeout:
-          anyOf:
-          - type: string
-          - type: number
           examples:
           - 1.5s
-          default: 10s
+          type: string
         execution_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
@@ -9477,7 +10934,6 @@ components:
         start_delay:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
@@ -9487,7 +10943,6 @@ components:
           - allow_duplicate_failed_only
           - reject_duplicate
           type: string
-          default: allow_duplicate
         workflow_id:
           type: string
         parent_close_policy:
@@ -9497,9 +10952,22 @@ components:
           - abandon
           type: string
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
       - workflow_type
       - task_queue
+      - run_timeout
+      - task_timeout
+      - execution_timeout
+      - retry_policy
+      - cron_schedule
+      - search_attributes
+      - input
+      - memo
+      - start_delay
+      - id_reuse_policy
       - workflow_id
       - parent_close_policy
       title: StartChildWorkflowExecutionInitiated
@@ -9622,6 +11090,9 @@ components:
       - run_id
       - first_run_id
       - started
+      - status
+      - result
+      - failure
       title: StartResponse
     StartTimer:
       type: object
@@ -9679,6 +11150,9 @@ components:
         from_offset:
           type: integer
       required:
+      - stream_name
+      - stream_id
+      - owner
       - incarnation
       - from_offset
       title: StreamCursor
@@ -9789,6 +11263,8 @@ components:
         first_run_id:
           type: string
       required:
+      - workflow_id
+      - activity_id
       - first_run_id
       title: StreamOwner
     StreamRange:
@@ -9814,13 +11290,28 @@ components:
           type: integer
         done:
           type: boolean
-          default: false
           description: The range ends with the close.
       required:
+      - stream_name
+      - stream_id
+      - owner
       - incarnation
       - from_offset
       - to_offset
+      - done
       title: StreamRange
+    StreamRecord:
+      title: StreamRecord
+      oneOf:
+      - $ref: '#/components/schemas/DataRecord'
+      - $ref: '#/components/schemas/SupersededRecord'
+      - $ref: '#/components/schemas/CloseRecord'
+      discriminator:
+        propertyName: kind
+        mapping:
+          data: '#/components/schemas/DataRecord'
+          superseded: '#/components/schemas/SupersededRecord'
+          close: '#/components/schemas/CloseRecord'
     StreamSlice:
       type: object
       properties:
@@ -9844,7 +11335,6 @@ components:
           type: integer
         done:
           type: boolean
-          default: false
           description: The range ends with the close.
         event_id:
           anyOf:
@@ -9854,20 +11344,15 @@ components:
         records:
           type: array
           items:
-            oneOf:
-            - $ref: '#/components/schemas/DataRecord'
-            - $ref: '#/components/schemas/SupersededRecord'
-            - $ref: '#/components/schemas/CloseRecord'
-            discriminator:
-              propertyName: kind
-              mapping:
-                data: '#/components/schemas/DataRecord'
-                superseded: '#/components/schemas/SupersededRecord'
-                close: '#/components/schemas/CloseRecord'
+            $ref: '#/components/schemas/StreamRecord'
       required:
+      - stream_name
+      - stream_id
+      - owner
       - incarnation
       - from_offset
       - to_offset
+      - done
       - event_id
       - records
       title: StreamSlice
@@ -10068,6 +11553,9 @@ components:
         ended:
           type: boolean
       required:
+      - stream_name
+      - stream_id
+      - owner
       - incarnation
       - start_offset
       - offset
@@ -10107,6 +11595,7 @@ components:
       - time
       - cause
       - withdrawn
+      - withdraw_run
       title: SupersededRecord
       description: Drop each earlier record of a listed writer at or after its `from_offset`.
     TaskQueueDescription:
@@ -10119,7 +11608,6 @@ components:
         backlog_age:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
@@ -10170,15 +11658,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: TimerCanceled
           type: string
-          default: TimerCanceled
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -10191,7 +11676,10 @@ components:
           - type: 'null'
           description: Null if the timer had already fired.
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
       - timer_id
       - started_event_id
       title: TimerCanceled
@@ -10200,21 +11688,20 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: TimerFired
           type: string
-          default: TimerFired
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         timer_id:
           type: string
         started_event_id:
           type: integer
       required:
+      - event_id
       - type
+      - event_time
       - timer_id
       - started_event_id
       title: TimerFired
@@ -10223,15 +11710,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: TimerStarted
           type: string
-          default: TimerStarted
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -10239,13 +11723,14 @@ components:
         timer_id:
           type: string
         duration:
-          anyOf:
-          - type: string
-          - type: number
           examples:
           - 1.5s
+          type: string
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
       - timer_id
       - duration
       title: TimerStarted
@@ -10319,6 +11804,8 @@ components:
           - rejected
           type: string
       required:
+      - result
+      - failure
       - update_id
       - run_id
       - stage
@@ -10343,15 +11830,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: UpsertWorkflowSearchAttributes
           type: string
-          default: UpsertWorkflowSearchAttributes
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -10360,7 +11844,10 @@ components:
           type: object
           additionalProperties: true
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
       - search_attributes
       title: UpsertWorkflowSearchAttributesEvent
     Withdrawn:
@@ -10438,22 +11925,18 @@ components:
         cancel_requested:
           type: boolean
         task_timeout:
-          anyOf:
-          - type: string
-          - type: number
           examples:
           - 1.5s
+          type: string
         run_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
         execution_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
@@ -10505,6 +11988,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Subscription'
+        channels:
+          type: array
+          items:
+            $ref: '#/components/schemas/RunChannel'
+          description: The channels that it subscribes to, and then its linked ones.
       required:
       - run_id
       - status
@@ -10537,42 +12025,40 @@ components:
       - parked_reads
       - streams
       - cursors
+      - channels
       title: WorkflowDescription
     WorkflowExecutionCancelRequested:
       type: object
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowExecutionCancelRequested
           type: string
-          default: WorkflowExecutionCancelRequested
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         reason:
           anyOf:
           - type: string
           - type: 'null'
       required:
+      - event_id
       - type
+      - event_time
+      - reason
       title: WorkflowExecutionCancelRequested
     WorkflowExecutionCanceled:
       type: object
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowExecutionCanceled
           type: string
-          default: WorkflowExecutionCanceled
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -10584,22 +12070,24 @@ components:
           description: The successor, if the chain goes on.
         details: {}
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
+      - new_run_id
+      - details
       title: WorkflowExecutionCanceled
     WorkflowExecutionCompleted:
       type: object
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowExecutionCompleted
           type: string
-          default: WorkflowExecutionCompleted
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -10611,22 +12099,24 @@ components:
           description: The successor, if the chain goes on.
         result: {}
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
+      - new_run_id
+      - result
       title: WorkflowExecutionCompleted
     WorkflowExecutionContinuedAsNew:
       type: object
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowExecutionContinuedAsNew
           type: string
-          default: WorkflowExecutionContinuedAsNew
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -10642,24 +12132,26 @@ components:
           type: string
         input: {}
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
+      - new_run_id
       - workflow_type
       - task_queue
+      - input
       title: WorkflowExecutionContinuedAsNew
     WorkflowExecutionFailed:
       type: object
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowExecutionFailed
           type: string
-          default: WorkflowExecutionFailed
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -10672,7 +12164,11 @@ components:
         failure:
           $ref: '#/components/schemas/Failure'
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
+      - new_run_id
       - failure
       title: WorkflowExecutionFailed
     WorkflowExecutionSignaled:
@@ -10680,25 +12176,25 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowExecutionSignaled
           type: string
-          default: WorkflowExecutionSignaled
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         input: {}
         message_number:
           type: integer
-          default: 0
           description: Counts the chain's signals and updates. A message keeps it when it moves to another
             run.
         signal_name:
           type: string
       required:
+      - event_id
       - type
+      - event_time
+      - input
+      - message_number
       - signal_name
       title: WorkflowExecutionSignaled
     WorkflowExecutionStarted:
@@ -10706,15 +12202,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowExecutionStarted
           type: string
-          default: WorkflowExecutionStarted
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_type:
           type: string
           minLength: 1
@@ -10724,21 +12217,16 @@ components:
         run_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
         task_timeout:
-          anyOf:
-          - type: string
-          - type: number
           examples:
           - 1.5s
-          default: 10s
+          type: string
         execution_timeout:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
@@ -10769,11 +12257,9 @@ components:
           additionalProperties: true
         attempt:
           type: integer
-          default: 1
         start_delay:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
@@ -10803,27 +12289,42 @@ components:
           items:
             $ref: '#/components/schemas/StreamCursor'
       required:
+      - event_id
       - type
+      - event_time
       - workflow_type
       - task_queue
+      - run_timeout
+      - task_timeout
+      - execution_timeout
+      - retry_policy
+      - cron_schedule
+      - search_attributes
       - workflow_id
       - original_run_id
       - first_run_id
+      - input
+      - memo
+      - attempt
+      - start_delay
+      - parent
+      - initiator
+      - continued_run_id
+      - continued_failure
+      - last_completion_result
+      - cursors
       title: WorkflowExecutionStarted
     WorkflowExecutionTerminated:
       type: object
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowExecutionTerminated
           type: string
-          default: WorkflowExecutionTerminated
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -10838,22 +12339,24 @@ components:
           - type: string
           - type: 'null'
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
+      - new_run_id
+      - reason
       title: WorkflowExecutionTerminated
     WorkflowExecutionTimedOut:
       type: object
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowExecutionTimedOut
           type: string
-          default: WorkflowExecutionTimedOut
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -10869,7 +12372,11 @@ components:
           - execution
           type: string
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
+      - new_run_id
       - timeout_type
       title: WorkflowExecutionTimedOut
     WorkflowExecutionUpdateCompleted:
@@ -10877,15 +12384,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowExecutionUpdateCompleted
           type: string
-          default: WorkflowExecutionUpdateCompleted
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -10898,23 +12402,25 @@ components:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
       - update_id
+      - result
+      - failure
       title: WorkflowExecutionUpdateCompleted
     WorkflowExecutionUpdateRejected:
       type: object
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowExecutionUpdateRejected
           type: string
-          default: WorkflowExecutionUpdateRejected
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -10924,7 +12430,10 @@ components:
         failure:
           $ref: '#/components/schemas/Failure'
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
       - update_id
       - failure
       title: WorkflowExecutionUpdateRejected
@@ -10933,19 +12442,15 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowExecutionUpdateRequested
           type: string
-          default: WorkflowExecutionUpdateRequested
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         input: {}
         message_number:
           type: integer
-          default: 0
           description: Counts the chain's signals and updates. A message keeps it when it moves to another
             run.
         update_id:
@@ -10953,7 +12458,11 @@ components:
         update_name:
           type: string
       required:
+      - event_id
       - type
+      - event_time
+      - input
+      - message_number
       - update_id
       - update_name
       title: WorkflowExecutionUpdateRequested
@@ -10972,6 +12481,21 @@ components:
       - executions
       - next_page_token
       title: WorkflowList
+    WorkflowListener:
+      type: object
+      properties:
+        kind:
+          const: workflow
+          type: string
+        workflow_id:
+          type: string
+        run_id:
+          type: string
+      required:
+      - kind
+      - workflow_id
+      - run_id
+      title: WorkflowListener
     WorkflowPollRequest:
       type: object
       properties:
@@ -11017,15 +12541,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowStreamClosed
           type: string
-          default: WorkflowStreamClosed
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -11055,7 +12576,13 @@ components:
           - timed_out
           type: string
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
+      - stream_name
+      - stream_id
+      - owner
       - incarnation
       - offset
       - status
@@ -11065,15 +12592,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowStreamCommandFailed
           type: string
-          default: WorkflowStreamCommandFailed
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -11105,10 +12629,18 @@ components:
           - type: integer
           - type: 'null'
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
       - command
       - reason
       - message
+      - stream_name
+      - stream_id
+      - owner
+      - incarnation
+      - started_event_id
       title: WorkflowStreamCommandFailed
       description: 'Stands in for a refused command''s event.
 
@@ -11121,15 +12653,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowStreamCreated
           type: string
-          default: WorkflowStreamCreated
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -11151,7 +12680,13 @@ components:
         lifecycle:
           $ref: '#/components/schemas/Lifecycle'
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
+      - stream_name
+      - stream_id
+      - owner
       - incarnation
       - lifecycle
       title: WorkflowStreamCreated
@@ -11160,15 +12695,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowStreamReadCompleted
           type: string
-          default: WorkflowStreamReadCompleted
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         topic:
           type: array
           items:
@@ -11201,7 +12733,6 @@ components:
           type: integer
         done:
           type: boolean
-          default: false
           description: The range ends with the close.
         started_event_id:
           type: integer
@@ -11209,14 +12740,22 @@ components:
           type: boolean
         timed_out:
           type: boolean
-          default: false
       required:
+      - event_id
       - type
+      - event_time
+      - topic
+      - topic_prefix
+      - stream_name
+      - stream_id
+      - owner
       - incarnation
       - from_offset
       - to_offset
+      - done
       - started_event_id
       - wake_only
+      - timed_out
       title: WorkflowStreamReadCompleted
       description: 'A page''s records come as the slice that has this event''s id.
 
@@ -11227,15 +12766,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowStreamReadStarted
           type: string
-          default: WorkflowStreamReadStarted
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -11284,28 +12820,22 @@ components:
           type: integer
           maximum: 9007199254740991
           minimum: 1
-          default: 1000
         wake_only:
           type: boolean
-          default: false
           description: Deliver no records. Park until there is a match, the stream closes or `wait` runs
             out.
         wait:
           anyOf:
           - type: string
-          - type: number
           - type: 'null'
           examples:
           - 1.5s
           description: The default is for ever.
         create_wait:
-          anyOf:
-          - type: string
-          - type: number
           examples:
           - 1.5s
-          default: 0s
           description: How long a `wake_only` read waits for a stream that does not exist yet.
+          type: string
         incarnation:
           anyOf:
           - type: string
@@ -11316,22 +12846,35 @@ components:
           - type: 'null'
           description: This and `incarnation` are null if the stream does not exist yet.
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
+      - topic
+      - topic_prefix
+      - stream_name
+      - stream_id
+      - owner
+      - from_offset
+      - start
+      - max_records
+      - wake_only
+      - wait
+      - create_wait
+      - incarnation
+      - start_offset
       title: WorkflowStreamReadStarted
     WorkflowStreamRecordsAppended:
       type: object
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowStreamRecordsAppended
           type: string
-          default: WorkflowStreamRecordsAppended
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -11355,7 +12898,13 @@ components:
         to_offset:
           type: integer
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
+      - stream_name
+      - stream_id
+      - owner
       - incarnation
       - from_offset
       - to_offset
@@ -11365,15 +12914,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowStreamSubscribed
           type: string
-          default: WorkflowStreamSubscribed
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         workflow_task_completed_event_id:
           anyOf:
           - type: integer
@@ -11395,7 +12941,13 @@ components:
         start_offset:
           type: integer
       required:
+      - event_id
       - type
+      - event_time
+      - workflow_task_completed_event_id
+      - stream_name
+      - stream_id
+      - owner
       - incarnation
       - start_offset
       title: WorkflowStreamSubscribed
@@ -11468,11 +13020,9 @@ components:
         attempt:
           type: integer
         task_timeout:
-          anyOf:
-          - type: string
-          - type: number
           examples:
           - 1.5s
+          type: string
         previous_started_event_id:
           type: integer
           description: Where the last completed task started, or 0.
@@ -11487,107 +13037,7 @@ components:
         events:
           type: array
           items:
-            oneOf:
-            - $ref: '#/components/schemas/WorkflowExecutionStarted'
-            - $ref: '#/components/schemas/WorkflowTaskScheduled'
-            - $ref: '#/components/schemas/WorkflowTaskStarted'
-            - $ref: '#/components/schemas/WorkflowTaskCompleted'
-            - $ref: '#/components/schemas/WorkflowTaskFailed'
-            - $ref: '#/components/schemas/WorkflowTaskTimedOut'
-            - $ref: '#/components/schemas/ActivityTaskScheduled'
-            - $ref: '#/components/schemas/ActivityTaskCancelRequested'
-            - $ref: '#/components/schemas/ActivityTaskStarted'
-            - $ref: '#/components/schemas/ActivityTaskCompleted'
-            - $ref: '#/components/schemas/ActivityTaskFailed'
-            - $ref: '#/components/schemas/ActivityTaskTimedOut'
-            - $ref: '#/components/schemas/ActivityTaskCanceled'
-            - $ref: '#/components/schemas/TimerStarted'
-            - $ref: '#/components/schemas/TimerCanceled'
-            - $ref: '#/components/schemas/TimerFired'
-            - $ref: '#/components/schemas/MarkerRecorded'
-            - $ref: '#/components/schemas/UpsertWorkflowSearchAttributesEvent'
-            - $ref: '#/components/schemas/WorkflowExecutionSignaled'
-            - $ref: '#/components/schemas/WorkflowExecutionUpdateRequested'
-            - $ref: '#/components/schemas/WorkflowExecutionUpdateCompleted'
-            - $ref: '#/components/schemas/WorkflowExecutionUpdateRejected'
-            - $ref: '#/components/schemas/WorkflowExecutionCancelRequested'
-            - $ref: '#/components/schemas/StartChildWorkflowExecutionInitiated'
-            - $ref: '#/components/schemas/SignalExternalWorkflowExecutionInitiated'
-            - $ref: '#/components/schemas/RequestCancelExternalWorkflowExecutionInitiated'
-            - $ref: '#/components/schemas/ChildWorkflowExecutionStarted'
-            - $ref: '#/components/schemas/ChildWorkflowExecutionEnded'
-            - $ref: '#/components/schemas/ExternalDelivered'
-            - $ref: '#/components/schemas/ExternalFailed'
-            - $ref: '#/components/schemas/WorkflowExecutionCompleted'
-            - $ref: '#/components/schemas/WorkflowExecutionFailed'
-            - $ref: '#/components/schemas/WorkflowExecutionCanceled'
-            - $ref: '#/components/schemas/WorkflowExecutionTerminated'
-            - $ref: '#/components/schemas/WorkflowExecutionTimedOut'
-            - $ref: '#/components/schemas/WorkflowExecutionContinuedAsNew'
-            - $ref: '#/components/schemas/WorkflowStreamCreated'
-            - $ref: '#/components/schemas/WorkflowStreamRecordsAppended'
-            - $ref: '#/components/schemas/WorkflowStreamClosed'
-            - $ref: '#/components/schemas/WorkflowStreamSubscribed'
-            - $ref: '#/components/schemas/WorkflowStreamReadStarted'
-            - $ref: '#/components/schemas/WorkflowStreamReadCompleted'
-            - $ref: '#/components/schemas/WorkflowStreamCommandFailed'
-            - $ref: '#/components/schemas/NotificationChannelSubscribed'
-            - $ref: '#/components/schemas/NotificationChannelUnsubscribed'
-            discriminator:
-              propertyName: type
-              mapping:
-                WorkflowExecutionStarted: '#/components/schemas/WorkflowExecutionStarted'
-                WorkflowTaskScheduled: '#/components/schemas/WorkflowTaskScheduled'
-                WorkflowTaskStarted: '#/components/schemas/WorkflowTaskStarted'
-                WorkflowTaskCompleted: '#/components/schemas/WorkflowTaskCompleted'
-                WorkflowTaskFailed: '#/components/schemas/WorkflowTaskFailed'
-                WorkflowTaskTimedOut: '#/components/schemas/WorkflowTaskTimedOut'
-                ActivityTaskScheduled: '#/components/schemas/ActivityTaskScheduled'
-                ActivityTaskCancelRequested: '#/components/schemas/ActivityTaskCancelRequested'
-                ActivityTaskStarted: '#/components/schemas/ActivityTaskStarted'
-                ActivityTaskCompleted: '#/components/schemas/ActivityTaskCompleted'
-                ActivityTaskFailed: '#/components/schemas/ActivityTaskFailed'
-                ActivityTaskTimedOut: '#/components/schemas/ActivityTaskTimedOut'
-                ActivityTaskCanceled: '#/components/schemas/ActivityTaskCanceled'
-                TimerStarted: '#/components/schemas/TimerStarted'
-                TimerCanceled: '#/components/schemas/TimerCanceled'
-                TimerFired: '#/components/schemas/TimerFired'
-                MarkerRecorded: '#/components/schemas/MarkerRecorded'
-                UpsertWorkflowSearchAttributes: '#/components/schemas/UpsertWorkflowSearchAttributesEvent'
-                WorkflowExecutionSignaled: '#/components/schemas/WorkflowExecutionSignaled'
-                WorkflowExecutionUpdateRequested: '#/components/schemas/WorkflowExecutionUpdateRequested'
-                WorkflowExecutionUpdateCompleted: '#/components/schemas/WorkflowExecutionUpdateCompleted'
-                WorkflowExecutionUpdateRejected: '#/components/schemas/WorkflowExecutionUpdateRejected'
-                WorkflowExecutionCancelRequested: '#/components/schemas/WorkflowExecutionCancelRequested'
-                StartChildWorkflowExecutionInitiated: '#/components/schemas/StartChildWorkflowExecutionInitiated'
-                SignalExternalWorkflowExecutionInitiated: '#/components/schemas/SignalExternalWorkflowExecutionInitiated'
-                RequestCancelExternalWorkflowExecutionInitiated: '#/components/schemas/RequestCancelExternalWorkflowExecutionInitiated'
-                ChildWorkflowExecutionStarted: '#/components/schemas/ChildWorkflowExecutionStarted'
-                ChildWorkflowExecutionCompleted: '#/components/schemas/ChildWorkflowExecutionEnded'
-                ChildWorkflowExecutionFailed: '#/components/schemas/ChildWorkflowExecutionEnded'
-                ChildWorkflowExecutionCanceled: '#/components/schemas/ChildWorkflowExecutionEnded'
-                ChildWorkflowExecutionTerminated: '#/components/schemas/ChildWorkflowExecutionEnded'
-                ChildWorkflowExecutionTimedOut: '#/components/schemas/ChildWorkflowExecutionEnded'
-                ExternalWorkflowExecutionSignaled: '#/components/schemas/ExternalDelivered'
-                ExternalWorkflowExecutionCancelRequested: '#/components/schemas/ExternalDelivered'
-                StartChildWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
-                SignalExternalWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
-                RequestCancelExternalWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
-                WorkflowExecutionCompleted: '#/components/schemas/WorkflowExecutionCompleted'
-                WorkflowExecutionFailed: '#/components/schemas/WorkflowExecutionFailed'
-                WorkflowExecutionCanceled: '#/components/schemas/WorkflowExecutionCanceled'
-                WorkflowExecutionTerminated: '#/components/schemas/WorkflowExecutionTerminated'
-                WorkflowExecutionTimedOut: '#/components/schemas/WorkflowExecutionTimedOut'
-                WorkflowExecutionContinuedAsNew: '#/components/schemas/WorkflowExecutionContinuedAsNew'
-                WorkflowStreamCreated: '#/components/schemas/WorkflowStreamCreated'
-                WorkflowStreamRecordsAppended: '#/components/schemas/WorkflowStreamRecordsAppended'
-                WorkflowStreamClosed: '#/components/schemas/WorkflowStreamClosed'
-                WorkflowStreamSubscribed: '#/components/schemas/WorkflowStreamSubscribed'
-                WorkflowStreamReadStarted: '#/components/schemas/WorkflowStreamReadStarted'
-                WorkflowStreamReadCompleted: '#/components/schemas/WorkflowStreamReadCompleted'
-                WorkflowStreamCommandFailed: '#/components/schemas/WorkflowStreamCommandFailed'
-                NotificationChannelSubscribed: '#/components/schemas/NotificationChannelSubscribed'
-                NotificationChannelUnsubscribed: '#/components/schemas/NotificationChannelUnsubscribed'
+            $ref: '#/components/schemas/HistoryEvent'
         next_event_id:
           anyOf:
           - type: integer
@@ -11618,15 +13068,12 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowTaskCompleted
           type: string
-          default: WorkflowTaskCompleted
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         scheduled_event_id:
           type: integer
         started_event_id:
@@ -11636,24 +13083,24 @@ components:
           items:
             $ref: '#/components/schemas/StreamRange'
       required:
+      - event_id
       - type
+      - event_time
       - scheduled_event_id
       - started_event_id
+      - consumed_stream_ranges
       title: WorkflowTaskCompleted
     WorkflowTaskFailed:
       type: object
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowTaskFailed
           type: string
-          default: WorkflowTaskFailed
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         scheduled_event_id:
           type: integer
         started_event_id:
@@ -11680,26 +13127,27 @@ components:
           - type: 'null'
           description: 'For a reset: the run that goes on from here.'
       required:
+      - event_id
       - type
+      - event_time
       - scheduled_event_id
       - started_event_id
       - cause
       - failure
+      - base_run_id
+      - new_run_id
       title: WorkflowTaskFailed
     WorkflowTaskScheduled:
       type: object
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowTaskScheduled
           type: string
-          default: WorkflowTaskScheduled
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         task_queue:
           type: string
         attempt:
@@ -11709,24 +13157,24 @@ components:
           items:
             $ref: '#/components/schemas/Notification'
       required:
+      - event_id
       - type
+      - event_time
       - task_queue
       - attempt
+      - notifications
       title: WorkflowTaskScheduled
     WorkflowTaskStarted:
       type: object
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowTaskStarted
           type: string
-          default: WorkflowTaskStarted
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         scheduled_event_id:
           type: integer
         identity:
@@ -11736,7 +13184,9 @@ components:
         continue_as_new_suggested:
           type: boolean
       required:
+      - event_id
       - type
+      - event_time
       - scheduled_event_id
       - identity
       - continue_as_new_suggested
@@ -11746,21 +13196,20 @@ components:
       properties:
         event_id:
           type: integer
-          default: 0
         type:
           const: WorkflowTaskTimedOut
           type: string
-          default: WorkflowTaskTimedOut
         event_time:
           type: string
           format: date-time
-          default: '0001-01-01T00:00:00Z'
         scheduled_event_id:
           type: integer
         started_event_id:
           type: integer
       required:
+      - event_id
       - type
+      - event_time
       - scheduled_event_id
       - started_event_id
       title: WorkflowTaskTimedOut
@@ -11781,68 +13230,123 @@ components:
         application/json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: invalid_argument
+            reason: invalid_argument
+            message: The field workflow_type is required.
+            details: {}
     Unauthenticated:
       description: The token is missing, not valid or expired.
       content:
         application/json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: unauthenticated
+            reason: token_expired
+            message: The token has expired.
+            details: {}
     PermissionDenied:
       description: The token, the Origin or the Host does not allow this call.
       content:
         application/json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: permission_denied
+            reason: permission_denied
+            message: This call needs write access to the namespace.
+            details: {}
     NotFound:
       description: The namespace, or what the call names, does not exist.
       content:
         application/json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: not_found
+            reason: stream_not_found
+            message: There is no stream "orders".
+            details: {}
     Conflict:
       description: It exists already, or its state does not allow this call.
       content:
         application/json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: failed_precondition
+            reason: stream_closed
+            message: The stream "orders" is closed.
+            details: {}
     Gone:
       description: The records have expired or were removed.
       content:
         application/json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: out_of_range
+            reason: stream_expired
+            message: These records are no longer kept.
+            details: {}
     TooLarge:
       description: The request could never fit. `details.limit` names the limit.
       content:
         application/json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: resource_exhausted
+            reason: stream_too_large
+            message: The record is too large.
+            details: {}
     Exhausted:
       description: A quota or a limit is reached for now. See `Retry-After`.
+      headers:
+        Retry-After:
+          description: Seconds to wait, where waiting helps.
+          schema:
+            type: integer
       content:
         application/json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: resource_exhausted
+            reason: resource_exhausted
+            message: The namespace is over its rate limit.
+            details: {}
     SwitchedOff:
       description: '`stream.enabled` is off in this namespace.'
       content:
         application/json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: unimplemented
+            reason: stream_disabled
+            message: Streams are off in this namespace.
+            details: {}
     Unavailable:
       description: Try again after `Retry-After`, with the same ids.
+      headers:
+        Retry-After:
+          description: Seconds to wait, where waiting helps.
+          schema:
+            type: integer
       content:
         application/json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: unavailable
+            reason: unavailable
+            message: 'This server is shutting down: connect again.'
+            details: {}
   securitySchemes:
     bearer:
       type: http
       scheme: bearer
       bearerFormat: JWT
       description: Needed once the server has --auth-secret or --auth-jwks-url.
-    readToken:
-      type: apiKey
-      in: query
-      name: access_token
-      description: A token from CreateReadToken.

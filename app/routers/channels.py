@@ -9,13 +9,13 @@ from app.engine.channel import callbacks, notifying, reading
 from app.engine.channel.calls import (
     ChannelDescription,
     FollowedNotification,
-    LinkedPollRequest,
     ListChannelsRequest,
     ListChannelsResponse,
     NotifyRequest,
     NotifyResponse,
-    PollRequest,
-    PollResponse,
+    PollChannelRequest,
+    PollChannelResponse,
+    PollLinkedChannelRequest,
     RegisterRequest,
     RegisterResponse,
 )
@@ -81,7 +81,7 @@ async def _pages(
                     return
 
 
-async def _poll(call: Call, address: Address, query: PollRequest) -> PollResponse:
+async def _poll(call: Call, address: Address, query: PollChannelRequest) -> PollChannelResponse:
     cursor = Cursor(address, query.after_counter, query.incarnation)
     limit = min(query.max_notifications, MAX_PAGE_ITEMS)
     async with aclosing(_pages(call, cursor, limit, deadline_after(query.wait))) as pages:
@@ -92,7 +92,7 @@ async def _poll(call: Call, address: Address, query: PollRequest) -> PollRespons
             if (later := await anext(pages, None)) is None:
                 break
             page = later
-    return PollResponse(
+    return PollChannelResponse(
         notifications=page.notifications, incarnation=page.following.incarnation, gap=page.gap
     )
 
@@ -112,7 +112,7 @@ def _frames(page: Page, gap: bool) -> list[bytes]:
     return [frame(encode(it), f"{it.counter}-{page.following.incarnation}") for it in items]
 
 
-async def _follow(call: Call, address: Address, query: PollRequest) -> EventStream:
+async def _follow(call: Call, address: Address, query: PollChannelRequest) -> EventStream:
     cursor = Cursor(address, query.after_counter, query.incarnation)
     if call.last_event_id is not None:
         cursor = _resume_from(address, call.last_event_id)
@@ -174,13 +174,13 @@ async def unregister(call: Call, channel: Id, listener_id: Id) -> Empty:
 
 
 @routes.get(f"{CHANNEL}/notifications", "PollChannel", Access.READ, Quota.POLL)
-async def poll(call: Call, channel: Id, query: PollRequest) -> PollResponse:
+async def poll(call: Call, channel: Id, query: PollChannelRequest) -> PollChannelResponse:
     """Read a channel's retained notifications above a counter."""
     return await _poll(call, Address(channel), query)
 
 
 @routes.sse(poll, item=FollowedNotification)
-async def follow(call: Call, channel: Id, query: PollRequest) -> EventStream:
+async def follow(call: Call, channel: Id, query: PollChannelRequest) -> EventStream:
     """Follow a channel.
 
     An SSE id is `<counter>-<incarnation>`. Only a stream's channel ends, with its close.
@@ -239,8 +239,8 @@ async def unregister_linked(
 
 @routes.get(f"{LINKED}/notifications", "PollLinkedChannel", Access.READ, Quota.POLL)
 async def poll_linked(
-    call: Call, workflow_id: Id, channel: Id, query: LinkedPollRequest
-) -> PollResponse:
+    call: Call, workflow_id: Id, channel: Id, query: PollLinkedChannelRequest
+) -> PollChannelResponse:
     """Read the retained notifications of a run's channel above a counter.
 
     A poll that is waiting when the run closes is answered at once.
@@ -250,7 +250,7 @@ async def poll_linked(
 
 @routes.sse(poll_linked, item=FollowedNotification)
 async def follow_linked(
-    call: Call, workflow_id: Id, channel: Id, query: LinkedPollRequest
+    call: Call, workflow_id: Id, channel: Id, query: PollLinkedChannelRequest
 ) -> EventStream:
     """Follow a run's channel until the run closes."""
     return await _follow(call, _linked(call, workflow_id, channel, query.run_id), query)

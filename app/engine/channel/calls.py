@@ -137,7 +137,7 @@ class RegisterResponse(Shape):
     listener_id: str
 
 
-class PollRequest(Shape):
+class PollChannelRequest(Shape):
     after_counter: Count = 0
     incarnation: Id | None = None
     """From an earlier answer. If the name now means another channel, the read starts over."""
@@ -145,12 +145,12 @@ class PollRequest(Shape):
     wait: Wait = timedelta(0)
 
 
-class LinkedPollRequest(PollRequest):
+class PollLinkedChannelRequest(PollChannelRequest):
     run_id: Id | None = None
     """The default is the current run."""
 
 
-class PollResponse(Shape):
+class PollChannelResponse(Shape):
     notifications: list[Notification]
     incarnation: str | None
     gap: bool

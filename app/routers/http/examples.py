@@ -17,6 +17,23 @@ _BY_MODEL: dict[str, object] = {
         "start_to_close_timeout": "1m",
     },
     "SignalRequest": {"input": {"approved": True}},
+    "SignalWithStartRequest": {
+        "workflow_type": "Chat",
+        "task_queue": "chat",
+        "signal_input": "Hello",
+    },
+    "QueryRequest": {"input": {"last": 10}},
+    "UpdateRequest": {"input": "Hello", "update_id": "turn-1"},
+    "StopRequest": {"reason": "The customer left."},
+    "WorkflowPollRequest": {"identity": "worker-1", "wait": "30s"},
+    "PollRequest": {"identity": "worker-1", "wait": "30s"},
+    "AnswerQuery": {"task_token": "task-token", "result": 42},
+    "CompleteActivityTask": {"task_token": "task-token", "result": "Hello"},
+    "Replies": {"activity_tasks": [{"task_token": "task-token", "result": "Hello"}]},
+    "Failure": {"message": "The card was declined.", "type": "PaymentError"},
+    "CreateStreamRequest": {"lifecycle": {"max_items": 100_000}},
+    "SubscribeRequest": {"stream_id": "orders"},
+    "Appends": {"appends": [{"source": "streams/orders", "records": [{"body": "Hello"}]}]},
     "AppendRequest": {"records": [{"body": "Hello", "topic": "tokens"}]},
     "CloseRequest": {"result": "done"},
     "CompleteWorkflowTask": {
@@ -35,10 +52,29 @@ _TEXT_BY_NAME = {
     "stream_name": "output",
     "source": "streams/orders",
     "channel": "news",
+    "topic": "tokens",
 }
 _TEXT_BY_FORMAT = {
     "date-time": "2030-01-01T12:00:00Z",
     "uuid": "0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680",
+}
+
+
+def _problem(code: str, message: str, reason: str | None = None) -> dict[str, object]:
+    return {"code": code, "reason": reason or code, "message": message, "details": {}}
+
+
+PROBLEMS = {
+    400: _problem("invalid_argument", "The field workflow_type is required."),
+    401: _problem("unauthenticated", "The token has expired.", "token_expired"),
+    403: _problem("permission_denied", "This call needs write access to the namespace."),
+    404: _problem("not_found", 'There is no stream "orders".', "stream_not_found"),
+    409: _problem("failed_precondition", 'The stream "orders" is closed.', "stream_closed"),
+    410: _problem("out_of_range", "These records are no longer kept.", "stream_expired"),
+    413: _problem("resource_exhausted", "The record is too large.", "stream_too_large"),
+    429: _problem("resource_exhausted", "The namespace is over its rate limit."),
+    501: _problem("unimplemented", "Streams are off in this namespace.", "stream_disabled"),
+    503: _problem("unavailable", "This server is shutting down: connect again."),
 }
 
 
@@ -51,7 +87,8 @@ def example_of(schema: Schema, named: Mapping[str, Schema], name: str = "", dept
         model = reference.rpartition("/")[2]
         return _BY_MODEL.get(model) or example_of(named[model], named, name, depth)
     if choices := schema.get("anyOf") or schema.get("oneOf"):
-        return example_of(choices[0], named, name, depth)
+        is_null = {"type": "null"} in choices and name not in _TEXT_BY_NAME
+        return None if is_null else example_of(choices[0], named, name, depth)
     if schema.get("type") == "object":
         return {
             field: example_of(child, named, field, depth + 1)
@@ -72,6 +109,8 @@ def _scalar(schema: Schema, name: str) -> object:
             return _TEXT_BY_FORMAT["uuid"]
         case "string":
             return _TEXT_BY_NAME.get(name, name.replace("_", "-") or "text")
+        case "integer" if name.endswith(("event_id", "attempt", "counter", "writer")):
+            return 1
         case "integer" | "number":
             return schema.get("minimum", 0)
         case "boolean":

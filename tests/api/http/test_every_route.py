@@ -80,7 +80,8 @@ def test_a_read_token_opens_only_the_reads_of_its_own_streams(secured_server, ad
         is_allowed = operation.method == "GET" and bool(ONE_STREAM_PATH.search(operation.path))
         status = operation.call(secured_server, admin.namespace, query=right).status
         assert status in ((200, 404) if is_allowed else (403,)), operation
-        assert ({"readToken": []} in operation.spec["security"]) == is_allowed, operation
+        parameters = [it["name"] for it in operation.spec["parameters"]]
+        assert ("access_token" in parameters) == is_allowed, operation
         assert operation.call(secured_server, admin.namespace, query=wrong).status == 403, operation
         assert operation.call(secured_server, "default", query=right).status == 403, operation
 

@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 from urllib.parse import urljoin
@@ -6,6 +7,14 @@ import jsonschema_rs
 import yaml
 
 from tests.support.operations import document, operations
+from tests.support.worker import (
+    QUEUE,
+    Worker,
+    append_records,
+    command,
+    schedule_activity,
+    start_timer,
+)
 
 ROOT = Path(__file__).parents[3]
 
@@ -47,3 +56,53 @@ def test_the_reference_page_loads_nothing_from_elsewhere(server):
     for link in links:
         assert link.startswith(server.url)
         assert server.http.get(link).status_code == 200
+
+
+def test_the_unions_have_names_and_each_tag_leads_to_its_own_schema():
+    schemas = document()["components"]["schemas"]
+    for name in ("StreamRecord", "HistoryEvent", "Command"):
+        union = schemas[name]
+        assert json.dumps(document()).count(json.dumps(union["oneOf"])) == 1
+        tag, mapping = union["discriminator"]["propertyName"], union["discriminator"]["mapping"]
+        assert set(mapping.values()) == {member["$ref"] for member in union["oneOf"]}
+        for value, reference in mapping.items():
+            member = schemas[reference.rpartition("/")[2]]
+            field = member["properties"][tag]
+            assert tag in member["required"] and value in field.get("enum", [field.get("const")])
+
+
+def test_real_replies_have_every_required_field(api):
+    components = {"components": document()["components"]}
+
+    def check(name, reply):
+        jsonschema_rs.validate({"$ref": f"#/components/schemas/{name}"} | components, reply)
+        return reply
+
+    worker = Worker(api)
+    worker.start()
+    worker.run(
+        append_records("a", stream_name="output"),
+        command("SubscribeStream", stream_name="output"),
+        command("ReadStream", stream_name="output"),
+        command("SubscribeNotificationChannel", channel="news"),
+        schedule_activity(),
+        start_timer("t", "1h"),
+    )
+    check("NotifyResponse", api.post("channels/news/notify"))
+    check("ChannelDescription", api.get("channels/news"))
+    check("WorkflowDescription", api.get("workflows/w"))
+    check("StreamDescription", api.get("workflows/w/streams/output"))
+    poll = f"task-queues/{QUEUE}/{{}}-tasks/poll".format
+    check("ActivityTasks", api.post(poll("activity"), wait=30))
+    [task] = check("WorkflowTasks", api.post(poll("workflow"), wait=30))["tasks"]
+    assert task["stream_slices"]
+    api.post("workflow-tasks/complete", task_token=task["task_token"])
+    api.post("workflows/w/terminate")
+    assert check("HistoryResponse", api.get("workflows/w/history", include_records=True))["done"]
+    assert check("ReadResponse", api.get("workflows/w/streams/output/records"))["done"]
+    check("Result", api.get("workflows/w/result"))
+    check("WorkflowList", api.get("workflows"))
+    with api.sse("feed/sse", source="workflows/w/streams/output") as feed:
+        check("FeedEvent", feed.next().data)
+    with api.sse("channels/news/notifications/sse") as channel:
+        check("FollowedNotification", channel.next().data)
