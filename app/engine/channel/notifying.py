@@ -83,7 +83,8 @@ def _is_held_by_all(tx: Transaction, channel: Channel, notification: Notificatio
     for some in (keys[:FIRST_LOOK_RUNS], keys[FIRST_LOOK_RUNS:]):
         tx.require_peeks(*some)
         for run in map(tx.peek, some):
-            assert isinstance(run, Run)
+            if not isinstance(run, Run):
+                return False
             inbox = inboxes.subscribed(run, notification.channel)
             if inbox is None or not inboxes.absorbs(run, inbox, counter):
                 return False
@@ -91,7 +92,8 @@ def _is_held_by_all(tx: Transaction, channel: Channel, notification: Notificatio
 
 
 def subscribers(tx: Transaction, incarnation: str) -> list[LinkedTo]:
-    return list(tx.find(SubscribersOf(tx.space, incarnation)).values())
+    found = tx.find(SubscribersOf(tx.space, incarnation))
+    return [LinkedTo(workflow_id=it.workflow_id, run_id=key.run_id) for key, it in found.items()]
 
 
 def listeners(tx: Transaction, incarnation: str) -> list[Listener]:

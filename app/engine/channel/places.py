@@ -1,7 +1,7 @@
 """From the name of a channel to where it lives, and its life there from first use to the end."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from app.engine.channel import of_streams, ring
@@ -12,7 +12,7 @@ from app.engine.namespace import Namespace
 from app.engine.shapes import Name
 from app.engine.stream import addressing, ownership
 from app.engine.stream.state import STANDALONE, Stream, StreamKey, owned_incarnation
-from app.engine.transaction import Transaction
+from app.engine.transaction import Lockable, Transaction
 from app.engine.validation import validate
 from app.engine.workflow import executions
 from app.engine.workflow.state import ExecutionKey, Run
@@ -25,7 +25,7 @@ class Address(NamedTuple):
     owner: ExecutionKey | None = None
     run_id: str | None = None
 
-    def first_lock(self, namespace: str) -> ExecutionKey | StreamKey | ChannelKey:
+    def first_lock(self, namespace: str) -> Lockable[Any]:
         if self.owner is not None:
             return self.owner
         key = row_key(namespace, self.name)

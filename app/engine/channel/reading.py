@@ -41,7 +41,7 @@ class Page(NamedTuple):
 def read(tx: Transaction, cursor: Cursor, limit: int) -> Page:
     address = cursor.address
     place = places.find(tx, address) if cursor.has_begun else places.get(tx, address)
-    watched: Lockable[Any] = address.first_lock(tx.space)
+    watched = address.first_lock(tx.space)
     if place is None:
         return Page([], False, cursor, watched, has_ended=True)
     if isinstance(place.home, Run):

@@ -102,21 +102,25 @@ class RunChannels(State):
     linked: dict[str, Linked] = Field(default_factory=dict)
 
 
+class Subscriber(State):
+    workflow_id: str
+
+
 @dataclass(frozen=True, slots=True)
-class SubscriberKey(Row[LinkedTo]):
+class SubscriberKey(Row[Subscriber]):
     """Guarded by its channel."""
 
     incarnation: str
     run_id: str
-    shape = LinkedTo
+    shape = Subscriber
 
 
 @dataclass(frozen=True, slots=True)
-class SubscribersOf(Search[SubscriberKey, LinkedTo]):
+class SubscribersOf(Search[SubscriberKey, Subscriber]):
     incarnation: str
     row_type = SubscriberKey
 
-    def matches(self, key: SubscriberKey, value: LinkedTo) -> bool:
+    def matches(self, key: SubscriberKey, value: Subscriber) -> bool:
         return key.incarnation == self.incarnation
 
 

@@ -6,8 +6,7 @@ The run's events say what it subscribes to. The rows written here let a channel 
 from collections.abc import Iterable
 
 from app.engine.channel import callbacks, inboxes, places, ring
-from app.engine.channel.notification import LinkedTo
-from app.engine.channel.state import SubscriberKey
+from app.engine.channel.state import Subscriber, SubscriberKey
 from app.engine.errors import Invalid
 from app.engine.transaction import Transaction
 from app.engine.workflow.state import Run
@@ -28,7 +27,7 @@ def join(tx: Transaction, run: Run, name: str) -> None:
     place = places.in_row(tx, places.row_key(tx.space, name))
     places.check_room(tx, place)
     channel = places.create(tx, place)
-    subscriber = LinkedTo(workflow_id=run.execution_id, run_id=run.run_id)
+    subscriber = Subscriber(workflow_id=run.execution_id)
     tx.create(SubscriberKey(tx.space, channel.incarnation, run.run_id), subscriber)
     channel.subscriber_count += 1
     places.note_use(tx, place)
