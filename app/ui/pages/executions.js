@@ -44,7 +44,7 @@ export function workflowsPage(page) {
     countPath: "workflow-count",
     blank: empty(
       "No workflows yet",
-      "Start one and it appears here. A server started with --demo has a worker for this one.",
+      "Start one and it appears here. With --demo, the server has a worker for this one in the default namespace.",
       h("pre", `curl ${page.api.url}/workflows/hello \\\n  -d '${body}'`),
     ),
   });

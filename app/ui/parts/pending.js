@@ -79,6 +79,7 @@ export function pendingCard(page, run) {
     [run.pending_activities, activityItem],
     [run.pending_timers, (it) => item(it.timer_id, null, `Timer · fires ${fromNow(it.fire_time)}`)],
     [run.pending_children, (it) => item(childLink(it), null, `Child · ${it.workflow_type}`)],
+    [run.parked_reads, (id) => item("Stream read", null, `Waiting for records since event ${id}`)],
     [run.pending_updates, (id) => item(id, null, "Update")],
     [
       run.cursors,
