@@ -91,15 +91,20 @@ async def closed_loop(callers: Sequence[Operation], window: Window, weight: int 
             await call()
             latencies.append(time.monotonic() - start)
 
+    async def answers(count: int) -> None:
+        while len(latencies) < count:  # noqa: ASYNC110
+            await asyncio.sleep(POLL_SECONDS)
+
     async with asyncio.TaskGroup() as group:
         for call in callers:
             group.create_task(repeat(call))
         await asyncio.sleep(window.warm_up_seconds)
+        # A slow system may not have reached its pace yet.
+        await answers(len(callers))
         latencies.clear()
         meter = Meter(window.roles)
         await asyncio.sleep(window.seconds)
-        while not latencies:  # noqa: ASYNC110
-            await asyncio.sleep(POLL_SECONDS)
+        await answers(1)
         is_over = True
         return meter.sample(latencies, len(latencies) * weight)
 

@@ -112,6 +112,7 @@ async def subscribers(lab: Lab, report: Report) -> None:
         handles = await together(
             start_one(Subscriber.run, "followed", id=f"subscriber-{n}") for n in range(count)
         )
+        await site.drain()
         await until(have_subscribed)
         calm = await lab.interleave(partial(spaced, "followed"), partial(spaced, "alone"))
         busy = await lab.interleave(
