@@ -19,7 +19,7 @@ TEMPORAL = ROOT / ".tools/temporal/bin/temporal"
 MAX_START_SECONDS = 30
 MAX_OVERRUN_SECONDS = 15
 # By the number of workflows in flight. The loads on streams have no use for a fast queue.
-DBOS_POLLING_SECONDS = {0: 0.25, 1: 0.002, 50: 0.01}
+DBOS_POLLING_SECONDS = {0: 0.25, 1: 0.005, 50: 0.01}
 # Eager activities, and no limit that a load would meet.
 TEMPORAL_SETTINGS = {
     "system.enableActivityEagerExecution": "true",
