@@ -46,6 +46,8 @@ class Lookup(Generic[T]):
     """A question for the database. The answer leaves out what the batch has not written yet."""
 
     namespace: str
+    is_lasting: ClassVar[bool] = False
+    """Its answer can never change, so it is kept when further rows are locked."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,7 @@ from app.engine.stream.state import (
     WritersOnStream,
 )
 from app.engine.transaction import Lookup
+from app.engine.workflow.events import Event, decode_event
 from app.engine.workflow.history import StoredEvents
 from app.engine.workflow.state import LastRun, LaterRuns
 from app.store.database import Connection
@@ -53,7 +54,6 @@ def answers(kind: type[Lookup[Any]]) -> Callable[[AnswerT], AnswerT]:
     return register
 
 
-@answers(StoredEvents)
 async def stored_events(connection: Connection, lookup: StoredEvents) -> list[bytes]:
     low, high = lookup.from_event_id, min(lookup.to_event_id, lookup.from_event_id + MAX_PAGE_ITEMS)
     rows = await connection.fetch(
@@ -63,6 +63,11 @@ async def stored_events(connection: Connection, lookup: StoredEvents) -> list[by
         return []
     lines = [line for _, events in rows for line in events.split(b"\n")]
     return lines[low - rows[0][0] : high - rows[0][0]] if rows[0][0] <= low else []
+
+
+@answers(StoredEvents)
+async def _decoded_events(connection: Connection, lookup: StoredEvents) -> list[Event]:
+    return [decode_event(line) for line in await stored_events(connection, lookup)]
 
 
 @answers(LastRun)

@@ -105,7 +105,9 @@ class Session:
         # The time is read after the locks, so that it never runs backwards for one row. And what
         # was looked up before them may have been changed since by whoever held them.
         workspace.now = rows[-1][2]
-        workspace.answers.clear()
+        workspace.answers = {
+            it: answer for it, answer in workspace.answers.items() if it.is_lasting
+        }
 
 
 async def changed_versions(

@@ -239,7 +239,7 @@ def _hand_over(
     wind_up(tx, run, event, status, None)
     successor = _open(tx, started, next_chain(run))
     for message in unseen:
-        history.record(tx, successor, message)
+        history.record(tx, successor, message.model_copy())
     if run.cancel_requested:
         history.record(tx, successor, events.WorkflowExecutionCancelRequested())
         successor.first_task_time = None

@@ -20,8 +20,10 @@ class EventWritten(Effect):
 
 
 @dataclass(frozen=True, slots=True)
-class StoredEvents(Lookup[list[bytes]]):
-    """One bounded page of the events in `[from_event_id, to_event_id)`."""
+class StoredEvents(Lookup[list[Event]]):
+    """One bounded page of the events in `[from_event_id, to_event_id)`, only to be looked at."""
+
+    is_lasting = True
 
     run_id: str
     from_event_id: int
@@ -54,9 +56,9 @@ def read(
         if effect.run_id == run.run_id and from_event_id <= effect.event_id < end
     ]
     stored_end = unwritten[0].event_id if unwritten else end
-    lines: list[bytes] = []
-    while (position := from_event_id + len(lines)) < stored_end:
+    stored: list[Event] = []
+    while (position := from_event_id + len(stored)) < stored_end:
         page = tx.ask(StoredEvents(tx.space, run.run_id, position, stored_end))
         assert page, "a history has no gaps"
-        lines += page
-    return [decode_event(line) for line in [*lines, *(effect.data for effect in unwritten)]]
+        stored += page
+    return stored + [decode_event(effect.data) for effect in unwritten]

@@ -11,7 +11,8 @@ from app.engine.channel import subscribing
 from app.engine.errors import Exhausted, Gone, Invalid, WrongState
 from app.engine.jobs import Deliver, enqueue
 from app.engine.shapes import Failure
-from app.engine.stream import addressing, ownership, producers, withdrawal
+from app.engine.stream import addressing, log, ownership, producers, withdrawal
+from app.engine.stream.fields import StreamRange
 from app.engine.stream.state import ClosedStreamsOf, Stream, Writer, WriterKey
 from app.engine.transaction import Transaction
 from app.engine.workflow import (
@@ -31,6 +32,8 @@ from app.engine.workflow.executions import as_run
 from app.engine.workflow.state import ExecutionKey, LaterRuns, Run, RunKey
 
 MAX_ABANDONED_RUNS = 1000
+# Abandoned runs that took signals are read into memory: at most this many full histories' worth.
+MAX_SEARCHED_HISTORIES = 4
 MAX_REOPENED_STREAMS = 10_000
 
 
@@ -95,8 +98,16 @@ def _split(tx: Transaction, key: ExecutionKey, base: Run, event_id: int) -> Bran
     later_runs = _later_runs(tx, key, base)
     numbers = [event.message_number for event in kept if isinstance(event, events.Message)]
     covered = max([base.first_message_number - 1, *numbers])
-    for run in later_runs:
-        later += history.read(tx, run, 1, run.message_event_id + 1)
+    ends = [(run, run.message_event_id + 1) for run in later_runs if run.message_event_id]
+    max_bytes = MAX_SEARCHED_HISTORIES * tx.namespace.history.max_bytes
+    if sum(run.history_bytes for run, _ in ends) > max_bytes:
+        raise Exhausted(
+            f"A reset may take signals from at most {max_bytes} bytes of abandoned history: "
+            "choose a later run."
+        )
+    tx.require(*(history.StoredEvents(tx.space, run.run_id, 1, end) for run, end in ends))
+    for run, end in ends:
+        later += history.read(tx, run, 1, end)
     signals = {
         event.message_number: event
         for event in later
@@ -154,6 +165,7 @@ def _take_over_streams(tx: Transaction, run: Run, branches: Branches) -> None:
                 reason="stream_expired",
             )
     readers.take_floors(tx, run)
+    run.consumed_bytes = _consumed_bytes(tx, run, branches.kept)
 
     search = ClosedStreamsOf(
         tx.space, run.first_run_id, branches.point.event_time, MAX_REOPENED_STREAMS
@@ -165,6 +177,24 @@ def _take_over_streams(tx: Transaction, run: Run, branches: Branches) -> None:
     later_ids = [later.run_id for later in branches.later_runs]
     writers = withdrawal.writers_of(tx, [*run.copied_from, *later_ids])
     withdrawal.withdraw_everywhere(tx, writers, _abandoned_output(run, branches), "reset")
+
+
+def _consumed_bytes(tx: Transaction, run: Run, kept: Sequence[Event]) -> int:
+    """Events hold no sizes, so this counts from each floor to the furthest record consumed."""
+    ranges: list[StreamRange] = []
+    for event in kept:
+        if isinstance(event, events.WorkflowTaskCompleted):
+            ranges += event.consumed_stream_ranges
+        elif isinstance(event, events.WorkflowStreamReadCompleted):
+            ranges.append(event)
+    ranges.sort(key=lambda consumed: consumed.to_offset)
+    ends = {it.incarnation: it.to_offset for it in ranges if it.to_offset > it.from_offset}
+    total = 0
+    for incarnation, end in ends.items():
+        reading = run.readings[incarnation]
+        if stream := addressing.still_there(tx, reading.stream, lock=True):
+            total += log.mark(tx, stream, end).bytes - reading.floor_bytes
+    return total
 
 
 def _closed_by_abandoned_branch(stream: Stream, branches: Branches) -> bool:
@@ -219,7 +249,7 @@ def _resume(tx: Transaction, run: Run, branches: Branches, reason: str) -> None:
     )
     history.record(tx, run, failed)
     for signal in branches.signals:
-        history.record(tx, run, signal)
+        history.record(tx, run, signal.model_copy())
     for activity in list(run.activities.values()):
         activities.offer(tx, run, activity)
         activities.cancel_if_idle(tx, run, activity)

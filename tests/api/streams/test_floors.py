@@ -72,6 +72,10 @@ def test_a_reader_is_told_to_continue_once_it_has_consumed_32_mebibytes(api, wor
         suggestions.append(worker.run(history="new")["continue_as_new_suggested"])
     assert suggestions == [False] * 15 + [True]
 
+    signal(api)
+    api.post("workflows/w/reset", workflow_task_finish_event_id=worker.task()["started_event_id"])
+    assert worker.task(history="new")["continue_as_new_suggested"]
+
 
 def test_a_workflow_cannot_be_deleted_from_under_its_reader(api, worker):
     worker.start()

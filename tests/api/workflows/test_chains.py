@@ -198,3 +198,27 @@ def test_a_closed_run_goes_after_the_retention_and_an_open_one_stays(server, api
     eventually(lambda: api.http.get("workflows/w", params={"run_id": first}).status_code == 404)
     worker.run(complete_workflow())
     eventually(lambda: rows_of(server, api) == {})
+
+
+def test_a_reset_gathers_signals_from_many_pages_and_runs(api, worker):
+    first_run_id = worker.start()["run_id"]
+    worker.run(*[command("RecordMarker", marker_name="m")] * 2500)
+    for number in range(5):
+        api.post("workflows/w/signal/s", input=number)
+        worker.run(continue_as_new(), history="new")
+    before = worker.history(run_id=first_run_id)
+    reset(api, 3, first_run_id)
+    signals = worker.task().of_type("WorkflowExecutionSignaled")
+    assert [(it["event_id"], it["input"]) for it in signals] == [(5 + n, n) for n in range(5)]
+    assert worker.history(run_id=first_run_id) == before
+
+
+def test_a_reset_that_would_read_too_much_history_is_refused(api, worker):
+    api.configure({"history.maxBytes": 20_000})
+    first_run_id = worker.start()["run_id"]
+    for _ in range(7):
+        api.post("workflows/w/signal/s", input="x" * 15_000)
+        worker.run(continue_as_new())
+    with refused(429, match="choose a later run"):
+        reset(api, 4, first_run_id)
+    assert api.get("workflows/w")["status"] == "running"
