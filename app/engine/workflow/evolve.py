@@ -115,6 +115,7 @@ def _task_started(tx: Transaction, run: Run, event: events.WorkflowTaskStarted) 
 @_on(events.WorkflowTaskCompleted)
 def _task_completed(tx: Transaction, run: Run, event: events.WorkflowTaskCompleted) -> None:
     run.task, run.task_failures, run.last_task_failure, run.closing_until = None, 0, None, None
+    run.completed_scheduled_id = event.scheduled_event_id
     run.completed_started_id, run.completed_end_id = event.started_event_id, event.event_id
     for consumed in event.consumed_stream_ranges:
         reading = hold(run, consumed, consumed.from_offset)

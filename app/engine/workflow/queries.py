@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from app.engine.channel import inboxes
+from app.engine.durations import MAX_WAIT
 from app.engine.errors import WrongState
 from app.engine.shapes import State
 from app.engine.tokens import Token, task_not_found
@@ -39,6 +41,8 @@ class Horizon(NamedTuple):
     run_id: str
     first_run_id: str
     event_id: int
+    scheduled_event_id: int
+    """Notifications travel on a task that is scheduled here or later."""
 
 
 class Target(NamedTuple):
@@ -49,22 +53,33 @@ class Target(NamedTuple):
 
 def horizon(tx: Transaction, key: ExecutionKey, run_id: str | None) -> Horizon:
     run = as_run(executions.get(tx, key, run_id))
-    return Horizon(run.run_id, run.first_run_id, run.waking_event_id)
+    if run.first_task_time is not None and run.first_task_time > tx.now + MAX_WAIT:
+        raise WrongState(
+            f"The run's code does not start until {run.first_task_time.isoformat()}: "
+            "ask then, or give the run_id of an earlier run.",
+            reason="workflow_not_started",
+        )
+    scheduled_event_id = run.task.scheduled_event_id if run.task else 0
+    if inboxes.has_pending(run):
+        scheduled_event_id = run.next_event_id
+    return Horizon(run.run_id, run.first_run_id, run.waking_event_id, scheduled_event_id)
 
 
 def target(tx: Transaction, key: ExecutionKey, seen: Horizon, *, follow: bool) -> Target:
     """The run to ask. It is ready once a completed task has covered the horizon."""
     run = as_run(executions.get(tx, key, seen.run_id))
-    needed = seen.event_id
+    is_covered = run.completed_started_id >= seen.event_id and (
+        run.task is None or run.completed_scheduled_id >= seen.scheduled_event_id
+    )
     if follow and run.new_run_id is not None:
-        # What the first run had not seen is at the start of its successor.
-        run, needed = as_run(executions.last_of_chain(tx, key, seen.first_run_id) or run), 1
+        # What the first run had not seen is at the start of its successor, or after a reset's copy.
+        run = as_run(executions.last_of_chain(tx, key, seen.first_run_id) or run)
+        is_covered = run.completed_started_id >= (run.waking_event_id if run.copied_from else 1)
     if not run.is_open and not run.completed_started_id:
         raise WrongState(
             "The run closed before any of its code ran, so nothing can answer a query."
         )
-    is_ready = not run.is_open or run.completed_started_id >= needed
-    return Target(run.run_id, run.options.task_queue, is_ready)
+    return Target(run.run_id, run.options.task_queue, is_covered or not run.is_open)
 
 
 def ask(tx: Transaction, key: QueryKey, run: Run, query: Query, wait: timedelta) -> None:

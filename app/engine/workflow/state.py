@@ -178,6 +178,7 @@ class Run(BaseExecution):
     task: Task | None = None
     task_failures: int = 0
     last_task_failure: Stashed | None = None
+    completed_scheduled_id: int = 0
     completed_started_id: int = 0
     """Where the last completed task started."""
     completed_end_id: int = 0

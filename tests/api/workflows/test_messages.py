@@ -1,5 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.support import refused
 from tests.support.worker import command, complete_workflow, continue_as_new, start_timer
 
@@ -137,3 +139,28 @@ def test_a_query_with_no_worker_names_the_task_queue(api, worker):
     with refused(503, match="'q'"):
         api.post("workflows/w/query/state", wait="50ms")
     assert worker.tasks() == []
+
+
+@pytest.mark.parametrize("is_task_running", [False, True])
+def test_a_query_waits_for_an_acknowledged_notification(api, worker, is_task_running):
+    worker.start()
+    worker.run()
+    if is_task_running:
+        api.post("workflows/w/channels/c/notify", counter=1)
+        running = worker.task()
+    api.post("workflows/w/channels/c/notify", counter=2)
+    with refused(503, match="pending workflow task"):
+        api.post("workflows/w/query/state", wait="50ms")
+    if is_task_running:
+        running.complete()
+        with refused(503, match="pending workflow task"):
+            api.post("workflows/w/query/state", wait="50ms")
+    worker.run()
+    with refused(503, match="answered the query"):
+        api.post("workflows/w/query/state", wait="50ms")
+
+
+def test_a_query_before_the_start_delay_is_over_says_so(api, worker):
+    worker.start(start_delay="1h")
+    with refused(409, "workflow_not_started"):
+        api.post("workflows/w/query/state", wait="1s")
