@@ -4,6 +4,7 @@ Whatever pydantic can serialise is a value: dataclasses, models, enums, times, U
 travel as base64.
 """
 
+import math
 import re
 import sys
 from collections.abc import Callable, Sequence
@@ -18,6 +19,9 @@ from pydantic_core import ValidationError, to_json, to_jsonable_python
 from tailrace.errors import PayloadError
 
 MAX_CACHED_TYPES = 1024
+# The server's limits on a payload.
+MAX_PAYLOAD_BYTES = 2 * 1024 * 1024
+MAX_PAYLOAD_DEPTH = 100
 
 Duration = float | timedelta | str
 """Seconds, a `timedelta`, or text such as "250ms" and "1h30m"."""
@@ -45,6 +49,25 @@ def encode(value: object) -> bytes:
         return to_json(value, bytes_mode="base64")
     except ValueError as error:
         raise PayloadError(f"This value cannot be sent as JSON: {error}") from None
+
+
+def storable_size(payload: Any) -> int:
+    """Its size in bytes. Raises `PayloadError` if the server would refuse it."""
+    size_bytes = len(encode(payload))
+    if size_bytes > MAX_PAYLOAD_BYTES:
+        raise PayloadError(f"It is {size_bytes} bytes, and may be at most {MAX_PAYLOAD_BYTES}.")
+    level = [payload]
+    for _ in range(MAX_PAYLOAD_DEPTH + 1):
+        if any(isinstance(item, float) and not math.isfinite(item) for item in level):
+            raise PayloadError("It holds NaN or an infinity.")
+        if not (containers := [item for item in level if isinstance(item, dict | list)]):
+            return size_bytes
+        level = [
+            item
+            for each in containers
+            for item in (each.values() if isinstance(each, dict) else each)
+        ]
+    raise PayloadError(f"It is nested more than {MAX_PAYLOAD_DEPTH} levels deep.")
 
 
 def from_payload(payload: Any, hint: Any = None) -> Any:

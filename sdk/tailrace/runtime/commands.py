@@ -145,6 +145,8 @@ def _agree(command: Wire, event: Wire, after_refusal: bool) -> bool:
     if event["type"] != event_type:
         # The server fails a run that would otherwise end without hearing of a refusal.
         return after_refusal and event["type"] == "WorkflowExecutionFailed"
+    if name := command.get("stream_name_or_id"):
+        return name in _identity(event, fields).values()
     return _identity(command, fields) == _identity(event, fields)
 
 

@@ -36,8 +36,8 @@ def arguments_for(definition: Definition, payload: Any) -> tuple[Any, ...]:
 
 class Handlers:
     def __init__(self, run: "Run", definition: WorkflowDefinition) -> None:
-        self.running_count = 0
-        """Signals and updates that are being handled."""
+        self.running: dict[int, str] = {}
+        """The names of the signals and updates that are being handled, by event id."""
         self._run = run
         self._definition = definition
         self._input: tuple[Any, ...] = ()
@@ -88,6 +88,15 @@ class Handlers:
             return ending.command | {"cursors": None}
         return ending.command
 
+    def warn_of_unfinished(self) -> None:
+        if self.running and not self._run.is_replaying:
+            _log.warning(
+                "%s: the run ends while it is still handling %s. To let handlers finish, "
+                "await workflow.wait_condition(workflow.all_handlers_finished).",
+                self._run.workflow_id,
+                ", ".join(sorted(set(self.running.values()))),
+            )
+
     def _construct(self) -> bool:
         try:
             self._input = self._checked_input()
@@ -123,9 +132,9 @@ class Handlers:
                 await handle(event)
             except BaseException as error:
                 self._end_with(error)
-            self.running_count -= 1
+            del self.running[event["event_id"]]
 
-        self.running_count += 1
+        self.running[event["event_id"]] = event.get("signal_name") or event["update_name"]
         self._run.loop.create_task(to_the_end())
 
     def _handler(self, handlers: dict[str, Definition], kind: str, name: str) -> Definition:

@@ -17,9 +17,7 @@ from typing import Any, NoReturn
 
 from tailrace.converter import RetryPolicy
 from tailrace.definitions import WorkflowDefinition
-from tailrace.errors import (
-    TailraceError,
-)
+from tailrace.errors import TailraceError
 from tailrace.runtime.commands import (
     LOCAL_ACTIVITY_MARKER,
     STREAM_REFUSAL,
@@ -59,10 +57,15 @@ class LocalActivity:
     attempt: int
     attempt_seconds: float | None
     remaining_seconds: float | None
+    """From the start of the first attempt if this is it, and otherwise of the task."""
     retry_policy: RetryPolicy
     streams: list[str]
     """The paths of those that earlier attempts opened."""
     outcome: asyncio.Future[Wire]
+
+    @property
+    def identity(self) -> Wire:
+        return {"id": self.id, "activity_type": self.activity_type}
 
 
 def current_run() -> "Run":
@@ -120,6 +123,7 @@ class Run:
 
     def end_task(self) -> list[Wire]:
         if closing := self.handlers.closing_command():
+            self.handlers.warn_of_unfinished()
             self.commands.add(Command(closing))
         return self.commands.seal()
 
@@ -298,5 +302,4 @@ class Run:
             self.notifications[key] = notification
 
     def _mark_local_activity(self, activity: LocalActivity, outcome: Wire) -> None:
-        identity = {"id": activity.id, "activity_type": activity.activity_type}
-        self.commands.add(marker(LOCAL_ACTIVITY_MARKER, outcome | identity))
+        self.commands.add(marker(LOCAL_ACTIVITY_MARKER, outcome | activity.identity))

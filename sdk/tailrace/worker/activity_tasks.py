@@ -57,11 +57,8 @@ class ActivityTasks:
         except (ApiError, PayloadError) as refusal:
             if isinstance(refusal, ApiError) and refusal.status not in (400, 413):
                 raise
-            # The same code would give the same outcome again.
-            message = f"The activity's outcome cannot be stored: {refusal}"
             attempt.details = None
-            unstorable = ApplicationError(message, type="PayloadError", non_retryable=True)
-            await self._fail(attempt, unstorable)
+            await self._fail(attempt, unstorable(refusal))
 
     async def _report(self, attempt: Attempt, error: BaseException) -> None:
         is_cancelled = isinstance(error, asyncio.CancelledError | CancelledError)
@@ -83,6 +80,12 @@ class ActivityTasks:
         if attempt.details is not None:
             reply["details"] = attempt.details
         await self._replies.send("activity", "fail", reply)
+
+
+def unstorable(refusal: Exception) -> ApplicationError:
+    """It is not retried: the same code would give the same outcome again."""
+    message = f"The activity's outcome cannot be stored: {refusal}"
+    return ApplicationError(message, type="PayloadError", non_retryable=True)
 
 
 def log_failure(attempt: Attempt, error: BaseException) -> None:

@@ -1,7 +1,8 @@
 """Runs a workflow task's local activities, with their timeouts and retries.
 
-While they run, the task holds back its commands and the run's signals. So a long backoff, and any
-activity asked for late in the task, are handed back to the workflow to wait for on a timer.
+While they run, the task holds back its commands and the run's signals. So a long backoff, any
+activity asked for late in the task, and one whose outcome the task has no room for, are handed back
+to the workflow to wait for on a timer.
 """
 
 import asyncio
@@ -9,12 +10,12 @@ import math
 import time
 
 from tailrace import errors
-from tailrace.converter import RetryPolicy, encode, to_payload, to_seconds
-from tailrace.errors import ApiError, Failure, to_failure
+from tailrace.converter import MAX_PAYLOAD_BYTES, RetryPolicy, storable_size, to_payload, to_seconds
+from tailrace.errors import ApiError, Failure, PayloadError, to_failure
 from tailrace.runtime.commands import Wire
 from tailrace.runtime.run import LocalActivity, Run
 from tailrace.transport import Transport
-from tailrace.worker.activity_tasks import log_failure
+from tailrace.worker.activity_tasks import log_failure, unstorable
 from tailrace.worker.attempt import Activities, Activity, Attempt
 
 MAX_BACKOFF_IN_TASK_SECONDS = 1.0
@@ -71,10 +72,8 @@ class LocalActivities:
                     if request not in running:
                         start(request)
                 if (request := await finished.get()) in running:
-                    outcome = running.pop(request).result()
                     self._outcome_count += 1
-                    self._outcome_bytes += len(encode(outcome))
-                    run.finish_local_activity(request, outcome)
+                    run.finish_local_activity(request, running.pop(request).result())
         finally:
             for unwanted in running.values():
                 unwanted.cancel()
@@ -90,7 +89,8 @@ class LocalActivities:
     async def _run(self, request: LocalActivity, activity: Activity) -> Wire:
         """Gives the details of the marker that records it."""
         remaining = math.inf if request.remaining_seconds is None else request.remaining_seconds
-        deadline = self._start_time + remaining
+        late_seconds = time.monotonic() - self._start_time if request.attempt == 1 else 0
+        deadline = self._start_time + late_seconds + remaining
         number, streams = request.attempt, set(request.streams)
         pause: float | None = NEXT_TASK_SECONDS
         while not self._is_task_full:
@@ -102,15 +102,32 @@ class LocalActivities:
             if failure := outcome.get("failure"):
                 pause = backoff_seconds(request.retry_policy, number, failure)
             if pause is None or time.monotonic() + pause >= deadline:
-                await self._withdraw_earlier_attempts(attempt, streams - written)
-                return outcome | {"attempt": number}
+                if details := self._admit(request, outcome | {"attempt": number}):
+                    await self._withdraw_earlier_attempts(attempt, streams - written)
+                    return details
+                pause = NEXT_TASK_SECONDS
             number += 1
             streams |= {writer.path for writer in attempt.writers}
             if pause > MAX_BACKOFF_IN_TASK_SECONDS or self._is_task_full:
                 break
             await asyncio.sleep(pause)
             pause = NEXT_TASK_SECONDS
-        return {"attempt": number - 1, "retry_in_seconds": pause, "streams": sorted(streams)}
+        return {
+            "attempt": number - 1,
+            # A sleep of zero would start no timer, and so no further task.
+            "retry_in_seconds": pause or NEXT_TASK_SECONDS,
+            "late_seconds": round(late_seconds, 6),
+            "streams": sorted(streams),
+        }
+
+    def _admit(self, request: LocalActivity, outcome: Wire) -> Wire | None:
+        """None if the task has no room left: a marker that the server refused would fail it."""
+        try:
+            size_bytes = storable_size(outcome | request.identity)
+        except PayloadError as error:
+            return {"attempt": outcome["attempt"], "failure": to_failure(unstorable(error))}
+        self._outcome_bytes += size_bytes
+        return outcome if self._outcome_bytes <= MAX_PAYLOAD_BYTES else None
 
     def _attempt(self, request: LocalActivity, number: int) -> Attempt:
         task = {

@@ -11,6 +11,7 @@ from tailrace.workflow.activities import (
     execute_activity,
     execute_activity_method,
     execute_local_activity,
+    execute_local_activity_method,
     start_activity,
 )
 from tailrace.workflow.channels import Channel, LinkedChannel, channel, linked_channel
@@ -52,6 +53,7 @@ from tailrace.workflow.streams import (
     WorkflowStream,
     standalone_stream,
     stream,
+    subscribe,
 )
 
 __all__ = [
@@ -84,6 +86,7 @@ __all__ = [
     "execute_activity_method",
     "execute_child_workflow",
     "execute_local_activity",
+    "execute_local_activity_method",
     "get_external_workflow_handle",
     "in_workflow",
     "info",
@@ -102,6 +105,7 @@ __all__ = [
     "start_activity",
     "start_child_workflow",
     "stream",
+    "subscribe",
     "time",
     "update",
     "upsert_search_attributes",

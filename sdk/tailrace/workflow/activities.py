@@ -201,7 +201,7 @@ async def execute_local_activity(  # type: ignore[misc]
     activity_id, payload = run.next_id("local_activity"), input_payload(arguments)
     attempt_limit = options.get("start_to_close_timeout")
     whole_limit = options.get("schedule_to_close_timeout")
-    deadline = whole_limit and run.loop.time() + to_seconds(whole_limit)
+    remaining_seconds = to_seconds(whole_limit) if whole_limit else None
     outcome: Wire = {"attempt": 0, "streams": []}
     while True:
         request = run.local_activities[activity_id] = LocalActivity(
@@ -210,7 +210,7 @@ async def execute_local_activity(  # type: ignore[misc]
             input=payload,
             attempt=outcome["attempt"] + 1,
             attempt_seconds=attempt_limit and to_seconds(attempt_limit),
-            remaining_seconds=deadline and deadline - run.loop.time(),
+            remaining_seconds=remaining_seconds,
             retry_policy=options.get("retry_policy") or RetryPolicy(),
             streams=outcome["streams"],
             outcome=_LocalOutcome(run, activity_id),
@@ -218,9 +218,33 @@ async def execute_local_activity(  # type: ignore[misc]
         outcome = await request.outcome
         if "retry_in_seconds" not in outcome:
             break
+        counted_from = run.loop.time() + outcome.get("late_seconds", 0)
         await asyncio.sleep(outcome["retry_in_seconds"])
+        if remaining_seconds is not None and outcome["attempt"]:
+            remaining_seconds -= run.loop.time() - counted_from
     if "failure" in outcome:
         raise _error(definition.name, activity_id, "failed") from from_failure(outcome["failure"])
     # A copy, because the marker that holds the result has not been sent yet.
     result = to_payload(outcome["result"])
     return from_payload(result, options.get("result_type") or definition.result_type)
+
+
+@overload
+async def execute_local_activity_method(
+    method: Callable[[Any, *Input], Awaitable[Result]],
+    /,
+    *arguments: *Input,
+    **options: Unpack[LocalActivityOptions],
+) -> Result: ...
+@overload
+async def execute_local_activity_method(
+    method: Callable[[Any, *Input], Result],
+    /,
+    *arguments: *Input,
+    **options: Unpack[LocalActivityOptions],
+) -> Result: ...
+async def execute_local_activity_method(  # type: ignore[misc]
+    method: Any, /, *arguments: Any, **options: Any
+) -> Any:
+    """`execute_local_activity`, typed for a method that is named through its class."""
+    return await execute_local_activity(method, *arguments, **options)

@@ -130,7 +130,7 @@ def as_completed(awaitables: Iterable[Awaitable[T]]) -> Iterator[Awaitable[T]]:
 
 def all_handlers_finished() -> bool:
     """Wait for this before the run ends, so that no signal or update is cut short."""
-    return current_run().handlers.running_count == 0
+    return not current_run().handlers.running
 
 
 def side_effect(function: Callable[[], T], result_type: type[T] | None = None) -> T:

@@ -67,17 +67,29 @@ class Subscription(Generic[Body]):
         return self
 
     async def __anext__(self) -> Record[Body]:
-        run, cursor = self._run, self._cursor
+        run = self._run
         run.check_writable()
-        while not cursor.is_spent:
+        while not (cursor := self._cursor).is_spent:
             if not cursor.untaken:
-                await run.loop.condition(lambda: cursor.untaken or cursor.has_ended)
+                await run.loop.condition(lambda: self._cursor.untaken or self._cursor.has_ended)
             elif records := parse_records([cursor.untaken.popleft()], self._body_type):
                 return records[0]
         if cursor.refusal:
             run.cursors.raise_refusal(key_of(cursor.address))
             raise cursor.refusal
         raise StopAsyncIteration
+
+
+class _Unresolved(Subscription[Body]):
+    """A subscription that learns which stream it is on when its command is recorded."""
+
+    def resolve(self, event: Wire) -> None:
+        cursors = self._run.cursors
+        self._cursor = cursors.open(event)
+        if event["type"] == STREAM_REFUSAL:
+            cursors.end(key_of(event), refusal_of(event))
+        else:
+            cursors.start(event, event["start_offset"])
 
 
 class _Append(Command):
@@ -227,3 +239,25 @@ def stream(
 
 def standalone_stream(stream_id: str) -> WorkflowStream:
     return WorkflowStream(current_run(), {"stream_id": stream_id})
+
+
+@overload
+def subscribe(
+    name_or_id: str, body_type: type[Body], **start: Unpack[SubscribeOptions]
+) -> Subscription[Body]: ...
+@overload
+def subscribe(
+    name_or_id: str, body_type: Any = None, **start: Unpack[SubscribeOptions]
+) -> Subscription[Any]: ...
+def subscribe(
+    name_or_id: str, body_type: Any = None, **start: Unpack[SubscribeOptions]
+) -> Subscription[Any]:
+    """To this workflow's stream of that name, else the standalone one, else a new owned one."""
+    run = current_run()
+    for known in (stream(name_or_id), standalone_stream(name_or_id)):
+        if key_of(known.address) in run.cursors.by_key:
+            return known.subscribe(body_type, **start)
+    subscription = _Unresolved[Any](run, Cursor({}), body_type)
+    wire = {"type": "SubscribeStream", "stream_name_or_id": name_or_id, **wire_fields(**start)}
+    run.issue(wire, subscription.resolve)
+    return subscription

@@ -10,6 +10,7 @@ from tailrace import (
     ActivityError,
     ApplicationError,
     CancelledError,
+    Replayer,
     RetryPolicy,
     TimeoutError,  # noqa: A004
     activity,
@@ -288,3 +289,67 @@ async def test_an_activity_can_leave_its_completion_to_somebody_else(client, cal
     handle = await call(delegate)
     await client.get_async_activity_handle(await tokens.get()).complete("by hand")
     assert await handle.result() == "by hand"
+
+
+@activity.defn
+async def linger(seconds: float) -> float:
+    await asyncio.sleep(seconds)
+    return seconds
+
+
+@workflow.defn
+class SlowThenQuick:
+    @workflow.run
+    async def run(self) -> float:
+        await workflow.execute_local_activity(linger, 1.2, start_to_close_timeout=60)
+        return await workflow.execute_local_activity(linger, 0.001, schedule_to_close_timeout=1)
+
+
+@pytest.mark.parametrize("task_seconds", [60, 1], ids=["in the same task", "in the next"])
+async def test_a_local_activitys_time_runs_from_its_first_attempt(start, monkeypatch, task_seconds):
+    monkeypatch.setattr(local_activities, "MAX_TASK_SECONDS", task_seconds)
+    handle = await start(SlowThenQuick, using=[linger], cache=0)
+    assert await handle.result() == 0.001
+
+
+@activity.defn
+async def produce(what: str | int):
+    if isinstance(what, int):
+        await asyncio.sleep(0)
+        return "x" * what
+    deep = []
+    for _ in range(99):
+        deep = [deep]
+    return {"huge": "x" * 2**21, "nan": [float("nan")], "surrogate": "\ud800", "deep": deep}[what]
+
+
+@workflow.defn
+class Gathers:
+    @workflow.run
+    async def run(self, orders: list[str | int]) -> list[int | str]:
+        results = await asyncio.gather(
+            *(
+                workflow.execute_local_activity(produce, what, start_to_close_timeout=60)
+                for what in orders
+            ),
+            return_exceptions=True,
+        )
+        return [len(it) if isinstance(it, str) else it.cause.type for it in results]
+
+
+async def first_task_end(handle):
+    ends = ("WorkflowTaskCompleted", "WorkflowTaskFailed")
+    return (await eventually_async(lambda: events_of(handle, *ends)))[0]["type"]
+
+
+async def test_a_local_result_that_cannot_be_stored_fails_the_activity_and_not_the_task(start):
+    handle = await start(Gathers, ["huge", "nan", "surrogate", "deep"], using=[produce])
+    assert await first_task_end(handle) == "WorkflowTaskCompleted"
+    assert await handle.result() == ["PayloadError"] * 4
+
+
+async def test_local_results_too_large_for_one_task_are_spread_over_several(start):
+    handle = await start(Gathers, [900_000] * 5, using=[produce])
+    assert await first_task_end(handle) == "WorkflowTaskCompleted"
+    assert await handle.result() == [900_000] * 5
+    Replayer([Gathers]).replay(await handle.fetch_history())

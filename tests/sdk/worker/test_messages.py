@@ -197,3 +197,27 @@ async def test_many_queries_race_many_signals(start):
         return number in await handle.query(Tally.so_far)
 
     assert all(await asyncio.gather(*map(add_then_look, range(30))))
+
+
+@workflow.defn
+class Hasty:
+    def __init__(self) -> None:
+        self.is_saving = False
+
+    @workflow.run
+    async def run(self) -> None:
+        await workflow.wait_condition(lambda: self.is_saving)
+
+    @workflow.signal
+    async def save(self) -> None:
+        self.is_saving = True
+        await workflow.sleep("1h")
+
+
+async def test_a_run_that_ends_in_the_middle_of_a_handler_says_so_once(start, caplog):
+    handle = await start(Hasty)
+    await handle.signal(Hasty.save)
+    await handle.result()
+    Replayer([Hasty]).replay(await handle.fetch_history())
+    (warning,) = [it for it in caplog.messages if "all_handlers_finished" in it]
+    assert "save" in warning

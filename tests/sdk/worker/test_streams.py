@@ -246,3 +246,26 @@ async def test_a_notification_survives_the_failure_of_the_task_that_carried_it(
     assert await handle.result() == [1, "w", [7, "p"], [8, None]]
     scheduled = await events_of(handle, "WorkflowTaskScheduled")
     assert [each["notifications"] for each in scheduled if each["attempt"] == 2] == [[]]
+
+
+@workflow.defn
+class ByNameOrId:
+    @workflow.run
+    async def run(self, bodies: list[str]) -> list[str]:
+        if len(bodies) < 2:
+            record = await anext(workflow.subscribe("in", str))
+            workflow.continue_as_new([*bodies, record.body])
+        return bodies
+
+
+@pytest.mark.parametrize("is_standalone", [True, False], ids=["standalone", "owned"])
+async def test_a_subscription_finds_its_stream_by_name_or_id(
+    api, client, start, cache, is_standalone
+):
+    if is_standalone:
+        await client.create_stream("in")
+    handle = await start(ByNameOrId, [], cache=cache)
+    await wait_for_event(handle, "WorkflowStreamSubscribed")
+    path = "streams/in" if is_standalone else "workflows/w/streams/in"
+    api.post(f"{path}/records", records=[{"body": "a"}, {"body": "b"}])
+    assert await handle.result() == ["a", "b"]
