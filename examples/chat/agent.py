@@ -65,6 +65,7 @@ class Chat:
 
     @workflow.signal
     def say(self, text: str) -> None:
+        self.output.publish(text, topic="user")
         self.inbox.append(text)
 
     @workflow.update
@@ -77,7 +78,6 @@ class Chat:
             raise ValueError("That request is no longer open.")
 
     async def answer(self, text: str) -> None:
-        self.output.publish(text, topic="user")
         turn: Turn = [{"role": "user", "content": text}]
         self.turns = [*self.turns, turn][-MAX_REMEMBERED_TURNS:]
         for _ in range(MAX_MODEL_CALLS_PER_TURN):

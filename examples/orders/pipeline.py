@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
+from pydantic import BaseModel, ValidationError
+
 from tailrace import ActivityError, ApplicationError, activity, workflow
 
 # Small, to show continue-as-new at work. The server's suggestion alone is enough in production.
 MAX_ORDERS_PER_RUN = 2
 
 
-@dataclass
-class Order:
+class Order(BaseModel):
     id: str
     item: str
 
@@ -40,7 +41,7 @@ class Pipeline:
     async def run(self, progress: Progress) -> int:
         handled = 0
         # After continue-as-new, this goes on from the first order that no run has taken.
-        async for record in workflow.standalone_stream(progress.stream_id).subscribe(Order):
+        async for record in workflow.standalone_stream(progress.stream_id).subscribe():
             if record.kind != "data":
                 continue
             progress.shipped += await self.handle(record.body)
@@ -49,7 +50,13 @@ class Pipeline:
                 workflow.continue_as_new(progress)
         return progress.shipped
 
-    async def handle(self, order: Order) -> bool:
+    async def handle(self, body: object) -> bool:
+        try:
+            order = Order.model_validate(body)
+        except ValidationError:
+            # Uncaught, this would hold up every order behind it.
+            workflow.stream("malformed").publish(body)
+            return False
         shipments = workflow.stream("shipments")
         try:
             outcome = await workflow.execute_activity(ship, order, start_to_close_timeout="1m")

@@ -42,7 +42,7 @@ async def main() -> None:
             # Every stream has a channel, which the server notifies of each append and of the close.
             await pipeline.channel("stream/shipments").register(url, secret=secret)
             for number, item in enumerate(ITEMS, 1):
-                await orders.append(Order(f"A{number}", item))
+                await orders.append(Order(id=f"A{number}", item=item))
             await orders.close()
             await receiver.done.wait()
         runs = await client.count_workflows(f"WorkflowId = '{name}'")

@@ -4,7 +4,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestClient, TestServer
 from standardwebhooks import Webhook
 
-from tailrace import Client
+from tailrace import Client, Worker
 from tests.support.pages import ROOT, run_page
 
 SECRET = "whsec_c2VjcmV0IGZvciB0ZXN0cw=="
@@ -14,6 +14,22 @@ def test_its_readme_ships_each_order_once_and_hears_of_it_by_webhook(start_serve
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     server = start_server("--callback-allow", "http://127.0.0.1:*")
     assert run_page("examples/orders/README.md", server, tmp_path)
+
+
+async def test_a_malformed_order_is_set_aside_and_holds_up_no_other(api, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "examples/orders")
+    from pipeline import Pipeline, Progress, ship
+
+    async with (
+        Client(api.server_url, namespace=api.namespace) as client,
+        Worker(client, task_queue="q", workflows=[Pipeline], activities=[ship]),
+    ):
+        orders = await client.create_stream("s")
+        await orders.append({"id": 7}, {"id": "A1", "item": "book"})
+        await orders.close()
+        pipeline = await client.start_workflow(Pipeline.run, Progress("s"), id="p", task_queue="q")
+        assert await pipeline.result() == 1
+        assert (await pipeline.stream("malformed").transcript()).bodies == [{"id": 7}]
 
 
 async def test_the_receiver_takes_only_fresh_signed_posts_and_acts_once(api, monkeypatch, capsys):
