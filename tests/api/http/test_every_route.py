@@ -21,7 +21,9 @@ ABOVE_WRITE = {
 }
 READS_BY_POST = {"QueryWorkflow", "CreateReadToken"}
 ABOUT_NAMESPACES = {"RegisterNamespace", "ListNamespaces", "DescribeNamespace", "UpdateNamespace"}
-STREAM_PATH = re.compile(r"/(streams|feed|subscriptions|advance-consumer-head|read-tokens)\b")
+STREAM_PATH = re.compile(
+    r"/(streams|appends|feed|subscriptions|advance-consumer-head|read-tokens)\b"
+)
 VISIBILITY_PATH = re.compile(r"\{namespace\}/(workflows|activities|streams|\w+-count)$")
 ONE_STREAM_PATH = re.compile(r"/streams/\{\w+\}(/records(/sse)?)?$|/feed/sse$")
 # More calls than a limit of one a second can let through.
