@@ -6616,6 +6616,7 @@ paths:
       - name: page_size
         in: query
         required: false
+        description: More than 1,000 acts as 1,000.
         schema:
           type: integer
           maximum: 9007199254740991
@@ -7336,6 +7337,7 @@ paths:
       - name: page_size
         in: query
         required: false
+        description: More than 1,000 acts as 1,000.
         schema:
           type: integer
           maximum: 9007199254740991

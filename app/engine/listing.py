@@ -8,7 +8,7 @@ from pydantic import AwareDatetime
 
 from app.engine.durations import Duration
 from app.engine.errors import Invalid
-from app.engine.shapes import MAX_PAGE_ITEMS, Id, PositiveCount, Shape, State, Text, encode
+from app.engine.shapes import MAX_PAGE_ITEMS, Id, PositiveCount, Shape, State, Text
 from app.engine.workflow.describe import ActivitySummary, WorkflowSummary
 from app.engine.workflow.queue import QueueKind
 
@@ -20,9 +20,12 @@ class Position(State):
 
     time: AwareDatetime | None = None
     key: Id
+    is_named: bool | None = None
+    """In an owner's list, a stream's name sorts after an adopted stream with that id."""
 
     def token(self) -> str:
-        return urlsafe_b64encode(encode(self)).rstrip(b"=").decode()
+        data = self.model_dump_json(exclude_none=True).encode()
+        return urlsafe_b64encode(data).rstrip(b"=").decode()
 
 
 class PageRequest(Shape):
@@ -45,6 +48,11 @@ class PageRequest(Shape):
         raise Invalid(
             "This next_page_token is not from this list: start without one.", reason=reason
         )
+
+    def after_key(self) -> str:
+        """For a list that is sorted by key alone."""
+        position = self.position(has_time=False)
+        return position.key if position else ""
 
 
 class CountRequest(Shape):

@@ -1,6 +1,5 @@
 """Notification channels. Each call has a route for the independent kind and one for the linked."""
 
-from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from functools import partial
@@ -9,7 +8,6 @@ from app.engine.channel import callbacks, notifying, reading
 from app.engine.channel.calls import (
     ChannelDescription,
     FollowedNotification,
-    ListChannelsRequest,
     ListChannelsResponse,
     NotifyRequest,
     NotifyResponse,
@@ -22,8 +20,8 @@ from app.engine.channel.calls import (
 from app.engine.channel.places import Address, address_of
 from app.engine.channel.reading import Cursor, Page
 from app.engine.errors import Invalid
+from app.engine.listing import PageRequest, Position
 from app.engine.shapes import MAX_COUNT, MAX_PAGE_ITEMS, Empty, Id, encode
-from app.engine.validation import validate
 from app.engine.workflow.calls import RunChoice
 from app.routers.http import NAMESPACE, WORKFLOW, Access, Call, EventStream, Quota, Routes, frame
 from app.services.watches import deadline_after
@@ -139,15 +137,6 @@ async def _follow(call: Call, address: Address, query: PollChannelRequest) -> Ev
     return EventStream(batches())
 
 
-def _name_in(page_token: str) -> str:
-    try:
-        name = urlsafe_b64decode(page_token + "==").decode()
-        validate(Id, name, subject="The page token")
-    except (ValueError, Invalid):
-        raise Invalid("This next_page_token is not from this list: start without one.") from None
-    return name
-
-
 @routes.post(f"{CHANNEL}/notify", "NotifyChannel", Access.WRITE, Quota.WRITE)
 async def notify(call: Call, channel: Id, body: NotifyRequest) -> NotifyResponse:
     """Notify a channel.
@@ -195,15 +184,14 @@ async def describe(call: Call, channel: Id) -> ChannelDescription:
 
 
 @routes.get(f"{NAMESPACE}/channels", "ListChannels", Access.READ, Quota.VISIBILITY)
-async def list_channels(call: Call, query: ListChannelsRequest) -> ListChannelsResponse:
+async def list_channels(call: Call, query: PageRequest) -> ListChannelsResponse:
     """List the independent channels, by name.
 
     A stream's channel is listed only while it has listeners.
     """
-    after = _name_in(query.next_page_token) if query.next_page_token else ""
-    limit = min(query.page_size, MAX_PAGE_ITEMS)
-    page, has_more = await call.view(partial(reading.list_independent, after=after, limit=limit))
-    token = urlsafe_b64encode(page[-1].channel.encode()).rstrip(b"=").decode() if has_more else None
+    look = partial(reading.list_independent, after=query.after_key(), limit=query.size)
+    page, has_more = await call.view(look)
+    token = Position(key=page[-1].channel).token() if has_more else None
     return ListChannelsResponse(channels=page, next_page_token=token)
 
 

@@ -1,22 +1,19 @@
 """Creating, listing, describing and changing namespaces."""
 
-from base64 import urlsafe_b64decode, urlsafe_b64encode
 from typing import Any
 
 from pydantic import ConfigDict, Field
 
 from app.engine.durations import Duration, PositiveDuration
 from app.engine.errors import Invalid
+from app.engine.listing import PageRequest, Position
 from app.engine.namespace import Namespace
 from app.engine.settings import settings_of
-from app.engine.shapes import MAX_PAGE_ITEMS, Name, PositiveCount, Shape, Text
-from app.engine.validation import validate
+from app.engine.shapes import Name, Shape
 from app.routers.http import NAMESPACE, NAMESPACES, Access, Call, Quota, Routes
 from app.services.access import EVERY_NAMESPACE
 
 routes = Routes("Namespaces")
-
-DEFAULT_PAGE_SIZE = 100
 
 
 class NamespaceChange(Shape):
@@ -62,11 +59,6 @@ class NamespaceDescription(Shape):
     """Every setting as it now applies, defaults included."""
 
 
-class NamespaceQuery(Shape):
-    page_size: PositiveCount = DEFAULT_PAGE_SIZE
-    next_page_token: Text | None = None
-
-
 class NamespacePage(Shape):
     namespaces: list[NamespaceDescription]
     next_page_token: str | None
@@ -79,15 +71,6 @@ def _describe(namespace: Namespace) -> NamespaceDescription:
         active_cluster=namespace.active_cluster,
         settings=settings_of(namespace),
     )
-
-
-def _name_in(page_token: str) -> str:
-    try:
-        name = urlsafe_b64decode(page_token + "==").decode()
-        validate(Name, name, subject="The page token")
-    except (ValueError, Invalid):
-        raise Invalid("This next_page_token is not from this list: start without one.") from None
-    return name
 
 
 @routes.post(NAMESPACES, "RegisterNamespace", Access.SYSTEM, Quota.CONTROL)
@@ -103,16 +86,12 @@ async def register_namespace(call: Call, body: NewNamespace) -> NamespaceDescrip
 
 
 @routes.get(NAMESPACES, "ListNamespaces", Access.READ, Quota.CONTROL)
-async def list_namespaces(call: Call, query: NamespaceQuery) -> NamespacePage:
+async def list_namespaces(call: Call, query: PageRequest) -> NamespacePage:
     """List the namespaces that the caller may read."""
-    size = min(query.page_size, MAX_PAGE_ITEMS)
-    after = _name_in(query.next_page_token) if query.next_page_token else ""
-    levels = call.principal.levels
+    size, levels = query.size, call.principal.levels
     only = None if EVERY_NAMESPACE in levels else list(levels)
-    found = await call.node.namespaces.page(after, only, size + 1)
-    token = None
-    if len(found) > size:
-        token = urlsafe_b64encode(found[size - 1].name.encode()).rstrip(b"=").decode()
+    found = await call.node.namespaces.page(query.after_key(), only, size + 1)
+    token = Position(key=found[size - 1].name).token() if len(found) > size else None
     return NamespacePage(namespaces=[_describe(it) for it in found[:size]], next_page_token=token)
 
 

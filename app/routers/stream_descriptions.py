@@ -1,11 +1,10 @@
 """Describing a stream, and listing those that an owner holds."""
 
-from base64 import urlsafe_b64decode, urlsafe_b64encode
 from functools import partial
 
-from app.engine.listing import PageRequest
+from app.engine.listing import PageRequest, Position
 from app.engine.shapes import Id, Name
-from app.engine.stream import describe, errors
+from app.engine.stream import describe
 from app.engine.stream.addressing import Address
 from app.engine.stream.calls import StreamDescription, StreamList
 from app.engine.workflow.calls import RunChoice
@@ -23,20 +22,6 @@ class OwnedListRequest(PageRequest, RunChoice):
 async def _describe(call: Call, address: Address) -> StreamDescription:
     look = partial(describe.description, address=address)
     return await call.view(look, address.first_lock(call.namespace.name))
-
-
-def _page_token(name: str, is_named: bool) -> str:
-    return urlsafe_b64encode(f"{is_named:d}{name}".encode()).rstrip(b"=").decode()
-
-
-def _place_in(page_token: str) -> tuple[str, bool]:
-    try:
-        text = urlsafe_b64decode(page_token + "==").decode()
-    except ValueError:
-        text = ""
-    if text[:1] not in ("0", "1") or "\0" in text:
-        raise errors.invalid("This next_page_token is not from this list: start without one.")
-    return text[1:], text[0] == "1"
 
 
 @routes.get(STREAM, "DescribeStream", Access.READ, Quota.READ)
@@ -78,10 +63,12 @@ async def list_owned_streams(
     Closed and expired streams are listed too. One that a workflow adopted has a `stream_id`.
     """
     key, size = key_of(call, workflow_id, activity_id), query.size
-    after = _place_in(query.next_page_token) if query.next_page_token else ("", False)
+    position = query.position(has_time=False)
+    after = (position.key, bool(position.is_named)) if position else ("", False)
     look = partial(describe.held_by, key=key, run_id=query.run_id, after=after, limit=size + 1)
     found = await call.view(look, key)
-    return StreamList(
-        streams=[describe.summary(stream) for stream in found[:size]],
-        next_page_token=_page_token(*describe.place_of(found[-2])) if len(found) > size else None,
-    )
+    token = None
+    if len(found) > size:
+        name, is_named = describe.place_of(found[size - 1])
+        token = Position(key=name, is_named=is_named).token()
+    return StreamList(streams=[describe.summary(it) for it in found[:size]], next_page_token=token)

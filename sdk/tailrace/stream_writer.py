@@ -32,19 +32,24 @@ PARTING_FLUSH_SECONDS = 5.0
 _sequences = itertools.count(time.time_ns() // 1000)
 
 
-def encode_record(body: object, topic: str | None, metadata: Mapping[str, Any] | None) -> bytes:
+def record_fields(body: object, topic: str | None, metadata: Mapping[str, Any] | None) -> object:
     record = {"body": body}
     if topic is not None:
         record["topic"] = topic
     if metadata is not None:
         record["metadata"] = metadata
-    data = encode(record)
+    return record
+
+
+def encode_records(records: list[object]) -> bytes:
+    """Their JSON, separated by commas."""
+    data = encode(records)
     if b"NaN" in data or b"Infinity" in data:
         try:
             from_json(data, allow_inf_nan=False)
         except ValueError:
             raise PayloadError("JSON has no NaN or infinity: send it as a string.") from None
-    return data
+    return data[1:-1]
 
 
 def encode_append(records: list[bytes], fields: Mapping[str, Any]) -> bytes:
@@ -106,7 +111,7 @@ class StreamWriter(Generic[Body]):
         self, body: Body, *, topic: str | None = None, metadata: Mapping[str, Any] | None = None
     ) -> None:
         """Queue one record. It waits only while the buffer is full."""
-        record = encode_record(body, topic, metadata)
+        record = encode_records([record_fields(body, topic, metadata)])
         while self._error is None and (
             len(self._buffer) >= MAX_BUFFERED_RECORDS or self._buffered_bytes >= MAX_BUFFERED_BYTES
         ):

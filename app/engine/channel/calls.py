@@ -19,7 +19,6 @@ from app.engine.shapes import (
     Json,
     PositiveCount,
     Shape,
-    Text,
     encode,
 )
 
@@ -28,7 +27,6 @@ MAX_URL_CHARACTERS = 2 * KIB
 MAX_HEADERS = 32
 MAX_HEADERS_BYTES = 8 * KIB
 MAX_SECRET_CHARACTERS = 256
-DEFAULT_PAGE_SIZE = 100
 SECRET_PREFIX = "whsec_"
 
 _HEADER_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
@@ -195,11 +193,6 @@ class ChannelDescription(ChannelSummary):
     linked_to: LinkedTo | None
     incarnation: str | None
     listeners: list[Annotated[WorkflowListener | CallbackListener, Field(discriminator="kind")]]
-
-
-class ListChannelsRequest(Shape):
-    page_size: PositiveCount = DEFAULT_PAGE_SIZE
-    next_page_token: Text | None = None
 
 
 class ListChannelsResponse(Shape):

@@ -140,7 +140,7 @@ def _retry(tx: Transaction, execution: Execution, activity: Activity, failure: F
     slot = f"{activity.scheduled_event_id}:failure"
     activity.last_failure = stash(tx, execution.run_id, slot, failure)
     activity.phase, activity.attempt_time = "backing_off", tx.now + backoff
-    activity.attempt += 1
+    activity.attempt, activity.started_time = activity.attempt + 1, None
     execution.count_transition(tx)
     queue.retract(tx, execution.run_id, str(activity.scheduled_event_id))
     return True

@@ -11,7 +11,7 @@ from tailrace.client.producers import Producers
 from tailrace.converter import Duration, Lifecycle, wire_fields
 from tailrace.errors import ApiError, to_failure
 from tailrace.records import Body, CloseRecord, Record, Transcript, parse_close, parse_records
-from tailrace.stream_writer import StreamWriter, encode_record
+from tailrace.stream_writer import StreamWriter, encode_records, record_fields
 from tailrace.transport import Transport, problem_error
 
 
@@ -134,9 +134,9 @@ class Stream(Generic[Body]):
         if producer_id is None and (attempt is not None or sequence is not None):
             raise ValueError("attempt and sequence need a producer_id.")
         records = [
-            encode_record(each.body, each.topic, each.metadata)
+            record_fields(each.body, each.topic, each.metadata)
             if isinstance(each, NewRecord)
-            else encode_record(each, topic, metadata)
+            else record_fields(each, topic, metadata)
             for each in bodies
         ]
         fields = wire_fields(
@@ -145,7 +145,8 @@ class Stream(Generic[Body]):
             attempt=attempt,
             sequence=sequence,
         )
-        answer = await self._producers.append(f"{self.path}/records", self._run, records, fields)
+        encoded = [encode_records(records)]
+        answer = await self._producers.append(f"{self.path}/records", self._run, encoded, fields)
         return Appended(answer["first_offset"], answer["next_offset"], answer["deduplicated"])
 
     def writer(
