@@ -61,9 +61,10 @@ def read(text: str) -> Tree[Token]:
     try:
         return _PARSER.parse(text)
     except UnexpectedCharacters as error:
-        is_quote = text[error.pos_in_stream] in "'\""
+        position = error.pos_in_stream or 0
+        is_quote = text[position] in "'\""
         why = "this quote is never closed" if is_quote else "this character has no meaning here"
-        raise Malformed(error.pos_in_stream, why) from None
+        raise Malformed(position, why) from None
     except UnexpectedToken as error:
         position = len(text) if error.token.type == "$END" else error.token.start_pos or 0
         if error.token.lower() in ("order", "group"):
