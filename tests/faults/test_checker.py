@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from tailrace import Client
-from tests.faults import checker, episodes
+from tailrace import Client, Worker
+from tests.faults import checker, episodes, programs
 from tests.faults.checker import Append, Letter
 from tests.faults.episodes import Episode, Ledger
 from tests.support import Server
@@ -31,7 +31,10 @@ async def test_it_catches_a_server_without(safeguard, act, expected, postgres, t
         postgres.create_database() as database,
         Server(tmp_path, database=database, command=command) as server,
     ):
-        async with Client(server.url) as client:
+        async with (
+            Client(server.url) as client,
+            Worker(client, task_queue=episodes.TASK_QUEUE, workflows=[programs.Sentry]),
+        ):
             await act(Episode("e", client, client, Random(1), ledger))
     assert kinds(ledger.breaches) == expected
 
