@@ -58,6 +58,7 @@ ORDER BY record_offset LIMIT $7;
 
 -- name: seek_forwards
 -- The first matches, by the topic index: the cost does not grow with what lies between them.
+-- Given `topic =`, the planner would walk the primary key wherever most records share one topic.
 WITH RECURSIVE under_prefix (prefix, topic) AS (
     -- Steps from each distinct topic to the next, one index probe each.
     SELECT prefix, (
@@ -76,14 +77,15 @@ WITH RECURSIVE under_prefix (prefix, topic) AS (
 (
     SELECT record_offset FROM wanted, LATERAL (
         SELECT record_offset FROM tailrace.records r
-        WHERE namespace = $1 AND incarnation = $2 AND r.topic = wanted.topic
-            AND record_offset >= $3 AND record_offset < $4
+        WHERE namespace = $1 AND incarnation = $2 AND r.topic IS NOT NULL
+            AND (r.topic, record_offset) >= (wanted.topic, $3)
+            AND (r.topic, record_offset) < (wanted.topic, $4)
             AND NOT ($8 AND EXISTS (
                 SELECT FROM tailrace.writers w
                 WHERE (w.namespace, w.incarnation, w.number) = ($1, $2, r.writer)
                     AND w.withdrawn_from <= r.record_offset
             ))
-        ORDER BY record_offset LIMIT $7
+        ORDER BY r.topic, record_offset LIMIT $7
     ) of_topic
 ) UNION ALL (
     SELECT record_offset FROM tailrace.records
@@ -128,13 +130,14 @@ WITH RECURSIVE under_prefix (prefix, topic) AS (
 )
 SELECT record_offset FROM wanted, LATERAL (
     SELECT record_offset FROM tailrace.records r
-    WHERE namespace = $1 AND incarnation = $2 AND r.topic = wanted.topic
-        AND record_offset >= $3 AND record_offset < $4
+    WHERE namespace = $1 AND incarnation = $2 AND r.topic IS NOT NULL
+        AND (r.topic, record_offset) >= (wanted.topic, $3)
+        AND (r.topic, record_offset) < (wanted.topic, $4)
         AND NOT (EXISTS (
             SELECT FROM tailrace.writers w
             WHERE (w.namespace, w.incarnation, w.number) = ($1, $2, r.writer)
                 AND w.withdrawn_from <= r.record_offset
         ))
-    ORDER BY record_offset DESC LIMIT $7
+    ORDER BY r.topic DESC, record_offset DESC LIMIT $7
 ) of_topic
 ORDER BY record_offset DESC LIMIT $7;
