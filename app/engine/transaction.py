@@ -30,6 +30,8 @@ class Row(Generic[V]):
 
     namespace: str
     shape: ClassVar[type[Any]]
+    is_hot: ClassVar[bool] = False
+    """Whether a row that was just used is likely to be used again."""
 
     def decode(self, data: bytes) -> V:
         value: V = self.shape.__pydantic_validator__.validate_json(data)
@@ -39,6 +41,8 @@ class Row(Generic[V]):
 @dataclass(frozen=True, slots=True)
 class Lockable(Row[V]):
     """A row that is locked when it is loaded, and that can be watched for changes."""
+
+    is_hot = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,8 +110,12 @@ class Workspace:
 
     now: datetime
 
-    def __init__(self, fresh_id: Callable[[], str]) -> None:
+    def __init__(
+        self, fresh_id: Callable[[], str], earlier: dict[Row[Any], Slot] | None = None
+    ) -> None:
+        """`earlier` has slots of batches that are over, whose decoded values may be taken."""
         self.fresh_id = fresh_id
+        self._earlier = {} if earlier is None else earlier
         self.slots: dict[Row[Any], Slot] = {}
         self.answers: dict[Lookup[Any], Any] = {}
         self.effects: list[Effect] = []
@@ -115,7 +123,9 @@ class Workspace:
         """By operation: the fresh ids that it had drawn when it stopped for a missing row."""
 
     def load(self, key: Row[Any], data: bytes | None) -> None:
-        self.slots[key] = Slot(data, data)
+        slot = self.slots[key] = Slot(data, data)
+        if (old := self._earlier.pop(key, None)) is not None and old.data == data:
+            slot.decoded, old.decoded = old.decoded, None
 
     def changes(self) -> Iterator[tuple[Row[Any], Slot]]:
         """An operation that puts back what it found has written nothing."""

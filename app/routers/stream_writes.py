@@ -82,7 +82,12 @@ def _writing(
 def _append(call: Call, address: Address, body: AppendRequest) -> Awaitable[AppendResponse]:
     address, token, locks = _writing(call, address, body)
     contents = [log.content_of(record) for record in body.records]
-    return call.commit(lambda tx: append.add_messages(tx, address, body, contents, token), *locks)
+    foresight = call.node.foresight
+    producer = call.namespace.name, address, token or body.producer_id, body.attempt
+    operation = foresight.learning(
+        producer, lambda tx: append.add_messages(tx, address, body, contents, token)
+    )
+    return call.commit(operation, *(foresight.rows_for(producer) or locks))
 
 
 async def _close(call: Call, address: Address, body: CloseRequest) -> bytes:

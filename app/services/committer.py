@@ -15,12 +15,13 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from datetime import timedelta
+from typing import Any
 
 from app.engine import operations
 from app.engine.errors import Unavailable
 from app.engine.namespace import Namespace
 from app.engine.shapes import MIB
-from app.engine.transaction import Need, Operation, T, Workspace
+from app.engine.transaction import Need, Operation, Row, Slot, T, Workspace
 from app.services import metrics
 from app.services.batches import Backlog, Entry, first_needs, fresh_id, run_rounds
 from app.store.database import Conflict, Database
@@ -33,6 +34,8 @@ MAX_QUEUED_BYTES = 128 * MIB
 MAX_CONFLICTS = 5
 # Rules run on the event loop, under their locks. Operations on very large runs must not hog either.
 MAX_RULE_SECONDS = 0.1
+MAX_KEPT_ROWS = 1000
+MAX_KEPT_ROW_BYTES = 4096
 
 
 class Committer:
@@ -40,6 +43,7 @@ class Committer:
         self._database = database
         self._quick = Backlog(MAX_QUEUED_OPERATIONS, MAX_QUEUED_BYTES)
         self._patient = Backlog(MAX_QUEUED_OPERATIONS, MAX_QUEUED_BYTES)
+        self._written: dict[Row[Any], Slot] = {}
         self.before_commit: list[Callable[[Workspace], list[Entry]]] = []
         """Each may add operations to a batch, which get None for an answer if they miss it."""
         self.after_commit: list[Callable[[Workspace], None]] = []
@@ -97,7 +101,7 @@ class Committer:
             await self._commit([entry], locking)
 
     async def _try(self, batch: Sequence[Entry], locking: Locking) -> None:
-        workspace = Workspace(fresh_id)
+        workspace = Workspace(fresh_id, self._written)
         extras: list[Entry] = []
         start_seconds = time.perf_counter()
         try:
@@ -122,8 +126,17 @@ class Committer:
                 entry.reply()
         if has_written or workspace.effects:
             self._announce(workspace)
+            self._keep_decoded(workspace)
         if has_written:
             metrics.observe_commit(len(batch) - len(postponed), time.perf_counter() - start_seconds)
+
+    def _keep_decoded(self, workspace: Workspace) -> None:
+        """Rows are always read again. One whose bytes are the same then need not be parsed."""
+        if len(self._written) > MAX_KEPT_ROWS:
+            self._written.clear()
+        for key, slot in workspace.slots.items():
+            if key.is_hot and slot.data and len(slot.data) <= MAX_KEPT_ROW_BYTES:
+                self._written[key] = slot
 
     def _announce(self, workspace: Workspace) -> None:
         for announce in self.after_commit:

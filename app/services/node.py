@@ -13,6 +13,7 @@ from app.services.callbacks import Poster
 from app.services.channel_jobs import ChannelJobs
 from app.services.committer import Committer
 from app.services.dispatch import Dispatcher
+from app.services.foresight import Foresight
 from app.services.histories import Histories
 from app.services.job_handlers import JobHandlers
 from app.services.job_runner import JobRunner
@@ -55,6 +56,7 @@ class Node:
         self.peers = Peers(config)
         self.task_tokens = TaskTokens(self.signer)
         self.committer = Committer(self.database)
+        self.foresight = Foresight()
         self.viewer = Viewer(self.database)
         self.watches = Watches(self.database, self.viewer)
         self.committer.after_commit.append(self.watches.announce)

@@ -4,7 +4,7 @@ A table's key columns are the fields of its key class, in order. Its statements 
 column: `read_*` and `write_*` for all, and `lock_*` and `changed_*` for those that can be locked.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from operator import attrgetter
 from typing import Any
@@ -98,6 +98,12 @@ KEY_COLUMNS: dict[type[Row[Any]], Callable[[Any], tuple[Any, ...]]] = {
 }
 
 
-def arrays(rows: Sequence[Columns]) -> list[list[object]]:
-    """Rows as a statement's parameters: one array for each column."""
-    return [list(column) for column in zip(*rows, strict=True)]
+def arrays(rows: Iterable[Columns]) -> list[Columns]:
+    """Rows as a statement's parameters: one array for each column.
+
+    The driver's cost is by element, and an empty array reads as nulls, so that stands for them.
+    """
+    return [
+        () if column[0] is None and column.count(None) == len(column) else column
+        for column in zip(*rows, strict=True)
+    ]

@@ -16,7 +16,7 @@ from app.store.tables import KEY_COLUMNS, TABLES, Columns, arrays
 HISTORY_ROW_BYTES = 64 * KIB
 
 # A statement's name and its parameters.
-Write = tuple[str, list[list[object]]]
+Write = tuple[str, list[Columns]]
 
 
 def writes(workspace: Workspace) -> list[Write]:
@@ -70,8 +70,8 @@ def _records(workspace: Workspace) -> Iterator[Write]:
         numbers += [number] * len(append.records)
         records += append.records
     if records:
-        own = zip(*map(attrgetter("bytes_before", "topic", "data"), records), strict=True)
-        yield "write_records", [*arrays(shared), numbers, *map(list, own)]
+        own = arrays(map(attrgetter("bytes_before", "topic", "data"), records))
+        yield "write_records", [*arrays(shared), tuple(numbers), *own]
 
 
 def _jobs(workspace: Workspace) -> Iterator[Write]:

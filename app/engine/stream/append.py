@@ -127,7 +127,8 @@ def _answer(
 
 
 def _fingerprint(contents: Sequence[Content]) -> str:
-    return hashlib.sha256(b"\n".join([content.fields for content in contents])).hexdigest()[:32]
+    data = b"\n".join([content.fields for content in contents])
+    return hashlib.blake2b(data, digest_size=16).hexdigest()
 
 
 def _is_repeat(latest: Appended, sequence: int | None, fingerprint: str) -> bool:

@@ -139,7 +139,8 @@ def _check_budget(
 
 def trim(tx: Transaction, stream: Stream) -> None:
     """After an append that `check` let through."""
-    move_base(tx, stream, _Excess.of(tx, stream, 0, 0).new_base(tx, stream))
+    if stream.lifecycle.max_items or stream.stored_bytes > byte_cap(tx, stream).maximum:
+        move_base(tx, stream, _Excess.of(tx, stream, 0, 0).new_base(tx, stream))
 
 
 def move_base(tx: Transaction, stream: Stream, offset: int) -> None:

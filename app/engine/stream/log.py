@@ -22,6 +22,9 @@ from app.engine.transaction import Effect, Lookup, Transaction
 
 MARKS_PER_PAGE = 256
 
+# Makes a named tuple at a third of its constructor's cost, which counts when paid for each record.
+_new = tuple.__new__
+
 RecordKind = Literal["data", "superseded", "close"]
 
 
@@ -114,7 +117,7 @@ class NewestStart(Lookup[int | None]):
 def content_of(record: NewRecord) -> Content:
     body = to_json(record.body)
     if record.topic is None and record.metadata is None:
-        return Content(None, b'"body":%b,"topic":null,"metadata":null' % body, len(body))
+        return _new(Content, (None, b'"body":%b,"topic":null,"metadata":null' % body, len(body)))
     topic, metadata = to_json(record.topic), to_json(record.metadata)
     size = (
         len(body) + len((record.topic or "").encode()) + (len(metadata) if record.metadata else 0)
@@ -137,7 +140,7 @@ def write_data(
     records = []
     for topic, fields, record_size in contents:
         data = b'{"offset":%d,"kind":"data","time":%b,%b,%b}' % (offset, time, fields, source)
-        records.append(StoredRecord(offset, "data", topic, writer, items, size, data))
+        records.append(_new(StoredRecord, (offset, "data", topic, writer, items, size, data, None)))
         offset, items, size = offset + 1, items + 1, size + record_size
     stream.head_items, stream.head_bytes = items, size
     if stream.age_time is None and stream.lifecycle.max_age:

@@ -152,6 +152,7 @@ class WriterKey(Row[Writer]):
     turn: str
     """Tells one producer's attempts apart."""
     shape = Writer
+    is_hot = True
 
 
 @dataclass(frozen=True, slots=True)
