@@ -13,6 +13,11 @@ POOL_SESSIONS = """
     SELECT state FROM pg_stat_activity
     WHERE datname = current_database() AND application_name = 'tailrace'
 """
+WAITING_FOR_NAMESPACES = """
+    SELECT count(*) FROM pg_locks
+    WHERE NOT granted AND relation = 'tailrace.namespaces'::regclass
+        AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+"""
 LISTENERS = """
     SELECT pid FROM pg_stat_activity
     WHERE datname = current_database() AND application_name = 'tailrace-listen' AND query <> ''
@@ -172,5 +177,12 @@ async def test_a_thousand_readers_that_abort_leave_the_pool_whole(start_server, 
     assert append(api, "after")["first_offset"] == 200
     eventually(lambda: server.metric("tailrace_readers") == 0)
     eventually(lambda: server.metric("tailrace_database_connections_in_use") == 0)
+    # The pool opens connections only as it needs them, so filling it is what shows it whole.
+    database.execute("BEGIN; LOCK tailrace.namespaces")
+    with ThreadPoolExecutor(5) as threads:
+        lookups = [threads.submit(server.http.get, f"/api/v1/namespaces/n{n}") for n in range(5)]
+        eventually(lambda: database.value(WAITING_FOR_NAMESPACES) == 5)
+        database.execute("COMMIT")
+    assert [lookup.result().status_code for lookup in lookups] == [404] * 5
     eventually(lambda: database.sql(POOL_SESSIONS) == [{"state": "idle"}] * 5)
     assert [entry for entry in server.log_entries() if entry["level"] == "error"] == []
