@@ -5,7 +5,7 @@ import math
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
@@ -77,11 +77,17 @@ class Backlog:
         self._bytes += entry.size
         self._filled.set()
 
-    async def take(self) -> list[Entry]:
-        """Whatever is waiting, up to a batch's bounds. It never waits to fill one."""
+    async def filled(self) -> None:
         while not self._entries:
             self._filled.clear()
             await self._filled.wait()
+
+    def needs_any(self, rows: Container[Need]) -> bool:
+        return any(entry.first and entry.first[0] in rows for entry in self._entries)
+
+    async def take(self) -> list[Entry]:
+        """Whatever is waiting, up to a batch's bounds. It never waits to fill one."""
+        await self.filled()
         batch: list[Entry] = []
         size = 0
         while self._entries and len(batch) < MAX_BATCH_OPERATIONS and size < MAX_BATCH_BYTES:

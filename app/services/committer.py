@@ -13,7 +13,7 @@ operations that need what it holds.
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -36,6 +36,14 @@ MAX_CONFLICTS = 5
 MAX_RULE_SECONDS = 0.1
 MAX_KEPT_ROWS = 1000
 MAX_KEPT_ROW_BYTES = 4096
+
+# Set, to the rows that a batch holds, once it only has to be written.
+Decided = asyncio.Future[Container[Need]]
+
+
+def _decide(decided: Decided | None, held: Container[Need]) -> None:
+    if decided is not None and not decided.done():
+        decided.set_result(held)
 
 
 class Committer:
@@ -64,18 +72,38 @@ class Committer:
         self._quick.add(entry)
 
     async def run_quick_lane(self) -> None:
-        while True:
-            await self._commit(await self._quick.take(), "skip")
+        """While the database writes one batch, the rules run for the next, if it is about others."""
+        async with asyncio.TaskGroup() as group:
+            ahead: asyncio.Task[None] | None = None
+            held: Container[Need] = ()
+            while True:
+                await self._quick.filled()
+                if ahead and not ahead.done() and self._quick.needs_any(held):
+                    await ahead
+                decided: Decided = asyncio.Future()
+                batch = group.create_task(self._commit_ahead(await self._quick.take(), decided))
+                held = await decided
+                if ahead:
+                    await ahead
+                ahead = batch
+
+    async def _commit_ahead(self, batch: Sequence[Entry], decided: Decided) -> None:
+        try:
+            await self._commit(batch, "skip", decided)
+        finally:
+            _decide(decided, ())
 
     async def run_patient_lane(self) -> None:
         while True:
             await self._commit(await self._patient.take(), "wait")
 
-    async def _commit(self, batch: Sequence[Entry], locking: Locking) -> None:
+    async def _commit(
+        self, batch: Sequence[Entry], locking: Locking, decided: Decided | None = None
+    ) -> None:
         try:
             for _ in range(MAX_CONFLICTS):
                 try:
-                    return await self._try(batch, locking)
+                    return await self._try(batch, locking, decided)
                 except Conflict:
                     continue
         except Unavailable as error:
@@ -100,7 +128,7 @@ class Committer:
         for entry in batch:
             await self._commit([entry], locking)
 
-    async def _try(self, batch: Sequence[Entry], locking: Locking) -> None:
+    async def _try(self, batch: Sequence[Entry], locking: Locking, decided: Decided | None) -> None:
         workspace = Workspace(fresh_id, self._written)
         extras: list[Entry] = []
         start_seconds = time.perf_counter()
@@ -111,6 +139,7 @@ class Committer:
                 postponed = await run_rounds(session, batch, operations.apply, MAX_RULE_SECONDS)
                 extras = [entry for add in self.before_commit for entry in add(workspace)]
                 await run_rounds(session, extras, operations.apply, MAX_RULE_SECONDS)
+                _decide(decided, workspace.slots)
                 has_written = await session.write()
                 await session.end(commit=has_written)
         except BaseException as error:
