@@ -4,6 +4,7 @@ import asyncio
 import json
 import signal
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from contextlib import AsyncExitStack
 from dataclasses import asdict
@@ -38,7 +39,7 @@ TEMPORAL_SETTINGS = {
 }
 
 
-class System:
+class System(ABC):
     name: str
     needs: tuple[Path, ...] = ()
 
@@ -67,9 +68,9 @@ class System:
         self._client = None
         await self._stack.aclose()
 
+    @abstractmethod
     async def _start(self) -> Child:
         """Starts its processes, and returns the client."""
-        raise NotImplementedError
 
     async def _take_turn(self, client: Child, load: str, options: Mapping[str, int]) -> Sample:
         window = self._lab.plan.window(self._roles)

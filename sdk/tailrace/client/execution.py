@@ -1,5 +1,6 @@
 """What the handles of workflows and of standalone activities have in common."""
 
+from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Mapping
 from typing import Any, ClassVar, Generic, TypeVar, overload
 
@@ -16,7 +17,7 @@ Result = TypeVar("Result")
 Argument = TypeVar("Argument")
 
 
-class ExecutionHandle(Generic[Result]):
+class ExecutionHandle(ABC, Generic[Result]):
     _collection: ClassVar[str]
 
     def __init__(
@@ -73,8 +74,8 @@ class ExecutionHandle(Generic[Result]):
         result: Result = from_payload(outcome.get("result"), self._result_type)
         return result
 
-    def _failure(self, status: str, cause: FailureError) -> FailureError:
-        raise NotImplementedError
+    @abstractmethod
+    def _failure(self, status: str, cause: FailureError) -> FailureError: ...
 
     async def cancel(self, reason: str | None = None) -> None:
         """Ask it to stop. Its code decides how, and whether."""

@@ -1,6 +1,7 @@
 """The future of work that a workflow has handed to the server."""
 
 import asyncio
+from abc import abstractmethod
 from typing import Any, Literal, TypeVar
 
 from tailrace.converter import from_payload, to_payload
@@ -61,8 +62,8 @@ class Operation(WorkflowFuture[T]):
             self._request_cancel()
         return self._cancellation_type == "wait_cancellation_completed" or super().cancel(msg)
 
-    def _request_cancel(self) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def _request_cancel(self) -> None: ...
 
     def _complete(self, event: Wire) -> None:
         if not self.done():
