@@ -72,7 +72,7 @@ class Committer:
         self._quick.add(entry)
 
     async def run_quick_lane(self) -> None:
-        """While the database writes one batch, the rules run for the next, if it is about others."""
+        """While the database writes one batch, the next one runs, unless they share rows."""
         async with asyncio.TaskGroup() as group:
             ahead: asyncio.Task[None] | None = None
             held: Container[Need] = ()
