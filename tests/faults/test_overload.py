@@ -23,14 +23,16 @@ def resident_bytes(node):
 
 
 @pytest.mark.parametrize(
-    ("path", "body"),
+    ("stalled", "path", "body"),
     [
-        ("streams/s/records", {"records": [{"body": PAYLOAD}]}),
-        ("workflows/w/signal/n", {"input": PAYLOAD}),
+        ("streams/s", "streams/s/records", {"records": [{"body": PAYLOAD}]}),
+        ("workflows/w/signal/first", "workflows/w/signal/n", {"input": PAYLOAD}),
     ],
     ids=["appends", "signals"],
 )
-def test_what_does_not_fit_is_refused_without_waiting_and_takes_no_memory(path, body, cut_node):
+def test_what_does_not_fit_is_refused_without_waiting_and_takes_no_memory(
+    stalled, path, body, cut_node
+):
     api, cutter, content = cut_node.namespace(), cut_node.cutter, json.dumps(body).encode()
     Worker(api).start()
 
@@ -41,7 +43,8 @@ def test_what_does_not_fit_is_refused_without_waiting_and_takes_no_memory(path, 
     with ThreadPoolExecutor(ROOM + 2) as threads:
         cutter.arm("after", hold=True)
         try:
-            threads.submit(api.http.post, "streams/s")
+            # It is about the same row, or the next batch would go past it.
+            threads.submit(api.http.post, stalled)
             assert cutter.has_struck.wait(PATIENCE_SECONDS)
             sent = [threads.submit(send) for _ in range(ROOM + 1)]
             refusals = [next(as_completed(sent, PATIENCE_SECONDS)).result()]
