@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import fields
 from functools import cache
+from itertools import chain
 from operator import attrgetter
 from typing import Any, Literal
 
 from app.engine.transaction import Lockable, Lookup, Need, Peek, Row, Workspace
 from app.store.database import Connection
 from app.store.lookups import ANSWERS
-from app.store.statements import statement
+from app.store.statements import combined, statement
 from app.store.tables import KEY_COLUMNS, TABLES, arrays
 from app.store.writing import writes
 
@@ -72,9 +73,8 @@ class Session:
 
     async def write(self) -> bool:
         """Returns whether there was anything to write."""
-        pending = writes(self.workspace)
-        for name, parameters in pending:
-            await self._connection.execute(statement(name), *parameters)
+        if pending := writes(self.workspace):
+            await self._connection.execute(combined(*pending), *chain(*pending.values()))
         return bool(pending)
 
     async def end(self, *, commit: bool) -> None:

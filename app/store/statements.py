@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -11,6 +11,9 @@ SQL_FOLDER = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.paren
 
 _HEADING = re.compile(r"^-- name: (\w+)[ \t]*$", re.MULTILINE)
 _LITERAL_OR_COMMENT = re.compile(r"('[^']*')|--.*")
+_PARAMETER = re.compile(r"\$(\d+)")
+
+MAX_CACHED_COMBINATIONS = 256
 
 
 @cache
@@ -27,3 +30,21 @@ def statements() -> Mapping[str, str]:
 
 def statement(name: str) -> str:
     return statements()[name]
+
+
+@lru_cache(MAX_CACHED_COMBINATIONS)
+def combined(*names: str) -> str:
+    """Named writes as one statement, which makes them in order and takes all their parameters.
+
+    None sees what another wrote, so no two may touch the same row.
+    """
+    steps, taken = [], 0
+    for name in names:
+        parts = _PARAMETER.split(statement(name))
+        numbers = [taken + int(number) for number in parts[1::2]]
+        parts[1::2] = [f"${number}" for number in numbers]
+        steps.append(f"{name} AS ({''.join(parts)} RETURNING true)")
+        taken = max(numbers)
+    # PostgreSQL would run steps that nothing reads in an order of its own.
+    counts = [f"(SELECT count(*) FROM {name})" for name in names]
+    return f"WITH {', '.join(steps)} SELECT {', '.join(counts)}"

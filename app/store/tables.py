@@ -1,7 +1,8 @@
 """Which table holds each kind of row.
 
 A table's key columns are the fields of its key class, in order. Its statements take one array a
-column: `read_*` and `write_*` for all, and `lock_*` and `changed_*` for those that can be locked.
+column: `read_*` and `delete_*` for all; `lock_*`, `changed_*`, `insert_*` and `update_*` for those
+that can be locked; and `put_*` for the rest.
 """
 
 from collections.abc import Callable, Iterable
@@ -27,9 +28,8 @@ Columns = tuple[object, ...]
 @dataclass(frozen=True)
 class Table:
     name: str
-    width: int = 0
-    """How many columns there are besides the key and the state."""
     columns: Callable[[Any], Columns] = lambda _: ()
+    """Those between the key and the state."""
 
 
 def _execution_columns(execution: Execution) -> Columns:
@@ -76,19 +76,19 @@ def _channel_columns(channel: Channel) -> Columns:
 
 # The lockable tables come first, in the one lock order. Within a table the order is by key.
 TABLES: dict[type[Row[Any]], Table] = {
-    ExecutionKey: Table("executions", 1, _execution_columns),
-    StreamKey: Table("streams", 7, _stream_columns),
-    ChannelKey: Table("channels", 2, _channel_columns),
+    ExecutionKey: Table("executions", _execution_columns),
+    StreamKey: Table("streams", _stream_columns),
+    ChannelKey: Table("channels", _channel_columns),
     CallbackKey: Table("callbacks"),
-    QueryKey: Table("queries", 1, lambda query: (query.expire_time,)),
-    RunKey: Table("runs", 11, _run_columns),
+    QueryKey: Table("queries", lambda query: (query.expire_time,)),
+    RunKey: Table("runs", _run_columns),
     StashKey: Table("stash"),
-    RequestKey: Table("requests", 1, lambda request: (request.run_id,)),
+    RequestKey: Table("requests", lambda request: (request.run_id,)),
     ReceiptKey: Table("receipts"),
-    TaskKey: Table("tasks", 4, attrgetter("queue_kind", "task_queue", "queued_time", "poll_id")),
-    WriterKey: Table("writers", 3, attrgetter("number", "producer.run_id", "withdrawn_from")),
-    ConsumerKey: Table("consumers", 1, lambda consumer: (consumer.workflow_id,)),
-    RingPageKey: Table("ring_pages", 1, lambda page: (page.entries[-1].counter,)),
+    TaskKey: Table("tasks", attrgetter("queue_kind", "task_queue", "queued_time", "poll_id")),
+    WriterKey: Table("writers", attrgetter("number", "producer.run_id", "withdrawn_from")),
+    ConsumerKey: Table("consumers", lambda consumer: (consumer.workflow_id,)),
+    RingPageKey: Table("ring_pages", lambda page: (page.entries[-1].counter,)),
     SubscriberKey: Table("subscribers"),
 }
 

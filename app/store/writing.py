@@ -1,14 +1,15 @@
-"""Writes all that a batch has done, one statement for each table that it touched."""
+"""All that a batch has done, as named writes and their parameters."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
 from app.engine.jobs import JobChange
 from app.engine.shapes import KIB, encode
 from app.engine.stream.log import RecordsWritten, StoredRecord
-from app.engine.transaction import Lockable, Row, Workspace
+from app.engine.transaction import Lockable, Row, Slot, Workspace
 from app.engine.workflow.history import EventWritten
 from app.store.tables import KEY_COLUMNS, TABLES, Columns, arrays
 
@@ -19,23 +20,37 @@ HISTORY_ROW_BYTES = 64 * KIB
 Write = tuple[str, list[Columns]]
 
 
-def writes(workspace: Workspace) -> list[Write]:
-    return [*_rows(workspace), *_history(workspace), *_records(workspace), *_jobs(workspace)]
+def writes(workspace: Workspace) -> dict[str, list[Columns]]:
+    return dict(chain(_rows(workspace), _history(workspace), _records(workspace), _jobs(workspace)))
 
 
 def _rows(workspace: Workspace) -> Iterator[Write]:
-    by_type: dict[type[Row[Any]], list[Columns]] = defaultdict(list)
-    for key, slot in workspace.changes():
-        table, value = TABLES[type(key)], slot.value(key)
-        extra = (None,) * table.width if value is None else table.columns(value)
-        row = (*KEY_COLUMNS[type(key)](key), *extra, slot.data)
-        by_type[type(key)].append((*row, slot.stored is None) if isinstance(key, Lockable) else row)
-    for row_type, table in TABLES.items():
-        if rows := by_type.get(row_type):
-            if issubclass(row_type, Lockable):
-                # Two transactions that create the same rows then meet at the first, not halfway.
-                rows.sort(key=lambda row: row[: len(row) - table.width - 2])
-            yield f"write_{table.name}", arrays(rows)
+    changed: dict[type[Row[Any]], list[tuple[Row[Any], Slot]]] = defaultdict(list)
+    for change in workspace.changes():
+        changed[type(change[0])].append(change)
+    for row_type in TABLES:
+        if row_type in changed:
+            yield from _rows_of_type(row_type, changed[row_type])
+
+
+def _rows_of_type(
+    row_type: type[Row[Any]], changes: list[tuple[Row[Any], Slot]]
+) -> Iterator[Write]:
+    table, key_columns = TABLES[row_type], KEY_COLUMNS[row_type]
+    is_lockable = issubclass(row_type, Lockable)
+    created: list[Columns] = []
+    others: list[Columns] = []
+    deleted: list[Columns] = []
+    for key, slot in changes:
+        if slot.data is None:
+            deleted.append(key_columns(key))
+        else:
+            rows = created if is_lockable and slot.stored is None else others
+            rows.append((*key_columns(key), *table.columns(slot.value(key)), slot.data))
+    # Two transactions that create the same rows then meet at the first, not halfway.
+    created.sort()
+    verbs = {"insert": created, "update" if is_lockable else "put": others, "delete": deleted}
+    return ((f"{verb}_{table.name}", arrays(rows)) for verb, rows in verbs.items() if rows)
 
 
 def _history(workspace: Workspace) -> Iterator[Write]:

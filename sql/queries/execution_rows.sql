@@ -33,30 +33,25 @@ LEFT JOIN tailrace.executions t
     ON (t.namespace, t.kind, t.execution_id) = (k.namespace, k.kind, k.execution_id)
 ORDER BY ordinal;
 
--- name: write_executions
--- A null state deletes. A row that another transaction created first fails the statement.
-WITH new AS (
-    SELECT * FROM unnest(
-        $1::text[], $2::text[], $3::text[], $4::boolean[], $5::bytea[], $6::boolean[]
-    ) AS new (namespace, kind, execution_id, task_waiting, state, is_new)
-), deleted AS (
-    DELETE FROM tailrace.executions t USING new
-    WHERE new.state IS NULL
-        AND (t.namespace, t.kind, t.execution_id)
-            = (new.namespace, new.kind, new.execution_id)
-), updated AS (
-    UPDATE tailrace.executions t SET
-        version = pg_current_xact_id()::text::bigint, task_waiting = new.task_waiting,
-        state = new.state
-    FROM new
-    WHERE new.state IS NOT NULL AND NOT new.is_new
-        AND (t.namespace, t.kind, t.execution_id)
-            = (new.namespace, new.kind, new.execution_id)
-)
+-- name: insert_executions
+-- A row that another transaction created first fails the statement.
 INSERT INTO tailrace.executions (namespace, kind, execution_id, task_waiting, state, version)
-SELECT
-    namespace, kind, execution_id, task_waiting, state, pg_current_xact_id()::text::bigint
-FROM new WHERE is_new;
+SELECT *, pg_current_xact_id()::text::bigint
+FROM unnest($1::text[], $2::text[], $3::text[], $4::boolean[], $5::bytea[]);
+
+-- name: update_executions
+-- The new version is what wakes watchers on other nodes.
+UPDATE tailrace.executions t SET
+    version = pg_current_xact_id()::text::bigint, task_waiting = new.task_waiting, state = new.state
+FROM unnest($1::text[], $2::text[], $3::text[], $4::boolean[], $5::bytea[])
+    AS new (namespace, kind, execution_id, task_waiting, state)
+WHERE (t.namespace, t.kind, t.execution_id) = (new.namespace, new.kind, new.execution_id);
+
+-- name: delete_executions
+-- The caller holds the rows' locks.
+DELETE FROM tailrace.executions t
+USING unnest($1::text[], $2::text[], $3::text[]) AS k (namespace, kind, execution_id)
+WHERE (t.namespace, t.kind, t.execution_id) = (k.namespace, k.kind, k.execution_id);
 
 -- name: lock_queries
 -- Locks the rows in the order given. `busy` marks one that another transaction holds.
@@ -91,28 +86,25 @@ LEFT JOIN tailrace.queries t
     ON (t.namespace, t.query_id) = (k.namespace, k.query_id)
 ORDER BY ordinal;
 
--- name: write_queries
--- A null state deletes. A row that another transaction created first fails the statement.
-WITH new AS (
-    SELECT * FROM unnest(
-        $1::text[], $2::text[], $3::timestamptz[], $4::bytea[], $5::boolean[]
-    ) AS new (namespace, query_id, expire_time, state, is_new)
-), deleted AS (
-    DELETE FROM tailrace.queries t USING new
-    WHERE new.state IS NULL
-        AND (t.namespace, t.query_id) = (new.namespace, new.query_id)
-), updated AS (
-    UPDATE tailrace.queries t SET
-        version = pg_current_xact_id()::text::bigint, expire_time = new.expire_time,
-        state = new.state
-    FROM new
-    WHERE new.state IS NOT NULL AND NOT new.is_new
-        AND (t.namespace, t.query_id) = (new.namespace, new.query_id)
-)
+-- name: insert_queries
+-- A row that another transaction created first fails the statement.
 INSERT INTO tailrace.queries (namespace, query_id, expire_time, state, version)
-SELECT
-    namespace, query_id, expire_time, state, pg_current_xact_id()::text::bigint
-FROM new WHERE is_new;
+SELECT *, pg_current_xact_id()::text::bigint
+FROM unnest($1::text[], $2::text[], $3::timestamptz[], $4::bytea[]);
+
+-- name: update_queries
+-- The new version is what wakes watchers on other nodes.
+UPDATE tailrace.queries t SET
+    version = pg_current_xact_id()::text::bigint, expire_time = new.expire_time, state = new.state
+FROM unnest($1::text[], $2::text[], $3::timestamptz[], $4::bytea[])
+    AS new (namespace, query_id, expire_time, state)
+WHERE (t.namespace, t.query_id) = (new.namespace, new.query_id);
+
+-- name: delete_queries
+-- The caller holds the rows' locks.
+DELETE FROM tailrace.queries t
+USING unnest($1::text[], $2::text[]) AS k (namespace, query_id)
+WHERE (t.namespace, t.query_id) = (k.namespace, k.query_id);
 
 -- name: read_runs
 -- One row for each key, in order, with null for an absent one.
@@ -123,27 +115,17 @@ LEFT JOIN tailrace.runs t
     ON (t.namespace, t.run_id) = (k.namespace, k.run_id)
 ORDER BY ordinal;
 
--- name: write_runs
--- A null state deletes. The caller holds the execution's lock.
-WITH new AS (
-    SELECT * FROM unnest(
-        $1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::integer[], $7::text[],
-        $8::text[], $9::text[], $10::timestamptz[], $11::timestamptz[], $12::boolean[],
-        $13::jsonb[], $14::bytea[]
-    ) AS new (
-        namespace, run_id, kind, execution_id, first_run_id, run_number, type, task_queue,
-        status, start_time, close_time, ended_chain, search_attributes, state
-    )
-), deleted AS (
-    DELETE FROM tailrace.runs t USING new
-    WHERE new.state IS NULL
-        AND (t.namespace, t.run_id) = (new.namespace, new.run_id)
-)
+-- name: put_runs
+-- The caller holds the execution's lock.
 INSERT INTO tailrace.runs (
-    namespace, run_id, kind, execution_id, first_run_id, run_number, type, task_queue,
-    status, start_time, close_time, ended_chain, search_attributes, state
+    namespace, run_id, kind, execution_id, first_run_id, run_number, type, task_queue, status,
+    start_time, close_time, ended_chain, search_attributes, state
 )
-SELECT * FROM new WHERE state IS NOT NULL
+SELECT * FROM unnest(
+    $1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::integer[], $7::text[],
+    $8::text[], $9::text[], $10::timestamptz[], $11::timestamptz[], $12::boolean[], $13::jsonb[],
+    $14::bytea[]
+)
 ON CONFLICT (namespace, run_id) DO UPDATE SET
     task_queue = excluded.task_queue,
     status = excluded.status,
@@ -151,6 +133,12 @@ ON CONFLICT (namespace, run_id) DO UPDATE SET
     ended_chain = excluded.ended_chain,
     search_attributes = excluded.search_attributes,
     state = excluded.state;
+
+-- name: delete_runs
+-- A row that is not there is no error.
+DELETE FROM tailrace.runs t
+USING unnest($1::text[], $2::text[]) AS k (namespace, run_id)
+WHERE (t.namespace, t.run_id) = (k.namespace, k.run_id);
 
 -- name: read_stash
 -- One row for each key, in order, with null for an absent one.
@@ -161,19 +149,18 @@ LEFT JOIN tailrace.stash t
     ON (t.namespace, t.run_id, t.slot) = (k.namespace, k.run_id, k.slot)
 ORDER BY ordinal;
 
--- name: write_stash
--- A null state deletes. The caller holds the execution's lock.
-WITH new AS (
-    SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::bytea[]) AS new (namespace, run_id, slot, state)
-), deleted AS (
-    DELETE FROM tailrace.stash t USING new
-    WHERE new.state IS NULL
-        AND (t.namespace, t.run_id, t.slot) = (new.namespace, new.run_id, new.slot)
-)
+-- name: put_stash
+-- The caller holds the execution's lock.
 INSERT INTO tailrace.stash (namespace, run_id, slot, state)
-SELECT * FROM new WHERE state IS NOT NULL
+SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::bytea[])
 ON CONFLICT (namespace, run_id, slot) DO UPDATE SET
     state = excluded.state;
+
+-- name: delete_stash
+-- A row that is not there is no error.
+DELETE FROM tailrace.stash t
+USING unnest($1::text[], $2::text[], $3::text[]) AS k (namespace, run_id, slot)
+WHERE (t.namespace, t.run_id, t.slot) = (k.namespace, k.run_id, k.slot);
 
 -- name: read_requests
 -- One row for each key, in order, with null for an absent one.
@@ -184,20 +171,19 @@ LEFT JOIN tailrace.requests t
     ON (t.namespace, t.digest) = (k.namespace, k.digest)
 ORDER BY ordinal;
 
--- name: write_requests
--- A null state deletes. The caller holds the execution's lock.
-WITH new AS (
-    SELECT * FROM unnest($1::text[], $2::bytea[], $3::text[], $4::bytea[]) AS new (namespace, digest, run_id, state)
-), deleted AS (
-    DELETE FROM tailrace.requests t USING new
-    WHERE new.state IS NULL
-        AND (t.namespace, t.digest) = (new.namespace, new.digest)
-)
+-- name: put_requests
+-- The caller holds the execution's lock.
 INSERT INTO tailrace.requests (namespace, digest, run_id, state)
-SELECT * FROM new WHERE state IS NOT NULL
+SELECT * FROM unnest($1::text[], $2::bytea[], $3::text[], $4::bytea[])
 ON CONFLICT (namespace, digest) DO UPDATE SET
     run_id = excluded.run_id,
     state = excluded.state;
+
+-- name: delete_requests
+-- A row that is not there is no error.
+DELETE FROM tailrace.requests t
+USING unnest($1::text[], $2::bytea[]) AS k (namespace, digest)
+WHERE (t.namespace, t.digest) = (k.namespace, k.digest);
 
 -- name: read_receipts
 -- One row for each key, in order, with null for an absent one.
@@ -209,20 +195,20 @@ LEFT JOIN tailrace.receipts t
         = (k.namespace, k.run_id, k.event_id, k.attempt)
 ORDER BY ordinal;
 
--- name: write_receipts
--- A null state deletes. The caller holds the execution's lock.
-WITH new AS (
-    SELECT * FROM unnest($1::text[], $2::text[], $3::integer[], $4::integer[], $5::bytea[]) AS new (namespace, run_id, event_id, attempt, state)
-), deleted AS (
-    DELETE FROM tailrace.receipts t USING new
-    WHERE new.state IS NULL
-        AND (t.namespace, t.run_id, t.event_id, t.attempt)
-            = (new.namespace, new.run_id, new.event_id, new.attempt)
-)
+-- name: put_receipts
+-- The caller holds the execution's lock.
 INSERT INTO tailrace.receipts (namespace, run_id, event_id, attempt, state)
-SELECT * FROM new WHERE state IS NOT NULL
+SELECT * FROM unnest($1::text[], $2::text[], $3::integer[], $4::integer[], $5::bytea[])
 ON CONFLICT (namespace, run_id, event_id, attempt) DO UPDATE SET
     state = excluded.state;
+
+-- name: delete_receipts
+-- A row that is not there is no error.
+DELETE FROM tailrace.receipts t
+USING unnest($1::text[], $2::text[], $3::integer[], $4::integer[])
+    AS k (namespace, run_id, event_id, attempt)
+WHERE (t.namespace, t.run_id, t.event_id, t.attempt)
+    = (k.namespace, k.run_id, k.event_id, k.attempt);
 
 -- name: read_tasks
 -- One row for each key, in order, with null for an absent one.
@@ -233,26 +219,23 @@ LEFT JOIN tailrace.tasks t
     ON (t.namespace, t.run_id, t.slot) = (k.namespace, k.run_id, k.slot)
 ORDER BY ordinal;
 
--- name: write_tasks
--- A null state deletes. The caller holds the execution's lock.
-WITH new AS (
-    SELECT * FROM unnest(
-        $1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::timestamptz[],
-        $7::text[], $8::bytea[]
-    ) AS new (
-        namespace, run_id, slot, queue_kind, task_queue, queued_time, poll_id, state
-    )
-), deleted AS (
-    DELETE FROM tailrace.tasks t USING new
-    WHERE new.state IS NULL
-        AND (t.namespace, t.run_id, t.slot) = (new.namespace, new.run_id, new.slot)
-)
+-- name: put_tasks
+-- The caller holds the execution's lock.
 INSERT INTO tailrace.tasks (
     namespace, run_id, slot, queue_kind, task_queue, queued_time, poll_id, state
 )
-SELECT * FROM new WHERE state IS NOT NULL
+SELECT * FROM unnest(
+    $1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::timestamptz[], $7::text[],
+    $8::bytea[]
+)
 ON CONFLICT (namespace, run_id, slot) DO UPDATE SET
     task_queue = excluded.task_queue,
     queued_time = excluded.queued_time,
     poll_id = excluded.poll_id,
     state = excluded.state;
+
+-- name: delete_tasks
+-- A row that is not there is no error.
+DELETE FROM tailrace.tasks t
+USING unnest($1::text[], $2::text[], $3::text[]) AS k (namespace, run_id, slot)
+WHERE (t.namespace, t.run_id, t.slot) = (k.namespace, k.run_id, k.slot);
