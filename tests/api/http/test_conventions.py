@@ -1,6 +1,7 @@
 import codecs
 import json
 import socket
+from http.client import HTTPResponse
 from pathlib import Path
 from urllib.parse import quote
 
@@ -24,8 +25,9 @@ def send(probe, content, **headers):
 def raw_reply(server, request):
     with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
         connection.sendall(request)
-        head, _, body = connection.recv(65536).partition(b"\r\n\r\n")
-    return int(head.split()[1]), json.loads(body)
+        with HTTPResponse(connection) as reply:
+            reply.begin()
+            return reply.status, json.load(reply)
 
 
 def peak_memory_bytes(server):
