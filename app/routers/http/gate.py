@@ -123,7 +123,9 @@ async def _answer(route: Route, call: Call, arguments: dict[str, object], send: 
     reply = await route.handler(call, **arguments)
     if isinstance(reply, EventStream):
         return await reply.send(call, send)
-    await send_json(send, reply if isinstance(reply, bytes) else encode(reply))
+    body = reply if isinstance(reply, bytes) else encode(reply)
+    call.connection.hold_head()
+    await send_json(send, body)
     return 200
 
 

@@ -10,7 +10,11 @@ from typing import cast
 
 from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser
 from starlette.types import Scope
-from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import (
+    STATUS_LINE,
+    HttpToolsProtocol,
+    RequestResponseCycle,
+)
 
 from app.engine.errors import Invalid, Refusal, TooLarge
 from app.engine.shapes import KIB
@@ -27,6 +31,21 @@ _SCOPE_KEY = "tailrace.connection"
 
 def connection_of(scope: Scope) -> "Connection":
     return cast("Connection", scope["state"][_SCOPE_KEY])
+
+
+class _HeldHead:
+    """Stands in for a response's transport until the body comes."""
+
+    def __init__(self, cycle: RequestResponseCycle) -> None:
+        self._cycle, self._transport = cycle, cycle.transport
+        self._head = b""
+
+    def write(self, data: bytes) -> None:
+        if self._head:
+            self._cycle.transport = self._transport
+            self._transport.writelines((self._head, data))
+        else:
+            self._head = data
 
 
 class Connection(HttpToolsProtocol):
@@ -51,6 +70,11 @@ class Connection(HttpToolsProtocol):
             # A large body leaves reading paused, and a paused socket never reports its end.
             self.flow.resume_reading()
         return self._hangup
+
+    def hold_head(self) -> None:
+        """Send the next response's head with its body. Each write wakes the client."""
+        if not self.pipeline:
+            self.cycle.transport = cast("asyncio.Transport", _HeldHead(self.cycle))
 
     def pause_while_unsent(self) -> None:
         """From now on, "paused" means exactly that the socket has not taken everything."""
