@@ -10,6 +10,7 @@ import hashlib
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from datetime import timedelta
+from functools import lru_cache
 from typing import Any, Self
 
 from app.engine import operations
@@ -26,13 +27,16 @@ MAX_RECHECKS_PER_SECOND = 3000
 HINT_DELAY_SECONDS = 0.002
 MAX_UNSENT_HINTS = 20_000
 DIGEST_LENGTH = 16
+MAX_CACHED_DIGESTS = 1024
 _UNKNOWN_VERSION = -1
 
 # Called with the batch that made the change, or with None if something may have changed elsewhere.
 Listener = Callable[[Workspace | None], None]
+Filter = Callable[[Workspace], bool]
 Hangup = asyncio.Future[None]
 
 
+@lru_cache(MAX_CACHED_DIGESTS, typed=True)
 def _digest(subject: Hashable) -> str:
     return hashlib.blake2b(repr(subject).encode(), digest_size=DIGEST_LENGTH // 2).hexdigest()
 
@@ -136,6 +140,7 @@ class Watch:
         self._has_changed = False
         self._workspace: Workspace | None = None
         self._waiter: asyncio.Future[None] | None = None
+        self._is_news: Filter | None = None
 
     def __enter__(self) -> Self:
         self._watches.listen(self._key, self._on_change)
@@ -154,17 +159,18 @@ class Watch:
         del workspace
         return await self._watches.viewer.view(self._namespace, operation, self._key)
 
-    async def changed(self, deadline: float | None = None) -> bool:
+    async def changed(self, deadline: float | None = None, is_news: Filter | None = None) -> bool:
         """Waits for a change since the last view. False at the deadline, or the hangup."""
         loop = asyncio.get_running_loop()
         if deadline is not None and deadline <= loop.time():
             return False
         if not self._has_changed and not self._hangup.done():
-            self._waiter = loop.create_future()
+            self._waiter, self._is_news = loop.create_future(), is_news
             timer = None if deadline is None else loop.call_at(deadline, self._release)
             try:
                 await self._waiter
             finally:
+                self._is_news = None
                 if timer is not None:
                     timer.cancel()
         return self._has_changed and not self._hangup.done()
@@ -174,11 +180,23 @@ class Watch:
     ) -> T:
         """The first view that is done, or else the last."""
         value = await self.view(operation)
-        while not is_done(value) and await self.changed(deadline):
+
+        def is_news(workspace: Workspace) -> bool:
+            """Most changes leave it waiting, and to see that here costs less than to wake it."""
+            nonlocal value
+            try:
+                value = operations.view(workspace, self._namespace, operation)
+            except Exception:
+                return True
+            return bool(is_done(value))
+
+        while not is_done(value) and await self.changed(deadline, is_news):
             value = await self.view(operation)
         return value
 
     def _on_change(self, workspace: Workspace | None) -> None:
+        if workspace and self._is_news and not (self._has_changed or self._is_news(workspace)):
+            return
         # A change from elsewhere may be newer than a batch of ours that is announced after it.
         is_unsure = self._has_changed and self._workspace is None
         self._workspace, self._has_changed = None if is_unsure else workspace, True
