@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from app.engine.errors import Invalid, Refusal
+from app.engine.errors import Invalid
 from app.engine.shapes import Empty, Flag, Id, Name, Shape, Text
 from app.engine.stream import addressing, append, errors, lifecycle, log, pages
 from app.engine.stream.addressing import Address
@@ -28,7 +28,7 @@ from app.engine.transaction import Need, Transaction
 from app.engine.workflow import executions
 from app.engine.workflow.calls import RunChoice
 from app.routers.http import NAMESPACE, STREAM, Access, Call, Quota, Routes, Source, parse_source
-from app.routers.http.errors import ItemProblem, item_problem
+from app.routers.http.items import ItemProblem, item_problem, outcomes
 from app.routers.stream_addresses import ACTIVITY_STREAM, WORKFLOW_STREAM, address_of
 
 MAX_APPENDS_PER_CALL = 200
@@ -143,22 +143,18 @@ async def add_to_many(call: Call, body: Appends) -> AppendResults:
     Each is handled as its own call would be, counts against the quota, and succeeds or fails by
     itself. They are in no order, so give one producer only one of them.
     """
-    started: list[Awaitable[AppendResponse] | Refusal] = []
-    for each in body.appends:
-        try:
-            if started:
-                call.node.quotas.admit(call.namespace, Quota.WRITE)
-            started.append(_append(call, address_of(call, _parse_source(each.source)), each))
-        except Refusal as refusal:
-            started.append(refusal)
-    results = []
-    for outcome in started:
-        try:
-            if isinstance(outcome, Refusal):
-                raise outcome
-            results.append(AppendResult(appended=await outcome))
-        except Exception as error:
-            results.append(AppendResult(error=item_problem(error)))
+
+    def submit(each: SourcedAppend) -> Awaitable[AppendResponse]:
+        if each is not body.appends[0]:
+            call.node.quotas.admit(call.namespace, Quota.WRITE)
+        return _append(call, address_of(call, _parse_source(each.source)), each)
+
+    results = [
+        AppendResult(error=item_problem(it))
+        if isinstance(it, Exception)
+        else AppendResult(appended=it)
+        for it in await outcomes(submit, body.appends)
+    ]
     return AppendResults(results=results)
 
 

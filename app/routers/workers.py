@@ -1,9 +1,9 @@
 """The worker protocol: polling for tasks, and replying to them."""
 
-import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from functools import partial
 
+from app.engine.errors import Refusal
 from app.engine.shapes import Empty, Id, Shape
 from app.engine.tokens import Token
 from app.engine.transaction import Operation, T
@@ -29,7 +29,7 @@ from app.engine.workflow.worker_calls import (
     WorkflowTasks,
 )
 from app.routers.http import NAMESPACE, Access, Call, EventStream, Quota, Routes, frame
-from app.routers.http.errors import ItemProblem, item_problem
+from app.routers.http.items import ItemProblem, item_problem, outcomes
 from app.services.histories import json_list
 
 routes = Routes("Workers")
@@ -112,8 +112,19 @@ def _token(call: Call, kind: QueueKind, body: TaskReply) -> Token:
     return call.node.task_tokens.read(call.namespace.name, body.task_token, kind)
 
 
-async def _reply(call: Call, token: Token, operation: Operation[T]) -> T:
-    return await call.commit(operation, executions.token_key(call.namespace.name, token))
+def _reply(call: Call, token: Token, operation: Operation[T]) -> Awaitable[T]:
+    return call.commit(operation, executions.token_key(call.namespace.name, token))
+
+
+def _complete(
+    call: Call, body: CompleteWorkflowTask | CompleteActivityTask
+) -> Awaitable[Refusal | None]:
+    """The answer is why a workflow task failed instead."""
+    if isinstance(body, CompleteActivityTask):
+        token = _token(call, "activity", body)
+        return _reply(call, token, partial(activities.complete, token=token, result=body.result))
+    token, parsed = _token(call, "workflow", body), completion.parse(body.commands)
+    return _reply(call, token, partial(completion.complete, token=token, parsed=parsed))
 
 
 @routes.post(
@@ -124,9 +135,7 @@ async def complete_workflow_task(call: Call, body: CompleteWorkflowTask) -> Empt
 
     They commit together or not at all. A malformed command fails the task, and is named.
     """
-    token = _token(call, "workflow", body)
-    operation = partial(completion.complete, token=token, parsed=completion.parse(body.commands))
-    if refusal := await _reply(call, token, operation):
+    if refusal := await _complete(call, body):
         raise refusal
     return Empty()
 
@@ -167,8 +176,7 @@ async def answer_query(call: Call, body: AnswerQuery) -> Empty:
 )
 async def complete_activity_task(call: Call, body: CompleteActivityTask) -> Empty:
     """Complete an activity with its result."""
-    token = _token(call, "activity", body)
-    await _reply(call, token, partial(activities.complete, token=token, result=body.result))
+    await _complete(call, body)
     return Empty()
 
 
@@ -204,13 +212,13 @@ async def complete_tasks(call: Call, body: Replies) -> RepliesResponse:
 
     Each is handled as its own call would be, and succeeds or fails by itself.
     """
-    outcomes = await asyncio.gather(
-        *(complete_workflow_task(call, reply) for reply in body.workflow_tasks),
-        *(complete_activity_task(call, reply) for reply in body.activity_tasks),
-        return_exceptions=True,
-    )
-    errors = []
-    for reply, outcome in zip([*body.workflow_tasks, *body.activity_tasks], outcomes, strict=True):
-        if isinstance(outcome, BaseException):
-            errors.append(ReplyError(**dict(item_problem(outcome)), task_token=reply.task_token))
+    replies: list[CompleteWorkflowTask | CompleteActivityTask]
+    replies = [*body.workflow_tasks, *body.activity_tasks]
+    errors = [
+        ReplyError(**dict(item_problem(error)), task_token=reply.task_token)
+        for reply, error in zip(
+            replies, await outcomes(partial(_complete, call), replies), strict=True
+        )
+        if error is not None
+    ]
     return RepliesResponse(errors=errors)

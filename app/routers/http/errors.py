@@ -1,6 +1,5 @@
 """The error object, and the one mapping from refusals to HTTP statuses."""
 
-import logging
 import math
 from collections.abc import Iterable
 from typing import Any
@@ -10,8 +9,6 @@ from pydantic_core import to_json
 from app.engine import errors
 from app.engine.errors import Refusal
 from app.engine.shapes import Shape
-
-logger = logging.getLogger(__name__)
 
 Headers = list[tuple[bytes, bytes]]
 
@@ -28,13 +25,6 @@ class Problem(Shape):
     message: str
     """What went wrong and what to do, for people."""
     details: dict[str, Any]
-
-
-class ItemProblem(Problem):
-    """Why one item of a call that carries many was refused."""
-
-    status: int
-    """The HTTP status that a call of its own would have had."""
 
 
 class WrongMethod(Refusal):
@@ -88,13 +78,6 @@ def problem_of(refusal: Refusal) -> Problem:
     return Problem(
         code=refusal.code, reason=refusal.reason, message=refusal.message, details=refusal.details
     )
-
-
-def item_problem(error: BaseException) -> ItemProblem:
-    if not isinstance(error, Refusal):
-        logger.error("one item of a call failed", exc_info=error)
-        error = Internal()
-    return ItemProblem(**dict(problem_of(error)), status=status_of(error))
 
 
 def encode_problem(refusal: Refusal) -> bytes:
