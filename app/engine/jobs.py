@@ -4,106 +4,97 @@ A job may run late or more than once, so each checks that it still applies. Enqu
 already queued replaces that job, and one that is running then runs again.
 """
 
-from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field
-
-from app.engine.channel.notification import LinkedTo, Notification
-from app.engine.shapes import State
+from app.engine.channel.notification import Notification, RunAddress
+from app.engine.stored import State
 from app.engine.transaction import Effect, Transaction
 
 ExecutionKind = Literal["workflow", "activity"]
 
 
-class Alarm(State):
+class BaseJob(State, tag_field="type"):
+    @property
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class Alarm(BaseJob, tag="alarm"):
     """An execution's earliest deadline: a timer, a timeout or the end of a backoff."""
 
-    type: Literal["alarm"] = "alarm"
     kind: ExecutionKind
     execution_id: str
     run_id: str
 
 
-class Deliver(State):
+class Deliver(BaseJob, tag="deliver"):
     """Carry out, in order, the commands of one task that reach other workflows."""
 
-    type: Literal["deliver"] = "deliver"
     workflow_id: str
     run_id: str
     event_ids: list[int]
 
 
-class TellParent(State):
-    type: Literal["tell_parent"] = "tell_parent"
+class TellParent(BaseJob, tag="tell_parent"):
     run_id: str
 
 
-class StopChild(State):
-    type: Literal["stop_child"] = "stop_child"
+class StopChild(BaseJob, tag="stop_child"):
     workflow_id: str
     first_run_id: str
     policy: Literal["terminate", "request_cancel"]
 
 
-class WakeReaders(State):
-    type: Literal["wake_readers"] = "wake_readers"
+class WakeReaders(BaseJob, tag="wake_readers"):
     incarnation: str
 
 
-class PurgeRecords(State):
+class PurgeRecords(BaseJob, tag="purge_records"):
     """Delete the records below an offset, or with none, all that a stream has left."""
 
-    type: Literal["purge_records"] = "purge_records"
     incarnation: str
     below_offset: int | None = None
 
 
-class PurgeRun(State):
-    type: Literal["purge_run"] = "purge_run"
+class PurgeRun(BaseJob, tag="purge_run"):
     run_id: str
 
 
-class FanOut(State):
+class FanOut(BaseJob, tag="fan_out"):
     """Hand a notification to a channel's listeners."""
 
-    type: Literal["fan_out"] = "fan_out"
     incarnation: str
     notification: Notification
     is_late: bool = False
     """Its counter was below the channel's latest."""
-    only: LinkedTo | str | None = None
+    only: RunAddress | str | None = None
     """The one run, or callback's id, that an earlier fan-out could not reach."""
 
     @property
     def subject(self) -> str:
         """A newer notification replaces a queued one, which a late one must never do."""
-        only = self.only.run_id if isinstance(self.only, LinkedTo) else self.only or ""
+        only = self.only.run_id if isinstance(self.only, RunAddress) else self.only or ""
         return f"{self.incarnation}:{self.notification.counter if self.is_late else ''}:{only}"
 
 
-class Post(State):
+class Post(BaseJob, tag="post"):
     """Post what a callback holds, until it holds nothing."""
 
-    type: Literal["post"] = "post"
     incarnation: str
     listener_id: str
     registration: str
 
 
-class PurgeRing(State):
-    type: Literal["purge_ring"] = "purge_ring"
+class PurgeRing(BaseJob, tag="purge_ring"):
     incarnation: str
 
 
-class Sweep(State):
+class Sweep(BaseJob, tag="sweep"):
     """The one standing job. It finds what has outlived its retention, in every namespace."""
 
-    type: Literal["sweep"] = "sweep"
 
-
-Job = Annotated[
+Job = (
     Alarm
     | Deliver
     | TellParent
@@ -114,12 +105,10 @@ Job = Annotated[
     | FanOut
     | Post
     | PurgeRing
-    | Sweep,
-    Field(discriminator="type"),
-]
+    | Sweep
+)
 
 
-@dataclass(slots=True)
 class JobChange(Effect):
     key: str
     job: Job | None

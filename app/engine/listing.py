@@ -8,14 +8,14 @@ from pydantic import AwareDatetime
 
 from app.engine.durations import Duration
 from app.engine.errors import Invalid
-from app.engine.shapes import MAX_PAGE_ITEMS, Id, PositiveCount, Shape, State, Text
+from app.engine.shapes import MAX_PAGE_ITEMS, Id, PositiveCount, Shape, Text
 from app.engine.workflow.describe import ActivitySummary, WorkflowSummary
 from app.engine.workflow.queue import QueueKind
 
 DEFAULT_PAGE_SIZE = 100
 
 
-class Position(State):
+class Position(Shape):
     """The last item of a page. The next page has what sorts after it."""
 
     time: AwareDatetime | None = None

@@ -2,10 +2,10 @@
 
 from datetime import timedelta
 
-from pydantic import Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from app.engine.durations import PositiveDuration
-from app.engine.shapes import KIB, MIB, Count, Flag, PositiveCount, Shape, State
+from app.engine.shapes import KIB, MIB, Count, Flag, PositiveCount, Shape
 
 
 class StreamSettings(Shape):
@@ -48,7 +48,9 @@ class FrontendSettings(Shape):
     max_concurrent_long_polls: Count = 20_000
 
 
-class Namespace(State):
+class Namespace(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
     name: str
     retention: PositiveDuration = timedelta(days=7)
     active_cluster: str | None = None

@@ -2,7 +2,8 @@
 
 from typing import Any, Literal
 
-from app.engine.shapes import Failure, State
+from app.engine.shapes import Failure
+from app.engine.stored import State
 
 EndStatus = Literal["completed", "failed", "canceled", "terminated", "timed_out"]
 Status = Literal[

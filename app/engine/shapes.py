@@ -1,7 +1,8 @@
-"""The building blocks of everything that crosses the wire or is stored."""
+"""The building blocks of everything that crosses the wire."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
+from msgspec import Struct, structs
 from pydantic import (
     AfterValidator,
     AliasChoices,
@@ -46,20 +47,10 @@ class Shape(BaseModel):
     )
 
     @classmethod
-    def fields_from(cls, source: BaseModel) -> dict[str, Any]:
+    def fields_from(cls, source: "Shape | Struct") -> dict[str, Any]:
         """The values that `source` has for this shape's fields, to make another shape with."""
-        values = source.__dict__
+        values = structs.asdict(source) if isinstance(source, Struct) else source.__dict__
         return {name: values[name] for name in cls.__pydantic_fields__ if name in values}
-
-
-class State(BaseModel):
-    """What the server stores for itself. A new field needs a default, so that old rows open."""
-
-    model_config = ConfigDict(defer_build=True)
-
-    if not TYPE_CHECKING:
-        # Rules assign to fields all the time, and pydantic's bookkeeping was a tenth of their cost.
-        __setattr__ = object.__setattr__
 
 
 def encode(value: BaseModel) -> bytes:

@@ -10,13 +10,14 @@ whether `Missing` or a refusal, changes nothing and disturbs no other operation 
 Rows that are not `Lockable` are guarded by one that is: get the guard first.
 """
 
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
 from datetime import datetime
 from typing import Any, ClassVar, Generic, TypeVar
 
+from msgspec import Struct
+
 from app.engine.namespace import Namespace
-from app.engine.shapes import State
+from app.engine.stored import State, decoder, encode_state
 
 V = TypeVar("V", bound=State)
 T = TypeVar("T")
@@ -24,29 +25,26 @@ K = TypeVar("K", bound="Row[Any]")
 E = TypeVar("E", bound="Effect")
 
 
-@dataclass(frozen=True, slots=True)
-class Row(Generic[V]):
+class Row(Struct, Generic[V], frozen=True, cache_hash=True):
     """The key of a row that holds one value of the type `shape`."""
 
     namespace: str
-    shape: ClassVar[type[Any]]
+    shape: ClassVar[object]
     is_hot: ClassVar[bool] = False
     """Whether a row that was just used is likely to be used again."""
 
     def decode(self, data: bytes) -> V:
-        value: V = self.shape.__pydantic_validator__.validate_json(data)
+        value: V = decoder(self.shape).decode(data)
         return value
 
 
-@dataclass(frozen=True, slots=True)
-class Lockable(Row[V]):
+class Lockable(Row[V], frozen=True):
     """A row that is locked when it is loaded, and that can be watched for changes."""
 
     is_hot = True
 
 
-@dataclass(frozen=True, slots=True)
-class Lookup(Generic[T]):
+class Lookup(Struct, Generic[T], frozen=True):
     """A question for the database. The answer leaves out what the batch has not written yet."""
 
     namespace: str
@@ -54,8 +52,7 @@ class Lookup(Generic[T]):
     """Its answer can never change, so it is kept when further rows are locked."""
 
 
-@dataclass(frozen=True, slots=True)
-class Search(Lookup[list[K]], Generic[K, V]):
+class Search(Lookup[list[K]], Generic[K, V], frozen=True):
     """A lookup of keys, which `Transaction.find` completes with the batch's own rows."""
 
     row_type: ClassVar[type[Any]]
@@ -64,15 +61,13 @@ class Search(Lookup[list[K]], Generic[K, V]):
         raise AssertionError("every search says what it matches")
 
 
-@dataclass(frozen=True, slots=True)
-class Peek(Lookup[V | None]):
+class Peek(Lookup[V | None], frozen=True):
     """A row as it was last committed, read with no lock."""
 
     key: Row[V]
 
 
-@dataclass(slots=True)
-class Effect:
+class Effect(Struct):
     """Something to write besides rows."""
 
     namespace: str
@@ -90,8 +85,7 @@ class Missing(Exception):
 UNREAD = b"?"
 
 
-@dataclass(slots=True)
-class Slot:
+class Slot(Struct):
     """One row: as the database has it, and as the batch's last good operation left it."""
 
     stored: bytes | None
@@ -127,9 +121,9 @@ class Workspace:
         if (old := self._earlier.pop(key, None)) is not None and old.data == data:
             slot.decoded, old.decoded = old.decoded, None
 
-    def changes(self) -> Iterator[tuple[Row[Any], Slot]]:
+    def changes(self) -> list[tuple[Row[Any], Slot]]:
         """An operation that puts back what it found has written nothing."""
-        return ((key, slot) for key, slot in self.slots.items() if slot.data != slot.stored)
+        return [(key, slot) for key, slot in self.slots.items() if slot.data != slot.stored]
 
     def emitted(self, kind: type[E]) -> list[E]:
         return [effect for effect in self.effects if type(effect) is kind]
@@ -255,11 +249,9 @@ class Transaction:
     def keep(self) -> None:
         """Make this operation's work part of the batch."""
         slots = self._workspace.slots
-        encoded = [
-            value and value.__pydantic_serializer__.to_json(value, exclude_none=True)
-            for value in self.rows.values()
-        ]
-        for (key, value), data in zip(self.rows.items(), encoded, strict=True):
+        for key, value, data in [
+            (key, it, it and encode_state(it)) for key, it in self.rows.items()
+        ]:
             if (slot := slots.get(key)) is None:
                 slots[key] = Slot(None if key in self._created else UNREAD, data, value)
             else:

@@ -10,10 +10,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import timedelta
 
-from pydantic import TypeAdapter
-
 from app.engine.errors import Unavailable
 from app.engine.jobs import Job, JobChange
+from app.engine.stored import decoder
 from app.engine.transaction import Workspace
 from app.services.committer import Committer
 from app.store import jobs
@@ -39,7 +38,6 @@ Handler = Callable[[str, Job], Awaitable[timedelta | None]]
 class JobRunner:
     def __init__(self, database: Database, committer: Committer, handler: Handler) -> None:
         self._database, self._handler = database, handler
-        self._decode: TypeAdapter[Job] = TypeAdapter(Job)
         self._running: dict[asyncio.Task[None], tuple[str, str]] = {}
         self._endings: list[jobs.Ending] = []
         self._wake = asyncio.Event()
@@ -87,7 +85,7 @@ class JobRunner:
 
     async def _run(self, lease: jobs.Lease) -> None:
         try:
-            delay = await self._handler(lease.namespace, self._decode.validate_json(lease.job))
+            delay = await self._handler(lease.namespace, decoder(Job).decode(lease.job))
             failed = False
         except Exception as error:
             delay, failed = FIRST_BACKOFF, True

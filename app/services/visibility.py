@@ -17,6 +17,7 @@ from app.engine.listing import (
     TaskQueueList,
     WorkflowList,
 )
+from app.engine.stored import decode_state
 from app.engine.stream.calls import StreamList
 from app.engine.stream.describe import summary
 from app.engine.stream.state import Stream
@@ -69,7 +70,7 @@ class Visibility:
         after = request.position(has_time=True, reason=fields.STREAMS.reason)
         test = parse(request.query, fields.STREAMS)
         page = await self._page(lists.streams(namespace, test, after, request.size))
-        summaries = [summary(Stream.model_validate_json(state)) for state in page.states]
+        summaries = [summary(decode_state(Stream, state)) for state in page.states]
         return StreamList(streams=summaries, next_page_token=_token(page.end))
 
     async def task_queue(self, namespace: str, name: str) -> TaskQueueDescription:
@@ -102,7 +103,7 @@ class Visibility:
     ) -> tuple[list[RunEntry], str | None]:
         test, after = parse(request.query, vocabulary), request.position(has_time=True)
         page = await self._page(lists.runs(namespace, kind, test, after, request.size))
-        return [RunEntry.model_validate_json(state) for state in page.states], _token(page.end)
+        return [decode_state(RunEntry, state) for state in page.states], _token(page.end)
 
     async def _page(self, search: lists.Search) -> lists.Page:
         async with self._slot():

@@ -13,6 +13,7 @@ from app.engine.channel.state import (
     SubscribersOf,
 )
 from app.engine.shapes import MAX_PAGE_BYTES, MAX_PAGE_ITEMS
+from app.engine.stored import decode_state
 from app.engine.stream.describe import NewestWriters, StreamsOfOwner
 from app.engine.stream.log import MARKS_PER_PAGE, Mark, MarkPage, Matches, NewestStart
 from app.engine.stream.pages import Encoded, RecordsAt
@@ -106,14 +107,14 @@ async def _writers_of_run(connection: Connection, search: WritersOfRun) -> list[
 async def _newest_writers(connection: Connection, lookup: NewestWriters) -> list[Writer]:
     arguments = lookup.namespace, lookup.incarnation, lookup.limit
     rows = await connection.fetch(statement("newest_writers"), *arguments)
-    return [Writer.model_validate_json(row[0]) for row in rows]
+    return [decode_state(Writer, row[0]) for row in rows]
 
 
 @answers(StreamsOfOwner)
 async def _streams_of_owner(connection: Connection, lookup: StreamsOfOwner) -> list[Stream]:
     arguments = lookup.namespace, lookup.first_run_id, *lookup.after, lookup.limit
     rows = await connection.fetch(statement("streams_of_owner"), *arguments)
-    return [Stream.model_validate_json(row[0]) for row in rows]
+    return [decode_state(Stream, row[0]) for row in rows]
 
 
 @answers(ConsumersOf)
@@ -214,7 +215,7 @@ async def _pages_above(connection: Connection, lookup: PagesAbove) -> list[RingP
     rows = await connection.fetch(
         statement("ring_pages_above"), *arguments, lookup.limit, MAX_PAGE_BYTES
     )
-    return [RingPage.model_validate_json(row[0]) for row in rows]
+    return [decode_state(RingPage, row[0]) for row in rows]
 
 
 @answers(SubscribersOf)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import fields
 from functools import cache
 from itertools import chain
 from operator import attrgetter
@@ -122,7 +121,7 @@ async def changed_versions(
         versions.append(version)
     changed: dict[Lockable[Any], int] = {}
     for row_type, (keys, versions) in groups.items():
-        columns = [list(map(attrgetter(field.name), keys)) for field in fields(row_type)]
+        columns = [list(map(attrgetter(name), keys)) for name in row_type.__struct_fields__]
         query = statement(f"changed_{TABLES[row_type].name}")
         rows = await connection.fetch(query, *columns, versions)
         changed |= {keys[ordinal - 1]: version for ordinal, version in rows}

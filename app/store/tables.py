@@ -6,7 +6,7 @@ that can be locked; and `put_*` for the rest.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
@@ -94,7 +94,7 @@ TABLES: dict[type[Row[Any]], Table] = {
 
 
 KEY_COLUMNS: dict[type[Row[Any]], Callable[[Any], tuple[Any, ...]]] = {
-    row_type: attrgetter(*(field.name for field in fields(row_type))) for row_type in TABLES
+    row_type: attrgetter(*row_type.__struct_fields__) for row_type in TABLES
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from app.engine.stored import decode_state
 from app.engine.workflow.queue import Queue, QueuedTask, TaskKey
 from app.store.database import Database
 from app.store.statements import statement
@@ -12,7 +13,7 @@ async def waiting_tasks(database: Database, queue: Queue, limit: int) -> dict[Ta
     async with database.connection() as connection:
         rows = await connection.fetch(statement("waiting_tasks"), *queue, limit)
     return {
-        TaskKey(queue.namespace, run_id, slot): QueuedTask.model_validate_json(state)
+        TaskKey(queue.namespace, run_id, slot): decode_state(QueuedTask, state)
         for run_id, slot, state in rows
     }
 

@@ -7,7 +7,8 @@ from operator import attrgetter
 from typing import Any
 
 from app.engine.jobs import JobChange
-from app.engine.shapes import KIB, encode
+from app.engine.shapes import KIB
+from app.engine.stored import encode_state
 from app.engine.stream.log import RecordsWritten, StoredRecord
 from app.engine.transaction import Lockable, Row, Slot, Workspace
 from app.engine.workflow.history import EventWritten
@@ -75,24 +76,22 @@ def _history_row(events: list[EventWritten]) -> Columns:
 def _records(workspace: Workspace) -> Iterator[Write]:
     """The driver's cost is by array element, so what an append's records share is sent once."""
     shared: list[Columns] = []
-    numbers: list[object] = []
     records: list[StoredRecord] = []
-    for number, append in enumerate(workspace.emitted(RecordsWritten), 1):
-        first, before = append.records[0], len(records) + 1
+    for append in workspace.emitted(RecordsWritten):
+        first, place = append.records[0], len(records) + 1
         stream = append.namespace, append.incarnation, append.time
-        counts = first.offset - before, first.items_before - before
-        shared.append((*stream, first.kind, first.writer, first.outcome_run_id, *counts))
-        numbers += [number] * len(append.records)
+        counts = first.offset - place, first.items_before - place
+        shared.append((*stream, first.kind, first.writer, first.outcome_run_id, *counts, place))
         records += append.records
     if records:
         own = arrays(map(attrgetter("bytes_before", "topic", "data"), records))
-        yield "write_records", [*arrays(shared), tuple(numbers), *own]
+        yield "write_records", [*arrays(shared), *own]
 
 
 def _jobs(workspace: Workspace) -> Iterator[Write]:
     latest = {(it.namespace, it.key): it for it in workspace.emitted(JobChange)}
     changes = sorted(latest.items())
-    if new := [(*key, it.due_time, encode(it.job)) for key, it in changes if it.job]:
+    if new := [(*key, it.due_time, encode_state(it.job)) for key, it in changes if it.job]:
         yield "enqueue_jobs", arrays(new)
     if gone := [key for key, it in changes if it.job is None]:
         yield "dequeue_jobs", arrays(gone)

@@ -1,10 +1,13 @@
 -- A `state` column is the engine's value as JSON, in bytes so that a NUL survives. The columns
 -- beside it repeat what SQL has to search by. A `version` is the transaction that last wrote the row.
 
--- A state as jsonb, for audits and for people. NULs, which jsonb cannot hold, read as U+FFFD.
+-- A state as jsonb, for audits and for people. Null fields are left out, and NULs, which jsonb
+-- cannot hold, read as U+FFFD.
 CREATE FUNCTION tailrace.readable(state bytea) RETURNS jsonb
     LANGUAGE sql STABLE PARALLEL SAFE
-    AS $$ SELECT replace(convert_from(state, 'UTF8'), E'\\u0000', E'\\ufffd')::jsonb $$;
+    AS $$
+        SELECT jsonb_strip_nulls(replace(convert_from(state, 'UTF8'), E'\\u0000', E'\\ufffd')::jsonb)
+    $$;
 
 -- A workflow id or a standalone activity's id, with its current run.
 CREATE TABLE tailrace.executions (

@@ -2,8 +2,8 @@
 -- topic prefixes and a count. Those that go forwards also take whether to skip what is withdrawn.
 
 -- name: write_records
--- $1 to $8 describe each append, and a record names its append by number. A record's offset and
--- item count are its place in the arrays plus its append's $7 and $8.
+-- $1 to $9 describe each append, and the rest each record. $9 is the place where an append's
+-- records begin. A record's offset and item count are its place plus its append's $7 and $8.
 INSERT INTO tailrace.records (
     namespace, incarnation, time, kind, writer, outcome_run_id, record_offset, items_before,
     bytes_before, topic, data
@@ -11,8 +11,13 @@ INSERT INTO tailrace.records (
 SELECT ($1::text[])[append], ($2::uuid[])[append], ($3::timestamptz[])[append],
     ($4::text[])[append], ($5::integer[])[append], ($6::text[])[append],
     ($7::bigint[])[append] + place, ($8::bigint[])[append] + place, bytes_before, topic, data
-FROM unnest($9::integer[], $10::bigint[], $11::text[], $12::bytea[]) WITH ORDINALITY
-    AS new (append, bytes_before, topic, data, place);
+FROM (
+    SELECT *, width_bucket(place, $9::bigint[]) AS append
+    FROM unnest($10::bigint[], $11::text[], $12::bytea[]) WITH ORDINALITY
+        AS given (bytes_before, topic, data, place)
+    -- Or the search would be made again for each column.
+    OFFSET 0
+) new;
 
 -- name: read_marks
 -- Measures records without reading them.

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from app.engine.channel import fold, of_streams, places
 from app.engine.channel.calls import CallbackListener, Endpoint, RegisterRequest
-from app.engine.channel.notification import Notification
+from app.engine.channel.notification import Notification, RunAddress
 from app.engine.channel.places import Address, Place
 from app.engine.channel.state import Callback, CallbackKey, CallbacksOf, Channel, ChannelKey
 from app.engine.errors import AlreadyExists
@@ -49,11 +49,14 @@ def register(tx: Transaction, address: Address, request: RegisterRequest) -> str
             )
     places.check_room(tx, place)
     channel = places.create(tx, place)
+    home = place.home
     callback = Callback(
         registration=tx.fresh_id(),
         endpoint=request.callback,
         channel=place.name,
-        home=place.home.chain if isinstance(place.home, ChannelKey) else place.linked_to,
+        home=home.chain
+        if isinstance(home, ChannelKey)
+        else RunAddress(home.execution_id, home.run_id),
     )
     key = CallbackKey(tx.space, channel.incarnation, listener_id)
     tx.create(key, callback)

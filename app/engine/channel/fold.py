@@ -8,7 +8,6 @@ A task that has started absorbs nothing, since it may have looked too early. Nei
 that has been answered.
 """
 
-from dataclasses import dataclass
 from typing import Literal
 
 from app.engine.channel.notification import Kind, Notification, kind_of
@@ -31,7 +30,6 @@ def callback_absorbs(callback: Callback, counter: int) -> bool:
     return any(counter <= held.counter for held in callback.held)
 
 
-@dataclass(slots=True)
 class Tally(Effect):
     """For the metrics, which count only what commits."""
 

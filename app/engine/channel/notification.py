@@ -1,6 +1,6 @@
 """What a channel carries."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
@@ -10,6 +10,13 @@ Kind = Literal["independent", "linked"]
 
 
 class LinkedTo(Shape):
+    workflow_id: str
+    run_id: str
+
+
+class RunAddress(NamedTuple):
+    """A run that listens to a channel, or has one."""
+
     workflow_id: str
     run_id: str
 

@@ -4,11 +4,12 @@ A linked channel's are handed it in the notify's own transaction. An independent
 handed it by a job, each in a transaction that locks only that listener.
 """
 
+from msgspec.structs import replace
 from pydantic_core import to_json
 
 from app.engine.channel import callbacks, fold, inboxes, of_streams, places, ring
 from app.engine.channel.calls import NotifyRequest, NotifyResponse
-from app.engine.channel.notification import LinkedTo, Notification
+from app.engine.channel.notification import Notification, RunAddress
 from app.engine.channel.places import Address
 from app.engine.channel.state import CallbacksOf, Channel, Entry, SubscribersOf
 from app.engine.errors import Invalid, WrongState
@@ -19,7 +20,7 @@ from app.engine.workflow import executions
 from app.engine.workflow.state import Run
 
 # A callback is named by its id.
-Listener = LinkedTo | str
+Listener = RunAddress | str
 
 # One listener that lacks a repeat settles the matter, so a few are looked at before the rest.
 FIRST_LOOK_RUNS = 20
@@ -91,9 +92,9 @@ def _is_held_by_all(tx: Transaction, channel: Channel, notification: Notificatio
     return True
 
 
-def subscribers(tx: Transaction, incarnation: str) -> list[LinkedTo]:
+def subscribers(tx: Transaction, incarnation: str) -> list[RunAddress]:
     found = tx.find(SubscribersOf(tx.space, incarnation))
-    return [LinkedTo(workflow_id=it.workflow_id, run_id=key.run_id) for key, it in found.items()]
+    return [RunAddress(it.workflow_id, key.run_id) for key, it in found.items()]
 
 
 def listeners(tx: Transaction, incarnation: str) -> list[Listener]:
@@ -102,7 +103,7 @@ def listeners(tx: Transaction, incarnation: str) -> list[Listener]:
     return [*subscribers(tx, incarnation), *(key.listener_id for key in tx.ask(search))]
 
 
-def hand_to_run(tx: Transaction, subscriber: LinkedTo, notification: Notification) -> None:
+def hand_to_run(tx: Transaction, subscriber: RunAddress, notification: Notification) -> None:
     run = executions.find_open_run(tx, subscriber.workflow_id, subscriber.run_id)
     if run and (inbox := inboxes.subscribed(run, notification.channel)):
         inboxes.offer(tx, run, inbox, notification)
@@ -110,5 +111,5 @@ def hand_to_run(tx: Transaction, subscriber: LinkedTo, notification: Notificatio
 
 def retry_alone(tx: Transaction, job: FanOut, missed: list[Listener]) -> None:
     for listener in missed:
-        retry = job.model_copy(update={"only": listener})
+        retry = replace(job, only=listener)
         enqueue(tx, retry.subject, retry)

@@ -10,7 +10,7 @@ from app.engine.channel.calls import (
     WorkflowListener,
     within_page,
 )
-from app.engine.channel.notification import Notification, kind_of
+from app.engine.channel.notification import Notification, RunAddress, kind_of
 from app.engine.channel.places import Address, Place
 from app.engine.channel.state import ChannelNames
 from app.engine.errors import NotFound
@@ -94,11 +94,12 @@ def describe(tx: Transaction, address: Address) -> ChannelDescription:
             f"There is no channel {address.name!r}. A notify or a listener creates one, and one "
             "that is idle for channel.retention is deleted."
         )
-    runs = [linked_to] if linked_to and isinstance(place.home, Run) else []
+    home = place.home
+    runs = [RunAddress(home.execution_id, home.run_id)] if isinstance(home, Run) else []
     if channel is not None and channel.subscriber_count:
         runs += notifying.subscribers(tx, channel.incarnation)
     listeners: list[WorkflowListener | CallbackListener] = [
-        WorkflowListener(**dict(run)) for run in runs
+        WorkflowListener(**run._asdict()) for run in runs
     ]
     if channel is not None:
         listeners += [callbacks.describe(*it) for it in callbacks.of_channel(tx, channel).items()]

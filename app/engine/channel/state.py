@@ -4,15 +4,14 @@ Both kinds are one `Channel`: the independent kind in a row of its own, the link
 run's state. Older ring entries and listeners are rows under the channel's incarnation.
 """
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from pydantic import Field
+from msgspec import field
 
 from app.engine.channel.calls import Endpoint
-from app.engine.channel.notification import LinkedTo, Notification
-from app.engine.shapes import State
+from app.engine.channel.notification import Notification, RunAddress
+from app.engine.stored import State
 from app.engine.transaction import Lockable, Lookup, Row, Search
 
 
@@ -28,12 +27,12 @@ class RingPage(State):
     number: int = 0
     previous_counter: int = 0
     """The counter that came before its first entry."""
-    entries: list[Entry] = Field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
 
 
 class Channel(State):
     incarnation: str
-    newest: RingPage = Field(default_factory=RingPage)
+    newest: RingPage = field(default_factory=RingPage)
     dropped_count: int = 0
     subscriber_count: int = 0
     callback_count: int = 0
@@ -50,8 +49,7 @@ class Channel(State):
         return bool(self.subscriber_count or self.callback_count)
 
 
-@dataclass(frozen=True, slots=True)
-class ChannelKey(Lockable[Channel]):
+class ChannelKey(Lockable[Channel], frozen=True):
     """`chain` is `STANDALONE`, but for an owned stream's channel, which has its stream's."""
 
     chain: str
@@ -59,23 +57,20 @@ class ChannelKey(Lockable[Channel]):
     shape = Channel
 
 
-@dataclass(frozen=True, slots=True)
-class ChannelNames(Lookup[list[str]]):
+class ChannelNames(Lookup[list[str]], frozen=True):
     """The first `limit` independent channels after a name."""
 
     after: str
     limit: int
 
 
-@dataclass(frozen=True, slots=True)
-class RingPageKey(Row[RingPage]):
+class RingPageKey(Row[RingPage], frozen=True):
     incarnation: str
     number: int
     shape = RingPage
 
 
-@dataclass(frozen=True, slots=True)
-class PagesAbove(Lookup[list[RingPage]]):
+class PagesAbove(Lookup[list[RingPage]], frozen=True):
     """The first stored pages from `from_number` on that hold a counter above `counter`."""
 
     incarnation: str
@@ -94,20 +89,19 @@ class Inbox(State):
 
 class Linked(State):
     channel: Channel
-    inbox: Inbox = Field(default_factory=Inbox)
+    inbox: Inbox = field(default_factory=Inbox)
 
 
 class RunChannels(State):
-    subscribed: dict[str, Inbox] = Field(default_factory=dict)
-    linked: dict[str, Linked] = Field(default_factory=dict)
+    subscribed: dict[str, Inbox] = field(default_factory=dict)
+    linked: dict[str, Linked] = field(default_factory=dict)
 
 
 class Subscriber(State):
     workflow_id: str
 
 
-@dataclass(frozen=True, slots=True)
-class SubscriberKey(Row[Subscriber]):
+class SubscriberKey(Row[Subscriber], frozen=True):
     """Guarded by its channel."""
 
     incarnation: str
@@ -115,8 +109,7 @@ class SubscriberKey(Row[Subscriber]):
     shape = Subscriber
 
 
-@dataclass(frozen=True, slots=True)
-class SubscribersOf(Search[SubscriberKey, Subscriber]):
+class SubscribersOf(Search[SubscriberKey, Subscriber], frozen=True):
     incarnation: str
     row_type = SubscriberKey
 
@@ -129,9 +122,9 @@ class Callback(State):
     """Tells it from an earlier listener of the same id."""
     endpoint: Endpoint
     channel: str
-    home: str | LinkedTo | None = None
+    home: str | RunAddress | None = None
     """The `chain` of its channel's key, or the run that has the channel. None once that ended."""
-    held: list[Notification] = Field(default_factory=list)
+    held: list[Notification] = field(default_factory=list)
     """The post in flight, and then the pending one."""
     finished_count: int = 0
     delivered_counter: int | None = None
@@ -141,8 +134,7 @@ class Callback(State):
     next_attempt_time: datetime | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class CallbackKey(Lockable[Callback]):
+class CallbackKey(Lockable[Callback], frozen=True):
     """It has a lock of its own, because its posts outlive its channel."""
 
     incarnation: str
@@ -150,8 +142,7 @@ class CallbackKey(Lockable[Callback]):
     shape = Callback
 
 
-@dataclass(frozen=True, slots=True)
-class CallbacksOf(Search[CallbackKey, Callback]):
+class CallbacksOf(Search[CallbackKey, Callback], frozen=True):
     incarnation: str
     row_type = CallbackKey
 

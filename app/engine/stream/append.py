@@ -81,12 +81,14 @@ def append(
         )
     if contents:
         caps.check(tx, stream, contents, addressing.owner_of(tx, stream))
-    ownership.check_storable(tx, stream)
+    if is_new := not addressing.is_stored(tx, stream):
+        ownership.check_storable(tx, stream)
 
     changes = stream.change_count
     if author and writer is None:
         writer = _enrol(tx, stream, author, earlier, keep_until_offset)
-    ownership.store(tx, stream)
+    if is_new:
+        ownership.store(tx, stream)
     first_offset = stream.head_offset
     if contents:
         _write(tx, stream, contents, writer)

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from app.engine.errors import Exhausted, TooLarge
 from app.engine.jobs import PurgeRecords, enqueue
@@ -15,9 +16,12 @@ from app.engine.workflow.state import Execution
 
 RETRY_WHEN_FULL = timedelta(seconds=1)
 BUDGET = "stream.ownedStreamsMaxBytesPerWorkflow"
+RECORD_COUNT = "The number of records"
+RECORD_SIZE = "A record's size in bytes"
+APPEND_SIZE = "The append's size in bytes"
 
 
-class Cap(NamedTuple):
+class Cap(Struct, frozen=True):
     name: str
     maximum: int
 
@@ -48,7 +52,7 @@ def _full(what: str, size: int, cap: Cap, why: str) -> TooLarge | Exhausted:
     )
 
 
-class _Excess(NamedTuple):
+class _Excess(Struct, frozen=True):
     """The counts that a stream's base has to reach for it to be inside its caps."""
 
     items: int
@@ -76,13 +80,12 @@ def check_request(tx: Transaction, contents: Sequence[Content]) -> tuple[int, in
     settings = tx.namespace.stream
     sizes = [content.size for content in contents]
     total, largest = sum(sizes), max(sizes)
-    for what, size, name, maximum in (
-        ("The number of records", len(sizes), "maxRecordsPerAppend", MAX_RECORDS_PER_APPEND),
-        ("A record's size in bytes", largest, "stream.maxMessageBytes", settings.max_message_bytes),
-        ("The append's size in bytes", total, "stream.maxBatchBytes", settings.max_batch_bytes),
-    ):
-        if size > maximum:
-            raise _never_fits(what, size, Cap(name, maximum))
+    if (count := len(sizes)) > (maximum := MAX_RECORDS_PER_APPEND):
+        raise _never_fits(RECORD_COUNT, count, Cap("maxRecordsPerAppend", maximum))
+    if largest > (maximum := settings.max_message_bytes):
+        raise _never_fits(RECORD_SIZE, largest, Cap("stream.maxMessageBytes", maximum))
+    if total > (maximum := settings.max_batch_bytes):
+        raise _never_fits(APPEND_SIZE, total, Cap("stream.maxBatchBytes", maximum))
     return total, largest
 
 
@@ -92,7 +95,7 @@ def check(
     """Refuse an append that does not fit, before anything is changed."""
     count, (total, largest) = len(contents), check_request(tx, contents)
     if largest > (cap := byte_cap(tx, stream)).maximum:
-        raise _never_fits("A record's size in bytes", largest, cap)
+        raise _never_fits(RECORD_SIZE, largest, cap)
     excess = _Excess.of(tx, stream, count, total)
     if excess.items > stream.base_items or excess.bytes > stream.base_bytes:
         _check_droppable(tx, stream, excess, count, total)
@@ -112,10 +115,10 @@ def _check_droppable(
     else:
         return
     if limit.bytes < excess.bytes:
-        raise _full("The append's size in bytes", total, byte_cap(tx, stream), why)
+        raise _full(APPEND_SIZE, total, byte_cap(tx, stream), why)
     if limit.items < excess.items:
         cap = Cap("max_items", stream.lifecycle.max_items or 0)
-        raise _full("The number of records", count, cap, why)
+        raise _full(RECORD_COUNT, count, cap, why)
 
 
 def _check_budget(
@@ -134,7 +137,7 @@ def _check_budget(
         return
     kept = stream.head_bytes - log.mark(tx, stream, excess.new_base(tx, stream)).bytes
     if others + min(kept + total, byte_cap(tx, stream).maximum) > budget.maximum:
-        raise _full("The append's size in bytes", total, budget, "its owner's streams share that")
+        raise _full(APPEND_SIZE, total, budget, "its owner's streams share that")
 
 
 def trim(tx: Transaction, stream: Stream) -> None:

@@ -1,7 +1,5 @@
 """What a stream looks like from outside, and which streams an owner holds."""
 
-from dataclasses import dataclass
-
 from app.engine.shapes import MAX_PAGE_ITEMS
 from app.engine.stream import addressing, pages
 from app.engine.stream.addressing import Address
@@ -18,14 +16,12 @@ from app.engine.workflow import executions
 from app.engine.workflow.state import ExecutionKey
 
 
-@dataclass(frozen=True, slots=True)
-class NewestWriters(Lookup[list[Writer]]):
+class NewestWriters(Lookup[list[Writer]], frozen=True):
     incarnation: str
     limit: int
 
 
-@dataclass(frozen=True, slots=True)
-class StreamsOfOwner(Lookup[list[Stream]]):
+class StreamsOfOwner(Lookup[list[Stream]], frozen=True):
     """A chain's streams, adopted ones too, in the order of `place_of`."""
 
     first_run_id: str

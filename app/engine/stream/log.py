@@ -5,10 +5,10 @@ A record is stored as the JSON that readers get, so that no read has to parse on
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
 from pydantic_core import to_json
 
 from app.engine.channel import of_streams
@@ -22,13 +22,10 @@ from app.engine.transaction import Effect, Lookup, Transaction
 
 MARKS_PER_PAGE = 256
 
-# Makes a named tuple at a third of its constructor's cost, which counts when paid for each record.
-_new = tuple.__new__
-
 RecordKind = Literal["data", "superseded", "close"]
 
 
-class Content(NamedTuple):
+class Content(Struct, frozen=True, gc=False):
     """A new record, encoded. `size` is what it counts against every limit."""
 
     topic: str | None
@@ -36,7 +33,7 @@ class Content(NamedTuple):
     size: int
 
 
-class StoredRecord(NamedTuple):
+class StoredRecord(Struct, frozen=True, gc=False):
     offset: int
     kind: RecordKind
     topic: str | None
@@ -48,7 +45,6 @@ class StoredRecord(NamedTuple):
     """For the close at an owner's end: the run whose entry has the result or failure."""
 
 
-@dataclass(slots=True)
 class RecordsWritten(Effect):
     """Consecutive records of one kind and one writer."""
 
@@ -65,8 +61,7 @@ class Mark(NamedTuple):
     time: datetime
 
 
-@dataclass(frozen=True, slots=True)
-class MarkPage(Lookup[dict[int, Mark]]):
+class MarkPage(Lookup[dict[int, Mark]], frozen=True):
     incarnation: str
     first_offset: int
 
@@ -91,8 +86,7 @@ class Topics(NamedTuple):
         return topic is not None and (topic in self.exact or topic.startswith(self.prefixes))
 
 
-@dataclass(frozen=True, slots=True)
-class Matches(Lookup[list[int]]):
+class Matches(Lookup[list[int]], frozen=True):
     """The first `limit` offsets in `[from_offset, to_offset)` that pass a filter."""
 
     incarnation: str
@@ -103,8 +97,7 @@ class Matches(Lookup[list[int]]):
     skip_withdrawn: bool
 
 
-@dataclass(frozen=True, slots=True)
-class NewestStart(Lookup[int | None]):
+class NewestStart(Lookup[int | None], frozen=True):
     """The lowest offset of the newest `count` data records that match and are not withdrawn."""
 
     incarnation: str
@@ -117,7 +110,7 @@ class NewestStart(Lookup[int | None]):
 def content_of(record: NewRecord) -> Content:
     body = to_json(record.body)
     if record.topic is None and record.metadata is None:
-        return _new(Content, (None, b'"body":%b,"topic":null,"metadata":null' % body, len(body)))
+        return Content(None, b'"body":%b,"topic":null,"metadata":null' % body, len(body))
     topic, metadata = to_json(record.topic), to_json(record.metadata)
     size = (
         len(body) + len((record.topic or "").encode()) + (len(metadata) if record.metadata else 0)
@@ -135,13 +128,13 @@ def write_data(
     writer: int,
 ) -> None:
     time = to_json(tx.now)
-    source = b'"producer_id":%b,"attempt":%d,"writer":%d' % (to_json(producer_id), attempt, writer)
+    by = b'"producer_id":%b,"attempt":%d,"writer":%d' % (to_json(producer_id), attempt, writer)
     offset, items, size = stream.head_offset, stream.head_items, stream.head_bytes
     records = []
-    for topic, fields, record_size in contents:
-        data = b'{"offset":%d,"kind":"data","time":%b,%b,%b}' % (offset, time, fields, source)
-        records.append(_new(StoredRecord, (offset, "data", topic, writer, items, size, data, None)))
-        offset, items, size = offset + 1, items + 1, size + record_size
+    for content in contents:
+        data = b'{"offset":%d,"kind":"data","time":%b,%b,%b}' % (offset, time, content.fields, by)
+        records.append(StoredRecord(offset, "data", content.topic, writer, items, size, data))
+        offset, items, size = offset + 1, items + 1, size + content.size
     stream.head_items, stream.head_bytes = items, size
     if stream.age_time is None and stream.lifecycle.max_age:
         stream.age_time = tx.now + stream.lifecycle.max_age

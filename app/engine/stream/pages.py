@@ -1,7 +1,6 @@
 """The one read. These only look, and see what is committed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from app.engine.shapes import encode
@@ -24,8 +23,7 @@ class Encoded(NamedTuple):
     outcome_run_id: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class RecordsAt(Lookup[list[Encoded]]):
+class RecordsAt(Lookup[list[Encoded]], frozen=True):
     """As many of the records at these offsets as fit in `max_bytes`, and always the first."""
 
     incarnation: str

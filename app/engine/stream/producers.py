@@ -1,6 +1,7 @@
 """Who is writing. It is worked out inside the append's transaction, so nobody can claim it."""
 
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from app.engine.stream import errors
@@ -12,6 +13,7 @@ from app.engine.workflow import executions
 from app.engine.workflow.state import Activity, Execution, Run
 
 RESERVED_PREFIXES = ("wf:", "act:", "sa:", "la:")
+MAX_CACHED_AUTHORS = 1024
 
 
 class Author(NamedTuple):
@@ -51,6 +53,7 @@ def workflow_author(run: Run) -> Author:
     return Author(producer, run.attempt, "")
 
 
+@lru_cache(MAX_CACHED_AUTHORS)
 def client_author(producer_id: str, attempt: int) -> Author:
     if producer_id.startswith(RESERVED_PREFIXES):
         prefixes = ", ".join(RESERVED_PREFIXES)

@@ -1,14 +1,13 @@
 """What is stored of a stream, besides its records."""
 
 import hashlib
-from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from pydantic import Field
+from msgspec import field
 
 from app.engine.outcome import EndStatus
-from app.engine.shapes import State
+from app.engine.stored import State
 from app.engine.stream.calls import StreamOwner
 from app.engine.stream.epochs import Producer
 from app.engine.stream.fields import Lifecycle, Owner, StreamRef
@@ -28,7 +27,7 @@ class Close(State):
     """The run that closed it before ending."""
 
 
-class Stream(State):
+class Stream(State, kw_only=True):
     """`[base_offset, head_offset)` is readable.
 
     Items and bytes count data records from offset 0 on, so what is stored is head minus base.
@@ -56,7 +55,7 @@ class Stream(State):
     age_time: datetime | None = None
     """With a `max_age`: when to look for records that have passed it."""
     close: Close | None = None
-    undone_closes: list[int] = Field(default_factory=list)
+    undone_closes: list[int] = field(default_factory=list)
     expire_time: datetime | None = None
     expired: bool = False
 
@@ -82,8 +81,7 @@ class Stream(State):
         return StreamRef(stream_name=self.name, owner=owner, incarnation=self.incarnation)
 
 
-@dataclass(frozen=True, slots=True)
-class StreamKey(Lockable[Stream]):
+class StreamKey(Lockable[Stream], frozen=True):
     """`chain` is the owner's first run id, or `STANDALONE`."""
 
     chain: str
@@ -126,7 +124,7 @@ class Appended(State):
     count: int
 
 
-class Writer(State):
+class Writer(State, kw_only=True):
     """One producer in one attempt, on one stream."""
 
     number: int
@@ -143,8 +141,7 @@ class Writer(State):
     withdrawn_from: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class WriterKey(Row[Writer]):
+class WriterKey(Row[Writer], frozen=True):
     """A client's writer is guarded by its stream, and any other by its producer's execution."""
 
     incarnation: str
@@ -155,8 +152,7 @@ class WriterKey(Row[Writer]):
     is_hot = True
 
 
-@dataclass(frozen=True, slots=True)
-class WritersOnStream(Search[WriterKey, Writer]):
+class WritersOnStream(Search[WriterKey, Writer], frozen=True):
     """One producer's attempts on a stream, or with no producer, every client's."""
 
     incarnation: str
@@ -171,8 +167,7 @@ class WritersOnStream(Search[WriterKey, Writer]):
         return key.producer_id == self.producer_id
 
 
-@dataclass(frozen=True, slots=True)
-class WritersOfRun(Search[WriterKey, Writer]):
+class WritersOfRun(Search[WriterKey, Writer], frozen=True):
     """A run's writers on every stream, whose producer id starts with `prefix`."""
 
     run_id: str
@@ -192,15 +187,13 @@ class Consumer(State):
     floor: int
 
 
-@dataclass(frozen=True, slots=True)
-class ConsumerKey(Row[Consumer]):
+class ConsumerKey(Row[Consumer], frozen=True):
     incarnation: str
     run_id: str
     shape = Consumer
 
 
-@dataclass(frozen=True, slots=True)
-class ConsumersOf(Search[ConsumerKey, Consumer]):
+class ConsumersOf(Search[ConsumerKey, Consumer], frozen=True):
     incarnation: str
     row_type = ConsumerKey
 
@@ -208,8 +201,7 @@ class ConsumersOf(Search[ConsumerKey, Consumer]):
         return key.incarnation == self.incarnation
 
 
-@dataclass(frozen=True, slots=True)
-class ClosedStreamsOf(Search[StreamKey, Stream]):
+class ClosedStreamsOf(Search[StreamKey, Stream], frozen=True):
     """A chain's streams that closed at or after a time, at most `limit` of the stored ones."""
 
     first_run_id: str
@@ -222,8 +214,7 @@ class ClosedStreamsOf(Search[StreamKey, Stream]):
         return is_owned and value.close is not None and value.close.time >= self.since
 
 
-@dataclass(frozen=True, slots=True)
-class BytesOfChain(Lookup[dict[str, int]]):
+class BytesOfChain(Lookup[dict[str, int]], frozen=True):
     """The stored bytes of each of a chain's streams, by incarnation."""
 
     first_run_id: str

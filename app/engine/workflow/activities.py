@@ -30,7 +30,8 @@ def offer(tx: Transaction, execution: Execution, activity: Activity) -> None:
     activity.phase, activity.started_time, activity.heartbeat_time = "scheduled", None, None
     activity.attempt_time = tx.now
     execution.count_transition(tx)
-    size = sum(it.size or 0 for it in (activity.input, activity.heartbeat_details) if it)
+    details = activity.heartbeat_details
+    size = (activity.input.size or 0) + (details.size or 0 if details else 0)
     slot = str(activity.scheduled_event_id)
     queue.offer(tx, execution, slot, "activity", activity.task_queue, payload_bytes=size)
 
@@ -58,7 +59,7 @@ def token_for(execution: Execution, activity: Activity) -> Token:
 def task_for(tx: Transaction, execution: Execution, activity: Activity) -> ActivityTask:
     assert activity.started_time is not None
     return ActivityTask(
-        **dict(activity.timeouts),
+        **ActivityTask.fields_from(activity.timeouts),
         task_token="",
         workflow_id=execution.execution_id if isinstance(execution, Run) else None,
         run_id=execution.run_id,

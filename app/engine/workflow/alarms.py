@@ -20,23 +20,23 @@ def _deadlines(tx: Transaction, execution: Execution) -> Iterator[Deadline]:
     for activity in execution.activities.values():
         if found := activities.next_deadline(activity):
             yield found[0], partial(activities.pass_deadline, tx, execution, activity, found[1])
-    if isinstance(execution, Run):
-        yield from ((time, act) for time, act in _run_deadlines(tx, execution) if time)
-
-
-def _run_deadlines(
-    tx: Transaction, run: Run
-) -> Iterator[tuple[datetime | None, Callable[[], object]]]:
-    yield run.chain.deadline, lambda: chains.time_out(tx, run, "execution")
-    yield run.deadline, lambda: chains.time_out(tx, run, "run")
-    yield run.first_task_time, lambda: tasks.schedule(tx, run)
-    if run.task is not None:
-        yield run.task.due_time, lambda: tasks.offer(tx, run)
-        yield run.task.deadline, lambda: tasks.time_out(tx, run)
+    if not isinstance(run := execution, Run):
+        return
+    if run.chain.deadline:
+        yield run.chain.deadline, partial(chains.time_out, tx, run, "execution")
+    if run.deadline:
+        yield run.deadline, partial(chains.time_out, tx, run, "run")
+    if run.first_task_time:
+        yield run.first_task_time, partial(tasks.schedule, tx, run)
+    if run.task and run.task.due_time:
+        yield run.task.due_time, partial(tasks.offer, tx, run)
+    if run.task and run.task.deadline:
+        yield run.task.deadline, partial(tasks.time_out, tx, run)
     for timer_id, timer in run.timers.items():
         yield timer.fire_time, partial(_fire, tx, run, timer_id, timer.started_event_id)
     for wake in run.wakes.values():
-        yield wake.look_time or wake.deadline, lambda: stream_reads.catch_up(tx, run)
+        if time := wake.look_time or wake.deadline:
+            yield time, partial(stream_reads.catch_up, tx, run)
 
 
 def _fire(tx: Transaction, run: Run, timer_id: str, started_event_id: int) -> None:
@@ -56,8 +56,11 @@ def ring(tx: Transaction, alarm: Alarm) -> None:
 
 
 def set_alarm(tx: Transaction, execution: Execution) -> None:
-    earliest = min((time for time, _ in _deadlines(tx, execution)), default=None)
-    if earliest and (execution.alarm_time is None or earliest < execution.alarm_time):
+    earliest = execution.alarm_time
+    for time, _ in _deadlines(tx, execution):
+        if earliest is None or time < earliest:
+            earliest = time
+    if earliest != execution.alarm_time:
         execution.alarm_time = earliest
         alarm = Alarm(
             kind=execution.kind, execution_id=execution.execution_id, run_id=execution.run_id

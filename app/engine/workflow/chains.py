@@ -3,6 +3,7 @@
 A chain ends when a run closes with no successor. Then its streams close and its parent hears.
 """
 
+from copy import deepcopy
 from datetime import timedelta
 from typing import Any, Literal
 
@@ -73,7 +74,7 @@ def _open(tx: Transaction, started: WorkflowExecutionStarted, chain: Chain) -> R
 
 
 def next_chain(run: Run) -> Chain:
-    chain = run.chain.model_copy(deep=True)
+    chain = deepcopy(run.chain)
     chain.run_count += 1
     return chain
 

@@ -1,6 +1,5 @@
 """Writing and reading a run's events. An event is never edited."""
 
-from dataclasses import dataclass
 from typing import TypeVar
 
 from app.engine.shapes import encode
@@ -12,15 +11,13 @@ from app.engine.workflow.state import Run
 EventT = TypeVar("EventT", bound=BaseEvent)
 
 
-@dataclass(slots=True)
 class EventWritten(Effect):
     run_id: str
     event_id: int
     data: bytes
 
 
-@dataclass(frozen=True, slots=True)
-class StoredEvents(Lookup[list[Event]]):
+class StoredEvents(Lookup[list[Event]], frozen=True):
     """One bounded page of the events in `[from_event_id, to_event_id)`, only to be looked at."""
 
     is_lasting = True

@@ -1,13 +1,12 @@
 """Queries. One travels to a worker as a row of its own, and writes nothing to its run."""
 
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from app.engine.channel import inboxes
 from app.engine.durations import MAX_WAIT
 from app.engine.errors import WrongState
-from app.engine.shapes import State
+from app.engine.stored import State
 from app.engine.tokens import Token, task_not_found
 from app.engine.transaction import Lockable, Transaction
 from app.engine.workflow import executions, queue
@@ -29,8 +28,7 @@ class PendingQuery(State):
     answer: QueryResponse | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class QueryKey(Lockable[PendingQuery]):
+class QueryKey(Lockable[PendingQuery], frozen=True):
     query_id: str
     shape = PendingQuery
 

@@ -1,11 +1,10 @@
 """Task queues. A row stands for a task that waits for a worker, or that a named poll was given."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
 from app.engine.jobs import ExecutionKind
-from app.engine.shapes import State
+from app.engine.stored import State
 from app.engine.transaction import Row, Transaction
 from app.engine.workflow.state import Execution
 
@@ -35,8 +34,7 @@ class QueuedTask(State):
     poll_id: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class TaskKey(Row[QueuedTask]):
+class TaskKey(Row[QueuedTask], frozen=True):
     """`slot` is the workflow task's, an activity's scheduled event id, or a query's id."""
 
     run_id: str

@@ -159,7 +159,7 @@ def _peek_all(tx: Transaction, run: Run) -> dict[str, Stream | None]:
 
 
 def is_behind(tx: Transaction, run: Run) -> bool:
-    if not any(live_cursors(run)):
+    if not (run.readings and any(live_cursors(run))):
         return False
     streams = _peek_all(tx, run)
     return any(

@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from app.engine.errors import AlreadyExists
-from app.engine.shapes import Failure, Shape, State
+from app.engine.shapes import Failure, Shape
+from app.engine.stored import State
 from app.engine.tokens import Token, task_not_found
 from app.engine.transaction import Row, Transaction
 from app.engine.workflow import executions
@@ -30,8 +30,7 @@ class Request(State):
     failure: Failure | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class RequestKey(Row[Request]):
+class RequestKey(Row[Request], frozen=True):
     """It names no run, so a request id holds across runs and chains."""
 
     digest: bytes
@@ -97,8 +96,7 @@ class Receipt(State):
     reply: Reply
 
 
-@dataclass(frozen=True, slots=True)
-class ReceiptKey(Row[Receipt]):
+class ReceiptKey(Row[Receipt], frozen=True):
     run_id: str
     event_id: int
     attempt: int

@@ -1,11 +1,11 @@
 """Keeps payloads out of an execution's state, unless they are too small to matter."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from pydantic_core import to_json
 
-from app.engine.shapes import Failure, State
+from app.engine.shapes import Failure
+from app.engine.stored import State
 from app.engine.transaction import Row, Transaction
 
 MAX_INLINE_BYTES = 512
@@ -19,8 +19,7 @@ class Stashed(State):
     size: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class StashKey(Row[Stashed]):
+class StashKey(Row[Stashed], frozen=True):
     run_id: str
     slot: str
     shape = Stashed

@@ -3,17 +3,15 @@
 The state is small, since every change rewrites it. What grows lives in rows of its own.
 """
 
-from dataclasses import dataclass
-from datetime import datetime
-from typing import Annotated, Any, Literal
+from datetime import datetime, timedelta
+from typing import Any, ClassVar, Literal
 
-from pydantic import Field
+from msgspec import field
 
 from app.engine.channel.state import RunChannels
-from app.engine.durations import Duration
 from app.engine.jobs import ExecutionKind
 from app.engine.outcome import Outcome, Status
-from app.engine.shapes import State
+from app.engine.stored import State
 from app.engine.stream.fields import Owner, StreamRange, StreamRef
 from app.engine.transaction import Lockable, Lookup, Row, Transaction
 from app.engine.workflow.commands import ReadFields
@@ -30,7 +28,7 @@ from app.engine.workflow.stash import Stashed
 MAX_PENDING = 2000
 
 
-class Activity(State):
+class Activity(State, kw_only=True):
     activity_id: str
     activity_type: str
     task_queue: str
@@ -59,7 +57,7 @@ class Activity(State):
 
 class Timer(State):
     started_event_id: int
-    duration: Duration
+    duration: timedelta
     fire_time: datetime
 
 
@@ -82,7 +80,7 @@ class Task(State):
     started_time: datetime | None = None
     deadline: datetime | None = None
     continue_as_new_suggested: bool = False
-    ranges: list[StreamRange] = Field(default_factory=list)
+    ranges: list[StreamRange] = field(default_factory=list)
     range_bytes: int = 0
 
 
@@ -104,7 +102,7 @@ class Reading(State):
     cursor: Cursor | None = None
 
 
-class Wake(State):
+class Wake(State, kw_only=True):
     """A parked `wake_only` read."""
 
     read: ReadFields
@@ -124,11 +122,11 @@ class Chain(State):
     deadline: datetime | None = None
     stream_count: int = 0
     """How many streams it has ever owned."""
-    open_names: list[str] = Field(default_factory=list)
-    open_adopted_ids: list[str] = Field(default_factory=list)
+    open_names: list[str] = field(default_factory=list)
+    open_adopted_ids: list[str] = field(default_factory=list)
 
 
-class BaseExecution(State):
+class BaseExecution(State, kw_only=True, tag_field="kind"):
     execution_id: str
     run_id: str
     first_run_id: str
@@ -139,8 +137,8 @@ class BaseExecution(State):
     state_transition_count: int = 0
     alarm_time: datetime | None = None
     """When the execution's alarm job is due, which is never after its earliest deadline."""
-    chain: Chain = Field(default_factory=Chain)
-    activities: dict[int, Activity] = Field(default_factory=dict)
+    chain: Chain = field(default_factory=Chain)
+    activities: dict[int, Activity] = field(default_factory=dict)
 
     @property
     def is_open(self) -> bool:
@@ -151,8 +149,8 @@ class BaseExecution(State):
             self.state_transition_count += 1
 
 
-class Run(BaseExecution):
-    kind: Literal["workflow"] = "workflow"
+class Run(BaseExecution, kw_only=True, tag="workflow"):
+    kind: ClassVar[ExecutionKind] = "workflow"
     options: RunOptions
     attempt: int = 1
     parent: Parent | None = None
@@ -163,7 +161,7 @@ class Run(BaseExecution):
     new_run_id: str | None = None
     retried: bool = False
     """A retry has withdrawn what this run wrote."""
-    copied_from: list[str] = Field(default_factory=list)
+    copied_from: list[str] = field(default_factory=list)
     """The runs whose history a reset copied into this one."""
     cancel_requested: bool = False
 
@@ -185,13 +183,13 @@ class Run(BaseExecution):
     """The last event of that task's commands."""
     closing_until: datetime | None = None
 
-    timers: dict[str, Timer] = Field(default_factory=dict)
-    children: dict[int, Child] = Field(default_factory=dict)
-    outgoing: list[int] = Field(default_factory=list)
+    timers: dict[str, Timer] = field(default_factory=dict)
+    children: dict[int, Child] = field(default_factory=dict)
+    outgoing: list[int] = field(default_factory=list)
     """Signals and cancels on their way to other workflows, by initiating event."""
-    updates: dict[str, int] = Field(default_factory=dict)
-    readings: dict[str, Reading] = Field(default_factory=dict)
-    wakes: dict[int, Wake] = Field(default_factory=dict)
+    updates: dict[str, int] = field(default_factory=dict)
+    readings: dict[str, Reading] = field(default_factory=dict)
+    wakes: dict[int, Wake] = field(default_factory=dict)
     consumed_bytes: int = 0
     channels: RunChannels | None = None
 
@@ -200,9 +198,9 @@ class Run(BaseExecution):
         return Owner(workflow_id=self.execution_id)
 
 
-class StandaloneActivity(BaseExecution):
-    kind: Literal["activity"] = "activity"
-    search_attributes: dict[str, Any] = Field(default_factory=dict)
+class StandaloneActivity(BaseExecution, kw_only=True, tag="activity"):
+    kind: ClassVar[ExecutionKind] = "activity"
+    search_attributes: dict[str, Any] = field(default_factory=dict)
 
     @property
     def activity(self) -> Activity:
@@ -212,36 +210,29 @@ class StandaloneActivity(BaseExecution):
 Execution = Run | StandaloneActivity
 
 
-@dataclass(frozen=True, slots=True)
-class ExecutionKey(Lockable[Execution]):
+class ExecutionKey(Lockable[Execution], frozen=True):
     """An id with its current run, open or closed."""
 
     kind: ExecutionKind
     execution_id: str
-
-    def decode(self, data: bytes) -> Execution:
-        shape = Run if self.kind == "workflow" else StandaloneActivity
-        value: Execution = shape.__pydantic_validator__.validate_json(data)
-        return value
+    shape = Execution
 
 
 class RunEntry(State):
     """What lists show of a run. Once the run is closed, it holds the final state too."""
 
-    execution: Annotated[Execution, Field(discriminator="kind")]
-    memo: dict[str, Any] = Field(default_factory=dict)
+    execution: Execution
+    memo: dict[str, Any] = field(default_factory=dict)
     outcome: Outcome | None = None
     """Set on a run that ended its chain. The closes of the chain's streams point here."""
 
 
-@dataclass(frozen=True, slots=True)
-class RunKey(Row[RunEntry]):
+class RunKey(Row[RunEntry], frozen=True):
     run_id: str
     shape = RunEntry
 
 
-@dataclass(frozen=True, slots=True)
-class LaterRuns(Lookup[list[str]]):
+class LaterRuns(Lookup[list[str]], frozen=True):
     """The ids of a chain's runs from the nth on, in order, at most `limit`."""
 
     first_run_id: str
@@ -249,6 +240,5 @@ class LaterRuns(Lookup[list[str]]):
     limit: int
 
 
-@dataclass(frozen=True, slots=True)
-class LastRun(Lookup[str | None]):
+class LastRun(Lookup[str | None], frozen=True):
     first_run_id: str
