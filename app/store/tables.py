@@ -1,8 +1,8 @@
 """Which table holds each kind of row.
 
 A table's key columns are the fields of its key class, in order. Its statements take one array a
-column: `read_*` and `delete_*` for all; `lock_*`, `changed_*`, `insert_*` and `update_*` for those
-that can be locked; and `put_*` for the rest.
+column: `read_*`, `put_*` and `delete_*` for all, and `lock_*`, `changed_*` and `insert_*` for those
+that can be locked.
 """
 
 from collections.abc import Callable, Iterable

@@ -50,7 +50,7 @@ def _rows_of_type(
             rows.append((*key_columns(key), *table.columns(slot.value(key)), slot.data))
     # Two transactions that create the same rows then meet at the first, not halfway.
     created.sort()
-    verbs = {"insert": created, "update" if is_lockable else "put": others, "delete": deleted}
+    verbs = {"insert": created, "put": others, "delete": deleted}
     return ((f"{verb}_{table.name}", arrays(rows)) for verb, rows in verbs.items() if rows)
 
 

@@ -90,7 +90,8 @@ CREATE TABLE tailrace.requests (
     PRIMARY KEY (namespace, digest)
 );
 
-CREATE INDEX requests_of_run ON tailrace.requests (namespace, run_id);
+-- Every row passes the test. It keeps a search by digest from picking this for its `namespace`.
+CREATE INDEX requests_of_run ON tailrace.requests (namespace, run_id) WHERE run_id IS NOT NULL;
 
 -- Which reply ended each task.
 CREATE TABLE tailrace.receipts (

@@ -30,7 +30,9 @@ WHERE namespace = $1 AND incarnation = $2 ORDER BY listener_id;
     SELECT c.namespace, c.chain, c.name FROM tailrace.channels c
     WHERE c.awaits_stream AND EXISTS (
         SELECT FROM tailrace.streams s
-        WHERE (s.namespace, s.chain, s.name) = (c.namespace, '', substr(c.name, length('stream/') + 1))
+        WHERE (s.namespace, s.chain, s.name)
+            = (c.namespace, c.chain, substr(c.name, length('stream/') + 1))
+        OFFSET 0
     )
     LIMIT $3
 )

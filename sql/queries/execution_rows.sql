@@ -5,6 +5,7 @@
 SELECT locked.state, locked.state IS NULL AND EXISTS (
     SELECT FROM tailrace.executions t
     WHERE (t.namespace, t.kind, t.execution_id) = (k.namespace, k.kind, k.execution_id)
+    OFFSET 0
 ) AS busy, tailrace.now()
 FROM unnest($1::text[], $2::text[], $3::text[]) WITH ORDINALITY
     AS k (namespace, kind, execution_id, ordinal)
@@ -20,17 +21,21 @@ ORDER BY ordinal;
 SELECT ordinal, coalesce(t.version, 0)
 FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[]) WITH ORDINALITY
     AS k (namespace, kind, execution_id, version, ordinal)
-LEFT JOIN tailrace.executions t
-    ON (t.namespace, t.kind, t.execution_id) = (k.namespace, k.kind, k.execution_id)
+LEFT JOIN LATERAL (
+    SELECT version FROM tailrace.executions t
+    WHERE (t.namespace, t.kind, t.execution_id) = (k.namespace, k.kind, k.execution_id)
+    OFFSET 0
+) t ON true
 WHERE coalesce(t.version, 0) <> k.version;
 
 -- name: read_executions
 -- One row for each key, in order, with null for an absent one.
-SELECT t.state
+SELECT (
+    SELECT state FROM tailrace.executions t
+    WHERE (t.namespace, t.kind, t.execution_id) = (k.namespace, k.kind, k.execution_id)
+)
 FROM unnest($1::text[], $2::text[], $3::text[]) WITH ORDINALITY
     AS k (namespace, kind, execution_id, ordinal)
-LEFT JOIN tailrace.executions t
-    ON (t.namespace, t.kind, t.execution_id) = (k.namespace, k.kind, k.execution_id)
 ORDER BY ordinal;
 
 -- name: insert_executions
@@ -39,25 +44,30 @@ INSERT INTO tailrace.executions (namespace, kind, execution_id, task_waiting, st
 SELECT *, pg_current_xact_id()::text::bigint
 FROM unnest($1::text[], $2::text[], $3::text[], $4::boolean[], $5::bytea[]);
 
--- name: update_executions
+-- name: put_executions
 -- The new version is what wakes watchers on other nodes.
-UPDATE tailrace.executions t SET
-    version = pg_current_xact_id()::text::bigint, task_waiting = new.task_waiting, state = new.state
+INSERT INTO tailrace.executions (namespace, kind, execution_id, task_waiting, state, version)
+SELECT *, pg_current_xact_id()::text::bigint
 FROM unnest($1::text[], $2::text[], $3::text[], $4::boolean[], $5::bytea[])
-    AS new (namespace, kind, execution_id, task_waiting, state)
-WHERE (t.namespace, t.kind, t.execution_id) = (new.namespace, new.kind, new.execution_id);
+ON CONFLICT (namespace, kind, execution_id) DO UPDATE SET
+    task_waiting = excluded.task_waiting, state = excluded.state, version = excluded.version;
 
 -- name: delete_executions
--- The caller holds the rows' locks.
-DELETE FROM tailrace.executions t
-USING unnest($1::text[], $2::text[], $3::text[]) AS k (namespace, kind, execution_id)
-WHERE (t.namespace, t.kind, t.execution_id) = (k.namespace, k.kind, k.execution_id);
+-- The caller holds the lock that guards each row. One that is not there is no error.
+DELETE FROM tailrace.executions WHERE ctid = ANY (ARRAY(
+    SELECT (
+        SELECT ctid FROM tailrace.executions t
+        WHERE (t.namespace, t.kind, t.execution_id) = (k.namespace, k.kind, k.execution_id)
+    )
+    FROM unnest($1::text[], $2::text[], $3::text[]) AS k (namespace, kind, execution_id)
+));
 
 -- name: lock_queries
 -- Locks the rows in the order given. `busy` marks one that another transaction holds.
 SELECT locked.state, locked.state IS NULL AND EXISTS (
     SELECT FROM tailrace.queries t
     WHERE (t.namespace, t.query_id) = (k.namespace, k.query_id)
+    OFFSET 0
 ) AS busy, tailrace.now()
 FROM unnest($1::text[], $2::text[]) WITH ORDINALITY
     AS k (namespace, query_id, ordinal)
@@ -73,17 +83,20 @@ ORDER BY ordinal;
 SELECT ordinal, coalesce(t.version, 0)
 FROM unnest($1::text[], $2::text[], $3::bigint[]) WITH ORDINALITY
     AS k (namespace, query_id, version, ordinal)
-LEFT JOIN tailrace.queries t
-    ON (t.namespace, t.query_id) = (k.namespace, k.query_id)
+LEFT JOIN LATERAL (
+    SELECT version FROM tailrace.queries t
+    WHERE (t.namespace, t.query_id) = (k.namespace, k.query_id)
+    OFFSET 0
+) t ON true
 WHERE coalesce(t.version, 0) <> k.version;
 
 -- name: read_queries
 -- One row for each key, in order, with null for an absent one.
-SELECT t.state
-FROM unnest($1::text[], $2::text[]) WITH ORDINALITY
-    AS k (namespace, query_id, ordinal)
-LEFT JOIN tailrace.queries t
-    ON (t.namespace, t.query_id) = (k.namespace, k.query_id)
+SELECT (
+    SELECT state FROM tailrace.queries t
+    WHERE (t.namespace, t.query_id) = (k.namespace, k.query_id)
+)
+FROM unnest($1::text[], $2::text[]) WITH ORDINALITY AS k (namespace, query_id, ordinal)
 ORDER BY ordinal;
 
 -- name: insert_queries
@@ -92,27 +105,31 @@ INSERT INTO tailrace.queries (namespace, query_id, expire_time, state, version)
 SELECT *, pg_current_xact_id()::text::bigint
 FROM unnest($1::text[], $2::text[], $3::timestamptz[], $4::bytea[]);
 
--- name: update_queries
+-- name: put_queries
 -- The new version is what wakes watchers on other nodes.
-UPDATE tailrace.queries t SET
-    version = pg_current_xact_id()::text::bigint, expire_time = new.expire_time, state = new.state
+INSERT INTO tailrace.queries (namespace, query_id, expire_time, state, version)
+SELECT *, pg_current_xact_id()::text::bigint
 FROM unnest($1::text[], $2::text[], $3::timestamptz[], $4::bytea[])
-    AS new (namespace, query_id, expire_time, state)
-WHERE (t.namespace, t.query_id) = (new.namespace, new.query_id);
+ON CONFLICT (namespace, query_id) DO UPDATE SET
+    expire_time = excluded.expire_time, state = excluded.state, version = excluded.version;
 
 -- name: delete_queries
--- The caller holds the rows' locks.
-DELETE FROM tailrace.queries t
-USING unnest($1::text[], $2::text[]) AS k (namespace, query_id)
-WHERE (t.namespace, t.query_id) = (k.namespace, k.query_id);
+-- The caller holds the lock that guards each row. One that is not there is no error.
+DELETE FROM tailrace.queries WHERE ctid = ANY (ARRAY(
+    SELECT (
+        SELECT ctid FROM tailrace.queries t
+        WHERE (t.namespace, t.query_id) = (k.namespace, k.query_id)
+    )
+    FROM unnest($1::text[], $2::text[]) AS k (namespace, query_id)
+));
 
 -- name: read_runs
 -- One row for each key, in order, with null for an absent one.
-SELECT t.state
-FROM unnest($1::text[], $2::text[]) WITH ORDINALITY
-    AS k (namespace, run_id, ordinal)
-LEFT JOIN tailrace.runs t
-    ON (t.namespace, t.run_id) = (k.namespace, k.run_id)
+SELECT (
+    SELECT state FROM tailrace.runs t
+    WHERE (t.namespace, t.run_id) = (k.namespace, k.run_id)
+)
+FROM unnest($1::text[], $2::text[]) WITH ORDINALITY AS k (namespace, run_id, ordinal)
 ORDER BY ordinal;
 
 -- name: put_runs
@@ -135,18 +152,23 @@ ON CONFLICT (namespace, run_id) DO UPDATE SET
     state = excluded.state;
 
 -- name: delete_runs
--- A row that is not there is no error.
-DELETE FROM tailrace.runs t
-USING unnest($1::text[], $2::text[]) AS k (namespace, run_id)
-WHERE (t.namespace, t.run_id) = (k.namespace, k.run_id);
+-- The caller holds the lock that guards each row. One that is not there is no error.
+DELETE FROM tailrace.runs WHERE ctid = ANY (ARRAY(
+    SELECT (
+        SELECT ctid FROM tailrace.runs t
+        WHERE (t.namespace, t.run_id) = (k.namespace, k.run_id)
+    )
+    FROM unnest($1::text[], $2::text[]) AS k (namespace, run_id)
+));
 
 -- name: read_stash
 -- One row for each key, in order, with null for an absent one.
-SELECT t.state
+SELECT (
+    SELECT state FROM tailrace.stash t
+    WHERE (t.namespace, t.run_id, t.slot) = (k.namespace, k.run_id, k.slot)
+)
 FROM unnest($1::text[], $2::text[], $3::text[]) WITH ORDINALITY
     AS k (namespace, run_id, slot, ordinal)
-LEFT JOIN tailrace.stash t
-    ON (t.namespace, t.run_id, t.slot) = (k.namespace, k.run_id, k.slot)
 ORDER BY ordinal;
 
 -- name: put_stash
@@ -157,18 +179,22 @@ ON CONFLICT (namespace, run_id, slot) DO UPDATE SET
     state = excluded.state;
 
 -- name: delete_stash
--- A row that is not there is no error.
-DELETE FROM tailrace.stash t
-USING unnest($1::text[], $2::text[], $3::text[]) AS k (namespace, run_id, slot)
-WHERE (t.namespace, t.run_id, t.slot) = (k.namespace, k.run_id, k.slot);
+-- The caller holds the lock that guards each row. One that is not there is no error.
+DELETE FROM tailrace.stash WHERE ctid = ANY (ARRAY(
+    SELECT (
+        SELECT ctid FROM tailrace.stash t
+        WHERE (t.namespace, t.run_id, t.slot) = (k.namespace, k.run_id, k.slot)
+    )
+    FROM unnest($1::text[], $2::text[], $3::text[]) AS k (namespace, run_id, slot)
+));
 
 -- name: read_requests
 -- One row for each key, in order, with null for an absent one.
-SELECT t.state
-FROM unnest($1::text[], $2::bytea[]) WITH ORDINALITY
-    AS k (namespace, digest, ordinal)
-LEFT JOIN tailrace.requests t
-    ON (t.namespace, t.digest) = (k.namespace, k.digest)
+SELECT (
+    SELECT state FROM tailrace.requests t
+    WHERE (t.namespace, t.digest) = (k.namespace, k.digest)
+)
+FROM unnest($1::text[], $2::bytea[]) WITH ORDINALITY AS k (namespace, digest, ordinal)
 ORDER BY ordinal;
 
 -- name: put_requests
@@ -180,19 +206,24 @@ ON CONFLICT (namespace, digest) DO UPDATE SET
     state = excluded.state;
 
 -- name: delete_requests
--- A row that is not there is no error.
-DELETE FROM tailrace.requests t
-USING unnest($1::text[], $2::bytea[]) AS k (namespace, digest)
-WHERE (t.namespace, t.digest) = (k.namespace, k.digest);
+-- The caller holds the lock that guards each row. One that is not there is no error.
+DELETE FROM tailrace.requests WHERE ctid = ANY (ARRAY(
+    SELECT (
+        SELECT ctid FROM tailrace.requests t
+        WHERE (t.namespace, t.digest) = (k.namespace, k.digest)
+    )
+    FROM unnest($1::text[], $2::bytea[]) AS k (namespace, digest)
+));
 
 -- name: read_receipts
 -- One row for each key, in order, with null for an absent one.
-SELECT t.state
+SELECT (
+    SELECT state FROM tailrace.receipts t
+    WHERE (t.namespace, t.run_id, t.event_id, t.attempt)
+        = (k.namespace, k.run_id, k.event_id, k.attempt)
+)
 FROM unnest($1::text[], $2::text[], $3::integer[], $4::integer[]) WITH ORDINALITY
     AS k (namespace, run_id, event_id, attempt, ordinal)
-LEFT JOIN tailrace.receipts t
-    ON (t.namespace, t.run_id, t.event_id, t.attempt)
-        = (k.namespace, k.run_id, k.event_id, k.attempt)
 ORDER BY ordinal;
 
 -- name: put_receipts
@@ -203,20 +234,25 @@ ON CONFLICT (namespace, run_id, event_id, attempt) DO UPDATE SET
     state = excluded.state;
 
 -- name: delete_receipts
--- A row that is not there is no error.
-DELETE FROM tailrace.receipts t
-USING unnest($1::text[], $2::text[], $3::integer[], $4::integer[])
-    AS k (namespace, run_id, event_id, attempt)
-WHERE (t.namespace, t.run_id, t.event_id, t.attempt)
-    = (k.namespace, k.run_id, k.event_id, k.attempt);
+-- The caller holds the lock that guards each row. One that is not there is no error.
+DELETE FROM tailrace.receipts WHERE ctid = ANY (ARRAY(
+    SELECT (
+        SELECT ctid FROM tailrace.receipts t
+        WHERE (t.namespace, t.run_id, t.event_id, t.attempt)
+            = (k.namespace, k.run_id, k.event_id, k.attempt)
+    )
+    FROM unnest($1::text[], $2::text[], $3::integer[], $4::integer[])
+        AS k (namespace, run_id, event_id, attempt)
+));
 
 -- name: read_tasks
 -- One row for each key, in order, with null for an absent one.
-SELECT t.state
+SELECT (
+    SELECT state FROM tailrace.tasks t
+    WHERE (t.namespace, t.run_id, t.slot) = (k.namespace, k.run_id, k.slot)
+)
 FROM unnest($1::text[], $2::text[], $3::text[]) WITH ORDINALITY
     AS k (namespace, run_id, slot, ordinal)
-LEFT JOIN tailrace.tasks t
-    ON (t.namespace, t.run_id, t.slot) = (k.namespace, k.run_id, k.slot)
 ORDER BY ordinal;
 
 -- name: put_tasks
@@ -235,7 +271,11 @@ ON CONFLICT (namespace, run_id, slot) DO UPDATE SET
     state = excluded.state;
 
 -- name: delete_tasks
--- A row that is not there is no error.
-DELETE FROM tailrace.tasks t
-USING unnest($1::text[], $2::text[], $3::text[]) AS k (namespace, run_id, slot)
-WHERE (t.namespace, t.run_id, t.slot) = (k.namespace, k.run_id, k.slot);
+-- The caller holds the lock that guards each row. One that is not there is no error.
+DELETE FROM tailrace.tasks WHERE ctid = ANY (ARRAY(
+    SELECT (
+        SELECT ctid FROM tailrace.tasks t
+        WHERE (t.namespace, t.run_id, t.slot) = (k.namespace, k.run_id, k.slot)
+    )
+    FROM unnest($1::text[], $2::text[], $3::text[]) AS k (namespace, run_id, slot)
+));

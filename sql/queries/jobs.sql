@@ -13,9 +13,10 @@ ON CONFLICT (namespace, key) DO UPDATE SET
 -- name: dequeue_jobs
 -- Never waits: a job that is left behind finds nothing to do.
 DELETE FROM tailrace.jobs WHERE ctid = ANY (ARRAY(
-    SELECT j.ctid FROM unnest($1::text[], $2::text[]) AS k (namespace, key)
-    JOIN tailrace.jobs j USING (namespace, key)
-    FOR UPDATE OF j SKIP LOCKED
+    SELECT j.ctid FROM unnest($1::text[], $2::text[]) AS k (namespace, key), LATERAL (
+        SELECT ctid FROM tailrace.jobs WHERE (namespace, key) = (k.namespace, k.key)
+        FOR UPDATE SKIP LOCKED
+    ) j
 ));
 
 -- name: claim_jobs
@@ -23,12 +24,12 @@ DELETE FROM tailrace.jobs WHERE ctid = ANY (ARRAY(
 WITH clock AS (
     SELECT tailrace.now() AS now, set_config('synchronous_commit', 'off', true)
 ), due AS (
-    SELECT namespace, key, run_time FROM tailrace.jobs
+    SELECT ctid, run_time FROM tailrace.jobs
     WHERE run_time <= (SELECT now FROM clock)
     ORDER BY run_time LIMIT $1 FOR UPDATE SKIP LOCKED
 )
 UPDATE tailrace.jobs j SET leased = true, run_time = clock.now + $2::interval
-FROM due, clock WHERE (j.namespace, j.key) = (due.namespace, due.key)
+FROM due, clock WHERE j.ctid = due.ctid
 RETURNING j.namespace, j.key, j.generation, j.failures, j.job, clock.now - due.run_time AS lag;
 
 -- name: time_to_next_job
@@ -38,9 +39,10 @@ SELECT (SELECT min(run_time) FROM tailrace.jobs) - tailrace.now();
 -- name: renew_jobs
 -- Skips what it cannot lock: the next renewal comes well before the lease ends.
 UPDATE tailrace.jobs SET run_time = tailrace.now() + $3::interval WHERE ctid = ANY (ARRAY(
-    SELECT j.ctid FROM unnest($1::text[], $2::text[]) AS k (namespace, key)
-    JOIN tailrace.jobs j USING (namespace, key)
-    WHERE j.leased FOR UPDATE OF j SKIP LOCKED
+    SELECT j.ctid FROM unnest($1::text[], $2::text[]) AS k (namespace, key), LATERAL (
+        SELECT ctid FROM tailrace.jobs WHERE (namespace, key) = (k.namespace, k.key) AND leased
+        FOR UPDATE SKIP LOCKED
+    ) j
 ));
 
 -- name: finish_jobs
@@ -48,19 +50,23 @@ UPDATE tailrace.jobs SET run_time = tailrace.now() + $3::interval WHERE ctid = A
 WITH clock AS (
     SELECT tailrace.now() AS now, set_config('synchronous_commit', 'off', true)
 ), ran AS (
-    SELECT k.*, j.generation <> k.generation AS is_replaced
-    FROM unnest($1::text[], $2::text[], $3::bigint[], $4::interval[], $5::boolean[])
-        AS k (namespace, key, generation, delay, failed)
-    JOIN tailrace.jobs j USING (namespace, key)
-    ORDER BY namespace COLLATE "C", key COLLATE "C"
-    FOR UPDATE OF j
+    SELECT j.*, delay, failed, j.generation <> k.generation AS is_replaced
+    FROM (
+        SELECT * FROM unnest($1::text[], $2::text[], $3::bigint[], $4::interval[], $5::boolean[])
+            AS k (namespace, key, generation, delay, failed)
+        ORDER BY namespace COLLATE "C", key COLLATE "C"
+    ) k, LATERAL (
+        SELECT ctid, * FROM tailrace.jobs WHERE (namespace, key) = (k.namespace, k.key) FOR UPDATE
+    ) j
 ), deleted AS (
-    DELETE FROM tailrace.jobs j USING ran, clock
-    WHERE (j.namespace, j.key) = (ran.namespace, ran.key) AND delay IS NULL AND NOT is_replaced
+    DELETE FROM tailrace.jobs
+    WHERE ctid = ANY (ARRAY(SELECT ctid FROM ran, clock WHERE delay IS NULL AND NOT is_replaced))
 )
-UPDATE tailrace.jobs j SET
-    leased = false,
-    failures = CASE WHEN failed THEN j.failures + 1 ELSE 0 END,
-    run_time = CASE WHEN is_replaced AND NOT failed THEN j.due_time ELSE clock.now + delay END
-FROM ran, clock
-WHERE (j.namespace, j.key) = (ran.namespace, ran.key) AND (delay IS NOT NULL OR is_replaced);
+-- Always an update. Unlike UPDATE, it reaches a job that was replaced after this statement began.
+INSERT INTO tailrace.jobs (namespace, key, generation, due_time, job, failures, run_time)
+SELECT namespace, key, generation, due_time, job,
+    CASE WHEN failed THEN failures + 1 ELSE 0 END,
+    CASE WHEN is_replaced AND NOT failed THEN due_time ELSE clock.now + delay END
+FROM ran, clock WHERE delay IS NOT NULL OR is_replaced
+ON CONFLICT (namespace, key) DO UPDATE SET
+    leased = false, failures = excluded.failures, run_time = excluded.run_time;

@@ -9,8 +9,8 @@ SELECT version, definition FROM tailrace.namespaces WHERE name = $1;
 -- name: changed_namespaces
 -- Those of the given namespaces whose version is not the given one.
 SELECT stored.version, stored.definition
-FROM unnest($1::text[], $2::bigint[]) AS known (name, version)
-JOIN tailrace.namespaces AS stored ON stored.name = known.name
+FROM unnest($1::text[], $2::bigint[]) AS known (name, version),
+LATERAL (SELECT * FROM tailrace.namespaces WHERE name = known.name OFFSET 0) stored
 WHERE stored.version <> known.version;
 
 -- name: list_namespaces

@@ -13,6 +13,7 @@ LATERAL (
         AND NOT (r.ended_chain AND EXISTS (
             SELECT FROM tailrace.streams s
             WHERE s.namespace = r.namespace AND s.owner_chain = r.first_run_id AND NOT s.expired
+            OFFSET 0
         ))
     ORDER BY r.close_time LIMIT $3
 ) r
@@ -29,6 +30,7 @@ SELECT c.namespace, c.incarnation, c.run_id, c.workflow_id FROM tailrace.consume
 WHERE NOT EXISTS (
     SELECT FROM tailrace.runs r
     WHERE (r.namespace, r.run_id) = (c.namespace, c.run_id) AND r.close_time IS NULL
+    OFFSET 0
 )
 LIMIT $1;
 

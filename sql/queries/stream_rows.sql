@@ -5,6 +5,7 @@
 SELECT locked.state, locked.state IS NULL AND EXISTS (
     SELECT FROM tailrace.streams t
     WHERE (t.namespace, t.chain, t.name) = (k.namespace, k.chain, k.name)
+    OFFSET 0
 ) AS busy, tailrace.now()
 FROM unnest($1::text[], $2::text[], $3::text[]) WITH ORDINALITY
     AS k (namespace, chain, name, ordinal)
@@ -20,17 +21,21 @@ ORDER BY ordinal;
 SELECT ordinal, coalesce(t.version, 0)
 FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[]) WITH ORDINALITY
     AS k (namespace, chain, name, version, ordinal)
-LEFT JOIN tailrace.streams t
-    ON (t.namespace, t.chain, t.name) = (k.namespace, k.chain, k.name)
+LEFT JOIN LATERAL (
+    SELECT version FROM tailrace.streams t
+    WHERE (t.namespace, t.chain, t.name) = (k.namespace, k.chain, k.name)
+    OFFSET 0
+) t ON true
 WHERE coalesce(t.version, 0) <> k.version;
 
 -- name: read_streams
 -- One row for each key, in order, with null for an absent one.
-SELECT t.state
+SELECT (
+    SELECT state FROM tailrace.streams t
+    WHERE (t.namespace, t.chain, t.name) = (k.namespace, k.chain, k.name)
+)
 FROM unnest($1::text[], $2::text[], $3::text[]) WITH ORDINALITY
     AS k (namespace, chain, name, ordinal)
-LEFT JOIN tailrace.streams t
-    ON (t.namespace, t.chain, t.name) = (k.namespace, k.chain, k.name)
 ORDER BY ordinal;
 
 -- name: insert_streams
@@ -45,35 +50,42 @@ FROM unnest(
     $8::timestamptz[], $9::boolean[], $10::timestamptz[], $11::bytea[]
 );
 
--- name: update_streams
+-- name: put_streams
 -- The new version is what wakes watchers on other nodes.
-UPDATE tailrace.streams t SET
-    version = pg_current_xact_id()::text::bigint, incarnation = new.incarnation,
-    owner_chain = new.owner_chain, stored_bytes = new.stored_bytes, create_time = new.create_time,
-    close_time = new.close_time, expired = new.expired, due_time = new.due_time, state = new.state
+INSERT INTO tailrace.streams (
+    namespace, chain, name, incarnation, owner_chain, stored_bytes, create_time, close_time,
+    expired, due_time, state, version
+)
+SELECT *, pg_current_xact_id()::text::bigint
 FROM unnest(
     $1::text[], $2::text[], $3::text[], $4::uuid[], $5::text[], $6::bigint[], $7::timestamptz[],
     $8::timestamptz[], $9::boolean[], $10::timestamptz[], $11::bytea[]
-) AS new (
-    namespace, chain, name, incarnation, owner_chain, stored_bytes, create_time, close_time,
-    expired, due_time, state
 )
-WHERE (t.namespace, t.chain, t.name) = (new.namespace, new.chain, new.name);
+ON CONFLICT (namespace, chain, name) DO UPDATE SET
+    incarnation = excluded.incarnation, owner_chain = excluded.owner_chain,
+    stored_bytes = excluded.stored_bytes, create_time = excluded.create_time,
+    close_time = excluded.close_time, expired = excluded.expired, due_time = excluded.due_time,
+    state = excluded.state, version = excluded.version;
 
 -- name: delete_streams
--- The caller holds the rows' locks.
-DELETE FROM tailrace.streams t
-USING unnest($1::text[], $2::text[], $3::text[]) AS k (namespace, chain, name)
-WHERE (t.namespace, t.chain, t.name) = (k.namespace, k.chain, k.name);
+-- The caller holds the lock that guards each row. One that is not there is no error.
+DELETE FROM tailrace.streams WHERE ctid = ANY (ARRAY(
+    SELECT (
+        SELECT ctid FROM tailrace.streams t
+        WHERE (t.namespace, t.chain, t.name) = (k.namespace, k.chain, k.name)
+    )
+    FROM unnest($1::text[], $2::text[], $3::text[]) AS k (namespace, chain, name)
+));
 
 -- name: read_writers
 -- One row for each key, in order, with null for an absent one.
-SELECT t.state
+SELECT (
+    SELECT state FROM tailrace.writers t
+    WHERE (t.namespace, t.incarnation, t.producer_id, t.turn)
+        = (k.namespace, k.incarnation, k.producer_id, k.turn)
+)
 FROM unnest($1::text[], $2::uuid[], $3::text[], $4::text[]) WITH ORDINALITY
     AS k (namespace, incarnation, producer_id, turn, ordinal)
-LEFT JOIN tailrace.writers t
-    ON (t.namespace, t.incarnation, t.producer_id, t.turn)
-        = (k.namespace, k.incarnation, k.producer_id, k.turn)
 ORDER BY ordinal;
 
 -- name: put_writers
@@ -91,20 +103,25 @@ ON CONFLICT (namespace, incarnation, producer_id, turn) DO UPDATE SET
     state = excluded.state;
 
 -- name: delete_writers
--- A row that is not there is no error.
-DELETE FROM tailrace.writers t
-USING unnest($1::text[], $2::uuid[], $3::text[], $4::text[])
-    AS k (namespace, incarnation, producer_id, turn)
-WHERE (t.namespace, t.incarnation, t.producer_id, t.turn)
-    = (k.namespace, k.incarnation, k.producer_id, k.turn);
+-- The caller holds the lock that guards each row. One that is not there is no error.
+DELETE FROM tailrace.writers WHERE ctid = ANY (ARRAY(
+    SELECT (
+        SELECT ctid FROM tailrace.writers t
+        WHERE (t.namespace, t.incarnation, t.producer_id, t.turn)
+            = (k.namespace, k.incarnation, k.producer_id, k.turn)
+    )
+    FROM unnest($1::text[], $2::uuid[], $3::text[], $4::text[])
+        AS k (namespace, incarnation, producer_id, turn)
+));
 
 -- name: read_consumers
 -- One row for each key, in order, with null for an absent one.
-SELECT t.state
+SELECT (
+    SELECT state FROM tailrace.consumers t
+    WHERE (t.namespace, t.incarnation, t.run_id) = (k.namespace, k.incarnation, k.run_id)
+)
 FROM unnest($1::text[], $2::uuid[], $3::text[]) WITH ORDINALITY
     AS k (namespace, incarnation, run_id, ordinal)
-LEFT JOIN tailrace.consumers t
-    ON (t.namespace, t.incarnation, t.run_id) = (k.namespace, k.incarnation, k.run_id)
 ORDER BY ordinal;
 
 -- name: put_consumers
@@ -115,7 +132,11 @@ ON CONFLICT (namespace, incarnation, run_id) DO UPDATE SET
     state = excluded.state;
 
 -- name: delete_consumers
--- A row that is not there is no error.
-DELETE FROM tailrace.consumers t
-USING unnest($1::text[], $2::uuid[], $3::text[]) AS k (namespace, incarnation, run_id)
-WHERE (t.namespace, t.incarnation, t.run_id) = (k.namespace, k.incarnation, k.run_id);
+-- The caller holds the lock that guards each row. One that is not there is no error.
+DELETE FROM tailrace.consumers WHERE ctid = ANY (ARRAY(
+    SELECT (
+        SELECT ctid FROM tailrace.consumers t
+        WHERE (t.namespace, t.incarnation, t.run_id) = (k.namespace, k.incarnation, k.run_id)
+    )
+    FROM unnest($1::text[], $2::uuid[], $3::text[]) AS k (namespace, incarnation, run_id)
+));

@@ -23,6 +23,7 @@ SELECT c.run_id, c.workflow_id FROM tailrace.consumers c
 WHERE c.namespace = $1 AND c.incarnation = $2 AND NOT EXISTS (
     SELECT FROM tailrace.executions e
     WHERE (e.namespace, e.execution_id, e.kind) = ($1, c.workflow_id, 'workflow') AND e.task_waiting
+    OFFSET 0
 );
 
 -- name: closed_streams_of
