@@ -219,6 +219,9 @@ def test_a_stream_agrees_with_the_model(api, server):
         run_state_machine_as_test(
             lambda: StreamMachine(api, connections, next(names)), settings=SEEDED
         )
+        machine = StreamMachine(api, connections, next(names))
+        machine.create({"max_items": None, "max_bytes": None, "on_full": "refuse"})
+        machine.write([Plan(kind, [(1, None)], 1, None, 0) for kind in ("p", "q", "activity")])
 
     # Records of one commit have one time, so this shows that calls did share commits.
     assert server.database.sql(
