@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import asyncpg
+import asyncpg.protocol.protocol
 from asyncpg.connect_utils import SessionAttribute
 
 from app.engine.errors import Invalid
@@ -25,6 +26,15 @@ DRIVER_ERRORS = (
     asyncpg.InternalClientError,
 )
 _LASTING_ERRORS = (asyncpg.InvalidAuthorizationSpecificationError, asyncpg.InvalidCatalogNameError)
+
+
+def speed_up_arrays() -> None:
+    """From now on, in this process, an array parameter has to be a list or a tuple.
+
+    asyncpg asks of every element whether it is an `abc.Iterable`, which takes several times as
+    long as encoding it. It has no setting for that, so the name that it tests against is replaced.
+    """
+    vars(asyncpg.protocol.protocol)["IterableABC"] = (list, tuple)
 
 
 class Unreachable(Exception):
@@ -79,6 +89,7 @@ def _split_hosts(url: str) -> tuple[dict[str, str], float]:
 
 class Connector:
     def __init__(self, url: str, application_name: str = "tailrace") -> None:
+        speed_up_arrays()
         self._urls, self._timeout_seconds = _split_hosts(url)
         self._application_name = application_name
         self._poolers: set[str] = set()
@@ -115,6 +126,7 @@ class Connector:
             connection_class=_PoolerConnection if is_pooler else Connection,
             statement_cache_size=0 if is_pooler else CACHED_STATEMENTS,
             max_cached_statement_lifetime=0,
+            max_cacheable_statement_size=0,
         )
         try:
             if is_pooler or await self._limit_if_direct(connection):
