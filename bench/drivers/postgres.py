@@ -4,34 +4,25 @@ from uuid import uuid4
 
 import asyncpg
 
+from app.store.connector import speed_up_arrays
+from app.store.database import Database
+from app.store.migrations import migrate
 from bench.drivers import StreamDriver
 
 CONNECTIONS = 8
 # A record as readers get it, around its body.
 ENVELOPE = (
-    b'{"offset":1000,"time":"2026-01-01T00:00:00.000000Z","kind":"data","writer":1,'
-    b'"producer_id":"client-0123456789abcdef-1","attempt":1,"body":"%b"}'
+    b'{"offset":1000,"kind":"data","time":"2026-01-01T00:00:00.000000Z","body":"%b","topic":null,'
+    b'"metadata":null,"producer_id":"client-0123456789abcdef-1","attempt":0,"writer":1}'
 )
-CREATE = """
-CREATE TABLE IF NOT EXISTS records (
-    incarnation uuid NOT NULL,
-    record_offset bigint NOT NULL,
-    items_before bigint NOT NULL,
-    bytes_before bigint NOT NULL,
-    time timestamptz NOT NULL,
-    writer integer NOT NULL,
-    namespace text COLLATE "C" NOT NULL,
-    kind text COLLATE "C" NOT NULL,
-    data bytea NOT NULL,
-    PRIMARY KEY (namespace, incarnation, record_offset)
-)
-"""
 INSERT = """
-INSERT INTO records
-SELECT $1, place, place, place * 100, now(), 1, 'bench', 'data', data
+INSERT INTO tailrace.records (
+    namespace, incarnation, record_offset, items_before, bytes_before, time, writer, kind, data
+)
+SELECT 'bench', $1, place, place, place * 100, now(), 1, 'data', data
 FROM unnest($2::bigint[], $3::bytea[]) AS given (place, data)
 """
-COUNT = "SELECT count(*) FROM records WHERE namespace = 'bench' AND incarnation = $1"
+COUNT = "SELECT count(*) FROM tailrace.records WHERE namespace = 'bench' AND incarnation = $1"
 
 
 class _Stream:
@@ -63,8 +54,11 @@ async def _skip_reset(connection: object) -> None:
 
 
 async def connect(url: str) -> StreamDriver:
+    database = Database(url)
+    await migrate(database)
+    database.close()
+    speed_up_arrays()
     pool = await asyncpg.create_pool(
         url, min_size=CONNECTIONS, max_size=CONNECTIONS, reset=_skip_reset
     )
-    await pool.execute(CREATE)
     return _Postgres(pool)
