@@ -97,7 +97,7 @@ def _is_plainly_fine(value: object) -> bool:
 
 
 def _json(value: object) -> object:
-    if not _is_plainly_fine(value):
+    if not (value.isascii() if type(value) is str else _is_plainly_fine(value)):
         _encode_checked(value)
     return value
 

@@ -5,6 +5,7 @@ itself, which its sequence number makes safe.
 """
 
 import asyncio
+import math
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
@@ -13,7 +14,8 @@ from tailrace.errors import TailraceError
 
 # Several groups in flight let the server work on one while the client makes the next.
 MAX_GROUP_APPENDS = 24
-MAX_GROUPED_APPEND_BYTES = 8 * 1024
+GROUP_BYTES = 64 * 1024
+MAX_GROUPED_APPEND_BYTES = GROUP_BYTES // 4
 
 
 class _Append(NamedTuple):
@@ -38,14 +40,15 @@ class AppendGroups:
 
     def _flush(self) -> None:
         waiting, self._waiting = self._waiting, []
-        if len(waiting) == 1:
-            _settle(waiting[0], None)
-            return
-        count = -(-len(waiting) // MAX_GROUP_APPENDS)
+        size_bytes = sum([len(append.body) for append in waiting])
+        count = math.ceil(max(len(waiting) / MAX_GROUP_APPENDS, size_bytes / GROUP_BYTES))
         for first in range(count):
-            sender = asyncio.create_task(self._send(waiting[first::count]))
-            self._senders.add(sender)
-            sender.add_done_callback(self._senders.discard)
+            if len(group := waiting[first::count]) == 1:
+                _settle(group[0], None)
+            else:
+                sender = asyncio.create_task(self._send(group))
+                self._senders.add(sender)
+                sender.add_done_callback(self._senders.discard)
 
     async def _send(self, group: list[_Append]) -> None:
         entries = [b'{"source":%b,%b' % (encode(it.source), it.body[1:]) for it in group]
