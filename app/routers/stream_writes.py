@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from app.engine.errors import Invalid
-from app.engine.shapes import Empty, Flag, Id, Name, Shape, Text
+from app.engine.shapes import Empty, Flag, Id, Name, Shape, Text, encode
 from app.engine.stream import addressing, append, errors, lifecycle, log, pages
 from app.engine.stream.addressing import Address
 from app.engine.stream.calls import (
@@ -30,6 +30,7 @@ from app.engine.workflow.calls import RunChoice
 from app.routers.http import NAMESPACE, STREAM, Access, Call, Quota, Routes, Source, parse_source
 from app.routers.http.items import ItemProblem, item_problem, outcomes
 from app.routers.stream_addresses import ACTIVITY_STREAM, WORKFLOW_STREAM, address_of
+from app.services.histories import json_list
 
 MAX_APPENDS_PER_CALL = 200
 
@@ -82,12 +83,22 @@ def _writing(
 def _append(call: Call, address: Address, body: AppendRequest) -> Awaitable[AppendResponse]:
     address, token, locks = _writing(call, address, body)
     contents = [log.content_of(record) for record in body.records]
-    foresight = call.node.foresight
     producer = call.namespace.name, address, token or body.producer_id, body.attempt
-    operation = foresight.learning(
-        producer, lambda tx: append.add_messages(tx, address, body, contents, token)
-    )
-    return call.commit(operation, *(foresight.rows_for(producer) or locks))
+    foreseen = call.node.foresight.rows_for(producer)
+
+    def operation(tx: Transaction) -> AppendResponse:
+        answer = append.add_messages(tx, address, body, contents, token)
+        if (used := tuple(tx.rows)) != foreseen:
+            call.node.foresight.learn(producer, used)
+        return answer
+
+    return call.commit(operation, *(foreseen or locks))
+
+
+def _encode_result(outcome: AppendResponse | Exception) -> bytes:
+    if isinstance(outcome, Exception):
+        return encode(AppendResult(error=item_problem(outcome)))
+    return b'{"appended":%b,"error":null}' % encode(outcome)
 
 
 async def _close(call: Call, address: Address, body: CloseRequest) -> bytes:
@@ -136,8 +147,10 @@ async def add_owned_messages(
     return await _append(call, address_of(call, source, query.run_id), body)
 
 
-@routes.post(f"{NAMESPACE}/appends", "AddMessagesToStreams", Access.WRITE, Quota.WRITE)
-async def add_to_many(call: Call, body: Appends) -> AppendResults:
+@routes.post(
+    f"{NAMESPACE}/appends", "AddMessagesToStreams", Access.WRITE, Quota.WRITE, returns=AppendResults
+)
+async def add_to_many(call: Call, body: Appends) -> bytes:
     """Make many appends in one call.
 
     Each is handled as its own call would be, counts against the quota, and succeeds or fails by
@@ -149,13 +162,8 @@ async def add_to_many(call: Call, body: Appends) -> AppendResults:
             call.node.quotas.admit(call.namespace, Quota.WRITE)
         return _append(call, address_of(call, _parse_source(each.source)), each)
 
-    results = [
-        AppendResult(error=item_problem(it))
-        if isinstance(it, Exception)
-        else AppendResult(appended=it)
-        for it in await outcomes(submit, body.appends)
-    ]
-    return AppendResults(results=results)
+    results = [_encode_result(it) for it in await outcomes(submit, body.appends)]
+    return b'{"results":%b}' % json_list(results)
 
 
 @routes.post(f"{STREAM}/finish-writing", "FinishWriting", Access.WRITE, Quota.WRITE)

@@ -5,7 +5,7 @@ It is only a guess. A wrong one loads a row for nothing, and the operation asks 
 
 from collections.abc import Hashable, Sequence
 
-from app.engine.transaction import Need, Operation, T, Transaction
+from app.engine.transaction import Need
 
 MAX_SUBJECTS = 4096
 MAX_ROWS_PER_SUBJECT = 4
@@ -18,13 +18,8 @@ class Foresight:
     def rows_for(self, subject: Hashable) -> Sequence[Need] | None:
         return self._rows.get(subject)
 
-    def learning(self, subject: Hashable, operation: Operation[T]) -> Operation[T]:
-        def run(tx: Transaction) -> T:
-            answer = operation(tx)
-            if len(self._rows) >= MAX_SUBJECTS:
-                self._rows.clear()
-            if len(tx.rows) <= MAX_ROWS_PER_SUBJECT:
-                self._rows[subject] = tuple(tx.rows)
-            return answer
-
-        return run
+    def learn(self, subject: Hashable, rows: Sequence[Need]) -> None:
+        if len(self._rows) >= MAX_SUBJECTS:
+            self._rows.clear()
+        if len(rows) <= MAX_ROWS_PER_SUBJECT:
+            self._rows[subject] = rows

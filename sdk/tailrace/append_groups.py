@@ -13,7 +13,7 @@ from tailrace.converter import encode
 from tailrace.errors import TailraceError
 
 # Several groups in flight let the server work on one while the client makes the next.
-MAX_GROUP_APPENDS = 24
+MAX_GROUP_APPENDS = 32
 GROUP_BYTES = 64 * 1024
 MAX_GROUPED_APPEND_BYTES = GROUP_BYTES // 4
 

@@ -79,8 +79,7 @@ def append(
             reason="stream_offset_mismatch",
             head_offset=stream.head_offset,
         )
-    if contents:
-        caps.check(tx, stream, contents, addressing.owner_of(tx, stream))
+    needs_trim = contents and caps.check(tx, stream, contents, addressing.owner_of(tx, stream))
     if is_new := not addressing.is_stored(tx, stream):
         ownership.check_storable(tx, stream)
 
@@ -94,6 +93,8 @@ def append(
         _write(tx, stream, contents, writer)
         # A marker in front of the data is part of the same change.
         stream.change_count = changes + 1
+    if needs_trim:
+        caps.trim(tx, stream)
     if writer and sequence is not None:
         writer.latest = Appended(
             sequence=sequence,
@@ -232,4 +233,3 @@ def _write(
             tx, stream, contents, writer.producer.producer_id, writer.attempt, writer.number
         )
         writer.last_offset, writer.last_time = stream.head_offset - 1, tx.now
-    caps.trim(tx, stream)

@@ -91,16 +91,20 @@ def check_request(tx: Transaction, contents: Sequence[Content]) -> tuple[int, in
 
 def check(
     tx: Transaction, stream: Stream, contents: Sequence[Content], owner: Execution | None
-) -> None:
-    """Refuse an append that does not fit, before anything is changed."""
+) -> bool:
+    """Refuse an append that does not fit, before anything is changed.
+
+    Returns whether older records have to go for it, which `trim` then sees to.
+    """
     count, (total, largest) = len(contents), check_request(tx, contents)
     if largest > (cap := byte_cap(tx, stream)).maximum:
         raise _never_fits(RECORD_SIZE, largest, cap)
     excess = _Excess.of(tx, stream, count, total)
-    if excess.items > stream.base_items or excess.bytes > stream.base_bytes:
+    if needs_trim := excess.items > stream.base_items or excess.bytes > stream.base_bytes:
         _check_droppable(tx, stream, excess, count, total)
     if owner is not None:
         _check_budget(tx, stream, owner, excess, total)
+    return needs_trim
 
 
 def _check_droppable(
@@ -141,9 +145,7 @@ def _check_budget(
 
 
 def trim(tx: Transaction, stream: Stream) -> None:
-    """After an append that `check` let through."""
-    if stream.lifecycle.max_items or stream.stored_bytes > byte_cap(tx, stream).maximum:
-        move_base(tx, stream, _Excess.of(tx, stream, 0, 0).new_base(tx, stream))
+    move_base(tx, stream, _Excess.of(tx, stream, 0, 0).new_base(tx, stream))
 
 
 def move_base(tx: Transaction, stream: Stream, offset: int) -> None:
