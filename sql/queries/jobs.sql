@@ -52,21 +52,24 @@ WITH clock AS (
 ), ran AS (
     SELECT j.*, delay, failed, j.generation <> k.generation AS is_replaced
     FROM (
-        SELECT * FROM unnest($1::text[], $2::text[], $3::bigint[], $4::interval[], $5::boolean[])
+        SELECT DISTINCT ON (namespace COLLATE "C", key COLLATE "C") *
+        FROM unnest($1::text[], $2::text[], $3::bigint[], $4::interval[], $5::boolean[])
             AS k (namespace, key, generation, delay, failed)
-        ORDER BY namespace COLLATE "C", key COLLATE "C"
+        ORDER BY namespace COLLATE "C", key COLLATE "C", generation DESC
     ) k, LATERAL (
         SELECT ctid, * FROM tailrace.jobs WHERE (namespace, key) = (k.namespace, k.key) FOR UPDATE
     ) j
 ), deleted AS (
     DELETE FROM tailrace.jobs
     WHERE ctid = ANY (ARRAY(SELECT ctid FROM ran, clock WHERE delay IS NULL AND NOT is_replaced))
+    RETURNING generation
 )
--- Always an update. Unlike UPDATE, it reaches a job that was replaced after this statement began.
+-- Always an update. Unlike the DELETE, it reaches a job that was changed after this statement
+-- began, so one whose lease was just then renewed runs once more instead of waiting that out.
 INSERT INTO tailrace.jobs (namespace, key, generation, due_time, job, failures, run_time)
 SELECT namespace, key, generation, due_time, job,
     CASE WHEN failed THEN failures + 1 ELSE 0 END,
-    CASE WHEN is_replaced AND NOT failed THEN due_time ELSE clock.now + delay END
-FROM ran, clock WHERE delay IS NOT NULL OR is_replaced
+    CASE WHEN is_replaced AND NOT failed THEN due_time ELSE clock.now + coalesce(delay, '0') END
+FROM ran, clock WHERE generation NOT IN (SELECT generation FROM deleted)
 ON CONFLICT (namespace, key) DO UPDATE SET
     leased = false, failures = excluded.failures, run_time = excluded.run_time;

@@ -1,0 +1,63 @@
+"""Finishing a job, while others change it."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from app.store import jobs
+from app.store.jobs import Ending
+from app.store.statements import statement
+from tests.support import eventually_async
+
+KEY = "default", "alarm:run"
+LEASE = timedelta(hours=1)
+ENQUEUE = "enqueue_jobs", [KEY[0]], [KEY[1]], [datetime(2020, 1, 1, tzinfo=UTC)], [b"{}"]
+RENEW = "renew_jobs", [KEY[0]], [KEY[1]], LEASE
+WAITERS = """
+SELECT count(*) FROM pg_stat_activity
+WHERE datname = current_database() AND wait_event_type = 'Lock'
+"""
+
+
+async def run(connection, name, *arguments):
+    await connection.execute(statement(name), *arguments)
+
+
+async def claim(pool):
+    """The job's generation, if it is due."""
+    leases, _ = await jobs.claim(pool, 10, LEASE)
+    return next((it.generation for it in leases if (it.namespace, it.key) == KEY), None)
+
+
+@pytest.fixture
+async def claimed(open_pool):
+    pool = open_pool()
+    async with pool.connection() as connection:
+        await run(connection, *ENQUEUE)
+    return pool, await claim(pool)
+
+
+@pytest.mark.parametrize("change", [ENQUEUE, RENEW], ids=["enqueued", "renewed"])
+async def test_a_job_that_changes_as_it_is_finished_is_due_at_once(
+    database, claimed, in_background, change
+):
+    pool, generation = claimed
+    async with pool.connection() as connection, connection.transaction():
+        await run(connection, *change)
+        finishing = in_background(jobs.finish(pool, [Ending(*KEY, generation, None, False)]))
+        await eventually_async(lambda: database.value(WAITERS))
+    await finishing
+
+    again = await claim(pool)
+    assert again is not None
+    await jobs.finish(pool, [Ending(*KEY, again, None, False)])
+    assert not database.value("SELECT count(*) FROM tailrace.jobs WHERE key = $1", KEY[1])
+
+
+async def test_of_two_runs_that_end_together_the_later_generation_counts(database, claimed):
+    pool, generation = claimed
+    endings = [Ending(*KEY, generation - 1, None, False), Ending(*KEY, generation, LEASE, True)]
+    await jobs.finish(pool, endings)
+
+    assert await claim(pool) is None
+    assert database.value("SELECT failures FROM tailrace.jobs WHERE key = $1", KEY[1]) == 1
