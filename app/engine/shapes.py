@@ -1,8 +1,9 @@
 """The building blocks of everything that crosses the wire."""
 
+import re
 from typing import Annotated, Any
 
-from msgspec import Struct, structs
+from msgspec import DecodeError, Struct, json, structs
 from pydantic import (
     AfterValidator,
     AliasChoices,
@@ -27,6 +28,10 @@ MAX_PAGE_ITEMS = 1000
 MAX_PAGE_BYTES = 4 * MIB
 # The largest integer that JavaScript reads exactly.
 MAX_COUNT = 2**53 - 1
+
+# pydantic reads a negative integer of this many digits, but a state that held one would not open.
+UNSTORABLE_DIGITS = 4300
+_LONG_NEGATIVE = re.compile(rb"-[0-9]{%d}" % UNSTORABLE_DIGITS)
 
 # The pydantic error type that means 413, not 400.
 PAYLOAD_TOO_LARGE = "payload_too_large"
@@ -86,6 +91,11 @@ def _encode_checked(value: object) -> bytes:
         raise ValueError(f"is nested more than {MAX_PAYLOAD_DEPTH} levels deep")
     if (b"Infinity" in data or b"NaN" in data) and data != to_json(value, inf_nan_mode="null"):
         raise ValueError("holds NaN or a number too large for a double: send it as a string")
+    if len(data) > UNSTORABLE_DIGITS and _LONG_NEGATIVE.search(data):
+        try:
+            json.decode(data)
+        except DecodeError:
+            raise ValueError("holds an integer of too many digits: send it as a string") from None
     return data
 
 
@@ -93,7 +103,7 @@ def _is_plainly_fine(value: object) -> bool:
     """Most payloads are, and need not be encoded to be checked."""
     if type(value) is str:
         return value.isascii() and len(value) < 64 * KIB
-    return value is None or type(value) is int or value == {}
+    return value is None or (type(value) is int and value > -MAX_COUNT) or value == {}
 
 
 def _json(value: object) -> object:

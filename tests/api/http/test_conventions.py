@@ -93,6 +93,8 @@ def test_a_payload_comes_back_equal(probe):
     [
         (b'{"input": NaN}', "NaN"),
         (b'{"input": [1e400]}', "too large for a double"),
+        (b'{"input": -%b}' % (b"9" * 4300), "too many digits"),
+        (b'{"input": {"n": [-%b]}}' % (b"9" * 4300), "too many digits"),
         (b'{"input": "\\ud800"}', "lone surrogate"),
         ('{"input": "café"}'.encode("cp1252"), "byte 14 is not UTF-8"),
         ('{ "input": "café"}'.encode("cp1252"), "not valid UTF-8 at byte 15"),

@@ -167,8 +167,14 @@ def test_awkward_ids_each_reach_their_own_run_on_every_route(api, worker):
 
 @pytest.mark.parametrize(
     "payload",
-    ["a\0b", {"\0": ["\u2028", 2**64 + 1, None, -0.5]}, None, "x" * 5000 + "\0"],
-    ids=["nul", "mixed", "null", "large"],
+    [
+        "a\0b",
+        {"\0": ["\u2028", 2**64 + 1, None, -0.5]},
+        None,
+        "x" * 5000 + "\0",
+        [10**4300 - 1, 1 - 10**4299, "-" + "9" * 4300],
+    ],
+    ids=["nul", "mixed", "null", "large", "longest integers"],
 )
 def test_payloads_come_back_equal(api, worker, payload):
     worker.start(input=payload)
