@@ -1,6 +1,7 @@
 """Namespaces as rows, and the secret that signs this database's tokens."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from asyncpg import Record
@@ -9,6 +10,8 @@ from app.engine.namespace import Namespace
 from app.store.database import Database
 from app.store.statements import statement
 
+MAX_CACHED_DEFINITIONS = 4096
+
 
 class StoredNamespace(NamedTuple):
     version: int
@@ -16,7 +19,13 @@ class StoredNamespace(NamedTuple):
 
 
 def _stored(row: Record) -> StoredNamespace:
-    return StoredNamespace(row["version"], Namespace.model_validate_json(row["definition"]))
+    return StoredNamespace(row["version"], _decode(row["definition"]))
+
+
+@lru_cache(MAX_CACHED_DEFINITIONS)
+def _decode(definition: bytes) -> Namespace:
+    """The sweep reads every namespace each second."""
+    return Namespace.model_validate_json(definition)
 
 
 def _definition(namespace: Namespace) -> bytes:
