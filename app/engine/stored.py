@@ -1,7 +1,8 @@
 """What the server stores for itself.
 
 These are msgspec structs, not pydantic models: the rules make, read and encode them all the time,
-and no client's input has to be checked by them. A state may hold shapes, which keep their own JSON.
+and no client's input has to be checked by them. A state may hold shapes, which keep their own JSON:
+each must be of the very class that its field names, since a subclass's fields would not be read.
 """
 
 from functools import cache

@@ -14,8 +14,8 @@ from tailrace.errors import TailraceError
 
 # Several groups in flight let the server work on one while the client makes the next.
 MAX_GROUP_APPENDS = 32
-GROUP_BYTES = 64 * 1024
-MAX_GROUPED_APPEND_BYTES = GROUP_BYTES // 4
+AVERAGE_GROUP_BYTES = 64 * 1024
+MAX_GROUPED_APPEND_BYTES = 16 * 1024
 
 
 class _Append(NamedTuple):
@@ -41,7 +41,7 @@ class AppendGroups:
     def _flush(self) -> None:
         waiting, self._waiting = self._waiting, []
         size_bytes = sum([len(append.body) for append in waiting])
-        count = math.ceil(max(len(waiting) / MAX_GROUP_APPENDS, size_bytes / GROUP_BYTES))
+        count = math.ceil(max(len(waiting) / MAX_GROUP_APPENDS, size_bytes / AVERAGE_GROUP_BYTES))
         for first in range(count):
             if len(group := waiting[first::count]) == 1:
                 _settle(group[0], None)

@@ -80,14 +80,12 @@ def append(
             head_offset=stream.head_offset,
         )
     needs_trim = contents and caps.check(tx, stream, contents, addressing.owner_of(tx, stream))
-    if is_new := not addressing.is_stored(tx, stream):
-        ownership.check_storable(tx, stream)
+    ownership.check_storable(tx, stream)
 
     changes = stream.change_count
     if author and writer is None:
         writer = _enrol(tx, stream, author, earlier, keep_until_offset)
-    if is_new:
-        ownership.store(tx, stream)
+    ownership.store(tx, stream)
     first_offset = stream.head_offset
     if contents:
         _write(tx, stream, contents, writer)

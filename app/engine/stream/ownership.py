@@ -48,7 +48,7 @@ def let_go(owner: Execution | None, stream: Stream) -> None:
 
 
 def check_storable(tx: Transaction, stream: Stream) -> None:
-    if not addressing.is_stored(tx, stream) and (owner := addressing.owner_of(tx, stream)):
+    if (owner := addressing.owner_of(tx, stream)) and not addressing.is_stored(tx, stream):
         check_room(tx, owner, stream)
 
 

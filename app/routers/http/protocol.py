@@ -47,6 +47,9 @@ class _HeldHead:
         else:
             self._head = data
 
+    def close(self) -> None:
+        self._transport.close()
+
 
 class Connection(HttpToolsProtocol):
     url = b""
