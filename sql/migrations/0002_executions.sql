@@ -143,3 +143,13 @@ CREATE TABLE tailrace.queries (
 );
 
 CREATE INDEX queries_by_expiry ON tailrace.queries (expire_time);
+
+-- ANALYZE need not sort payloads, and should not copy any into pg_statistic.
+ALTER TABLE tailrace.executions ALTER state SET STATISTICS 0;
+ALTER TABLE tailrace.runs ALTER state SET STATISTICS 0;
+ALTER TABLE tailrace.history ALTER events SET STATISTICS 0;
+ALTER TABLE tailrace.stash ALTER state SET STATISTICS 0;
+ALTER TABLE tailrace.requests ALTER state SET STATISTICS 0;
+ALTER TABLE tailrace.receipts ALTER state SET STATISTICS 0;
+ALTER TABLE tailrace.tasks ALTER state SET STATISTICS 0;
+ALTER TABLE tailrace.queries ALTER state SET STATISTICS 0;

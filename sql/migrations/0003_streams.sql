@@ -72,3 +72,9 @@ CREATE TABLE tailrace.consumers (
     state bytea NOT NULL,
     PRIMARY KEY (namespace, incarnation, run_id)
 );
+
+-- ANALYZE need not sort payloads, and should not copy any into pg_statistic.
+ALTER TABLE tailrace.streams ALTER state SET STATISTICS 0;
+ALTER TABLE tailrace.records ALTER data SET STATISTICS 0;
+ALTER TABLE tailrace.writers ALTER state SET STATISTICS 0;
+ALTER TABLE tailrace.consumers ALTER state SET STATISTICS 0;

@@ -19,3 +19,6 @@ CREATE INDEX jobs_by_run_time ON tailrace.jobs (run_time);
 -- The sweep is never deleted: each run of it sets the next.
 INSERT INTO tailrace.jobs (namespace, key, due_time, run_time, job)
 VALUES ('default', 'sweep:all', tailrace.now(), tailrace.now(), '{"type":"sweep"}');
+
+-- ANALYZE need not sort payloads, and should not copy any into pg_statistic.
+ALTER TABLE tailrace.jobs ALTER job SET STATISTICS 0;

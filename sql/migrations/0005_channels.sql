@@ -40,3 +40,9 @@ CREATE TABLE tailrace.callbacks (
     state bytea NOT NULL,
     PRIMARY KEY (namespace, incarnation, listener_id)
 ) WITH (fillfactor = 70);
+
+-- ANALYZE need not sort payloads, and should not copy any into pg_statistic.
+ALTER TABLE tailrace.channels ALTER state SET STATISTICS 0;
+ALTER TABLE tailrace.ring_pages ALTER state SET STATISTICS 0;
+ALTER TABLE tailrace.subscribers ALTER state SET STATISTICS 0;
+ALTER TABLE tailrace.callbacks ALTER state SET STATISTICS 0;
