@@ -7,7 +7,8 @@ itself, which its sequence number makes safe.
 import asyncio
 import math
 from collections.abc import Awaitable, Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from tailrace.converter import encode
 from tailrace.errors import TailraceError
@@ -18,7 +19,8 @@ AVERAGE_GROUP_BYTES = 64 * 1024
 MAX_GROUPED_APPEND_BYTES = 16 * 1024
 
 
-class _Append(NamedTuple):
+@dataclass(slots=True)
+class _Append:
     source: str
     body: bytes
     answer: asyncio.Future[Any]

@@ -107,6 +107,25 @@ async def test_concurrent_appends_share_a_few_producers(client, stream):
     assert len((await stream.describe()).producers) <= 64
 
 
+async def test_callers_that_keep_appending_starve_no_other(stream):
+    served = set()
+
+    async def keep_appending(number):
+        for _ in range(20):
+            await stream.append(number)
+            served.add(number)
+        return len(served)
+
+    assert await asyncio.gather(*map(keep_appending, range(100))) == [100] * 100
+
+
+async def test_cancelled_appends_leave_their_producers_to_others(stream):
+    calls = [asyncio.create_task(stream.append(number)) for number in range(200)]
+    calls[0].add_done_callback(lambda _: [call.cancel() for call in calls[:150]])
+    await asyncio.gather(*calls, return_exceptions=True)
+    assert set(await bodies(stream)) >= set(range(150, 200))
+
+
 async def test_a_stream_with_no_room_for_a_producer_still_takes_appends(api, stream):
     api.configure({"stream.maxProducersPerStream": 1})
     await stream.append("a", producer_id="first")
