@@ -83,6 +83,8 @@ def _writing(
 def _append(call: Call, address: Address, body: AppendRequest) -> Awaitable[AppendResponse]:
     address, token, locks = _writing(call, address, body)
     contents = [log.content_of(record) for record in body.records]
+    # Parsed, they take several times the memory, and would be kept until the commit.
+    body.records.clear()
     producer = call.namespace.name, address, token or body.producer_id, body.attempt
     foreseen = call.node.foresight.rows_for(producer)
 

@@ -45,6 +45,8 @@ def add_messages(
     token: Token | None,
 ) -> AppendResponse:
     author = producers.author_of(tx, request, token)
+    if token is None and not contents:
+        raise errors.invalid("records is empty: send at least one.")
     return append(
         tx,
         addressing.get(tx, address),

@@ -73,8 +73,6 @@ def author_of(tx: Transaction, request: AppendRequest, token: Token | None) -> A
         return task_author(tx, token, request.local_activity)
     if request.local_activity is not None or request.keep_until_offset is not None:
         raise errors.invalid("local_activity and keep_until_offset need a task_token.")
-    if not request.records:
-        raise errors.invalid("records is empty: send at least one.")
     if request.producer_id is not None:
         return client_author(request.producer_id, request.attempt or 0)
     if request.sequence is not None or request.attempt is not None:
