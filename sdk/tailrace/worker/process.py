@@ -1,6 +1,7 @@
 """A worker as a process of its own, made from the workflows and activities of some modules."""
 
 import asyncio
+import gc
 import importlib
 import inspect
 import logging
@@ -16,6 +17,9 @@ from tailrace.definitions import definition_of, workflow_class_of
 from tailrace.errors import TailraceError
 from tailrace.transport import DEFAULT_URL, Token
 from tailrace.worker.worker import Worker
+
+# At the default of 700, looking for cycles is about a fifteenth of a short workflow's cost.
+GC_THRESHOLD_OBJECTS = 20_000
 
 _log = logging.getLogger("tailrace.worker")
 
@@ -62,6 +66,8 @@ def serve(
 
     import uvloop
 
+    gc.freeze()
+    gc.set_threshold(GC_THRESHOLD_OBJECTS)
     uvloop.run(work())
 
 
