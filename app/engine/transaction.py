@@ -249,9 +249,9 @@ class Transaction:
     def keep(self) -> None:
         """Make this operation's work part of the batch."""
         slots = self._workspace.slots
-        for key, value, data in [
-            (key, it, it and encode_state(it)) for key, it in self.rows.items()
-        ]:
+        # All are encoded first, so that one that cannot be leaves the batch as it was.
+        encoded = [(key, it, it and encode_state(it)) for key, it in self.rows.items()]
+        for key, value, data in encoded:
             if (slot := slots.get(key)) is None:
                 slots[key] = Slot(None if key in self._created else UNREAD, data, value)
             else:
