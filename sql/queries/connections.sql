@@ -9,9 +9,9 @@ SET idle_in_transaction_session_timeout = '5s';
 SET statement_timeout = '30s';
 SET jit = off;
 -- Named statements find their rows by key. Planning them once, and only with indexes, keeps a plan
--- that was made while a table was small from scanning it when it is large. For the same reason no
--- statement joins to a table, which may be planned as a walk over its whole index: each key is
--- looked up by a subquery, and OFFSET 0 keeps the planner from making a join of that.
+-- that was made while a table was small from scanning it when it is large. For the same reason a
+-- key is looked up by a subquery, since a join may be planned as a walk over a whole index.
+-- OFFSET 0 keeps the planner from turning the subquery into one.
 SET plan_cache_mode = force_generic_plan;
 SET enable_seqscan = off;
 SET enable_hashjoin = off;
