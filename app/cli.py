@@ -8,11 +8,11 @@ from typing import get_origin
 
 from pydantic import ValidationError
 
-from app.config import Config
-from app.engine.errors import Invalid, Refusal
-from app.process import commands
-from app.process.logs import configure_logs
-from app.store.connector import Unreachable
+from .config import Config
+from .engine.errors import Invalid, Refusal
+from .process import commands
+from .process.logs import configure_logs
+from .store.connector import Unreachable
 
 DATABASE_FIELDS = ("data_dir", "postgres_bin", "database_url", "log_level", "log_format")
 TOKEN_FIELDS = ("auth_secret", "auth_audience", "auth_issuer")

@@ -8,7 +8,7 @@ from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from app.engine.channel.destinations import Pattern
+from .engine.channel.destinations import Pattern
 
 # RFC 7518 asks for an HS256 key as long as the hash.
 MIN_SECRET_BYTES = 32

@@ -11,13 +11,13 @@ from types import FrameType
 import uvicorn
 from fastapi import FastAPI
 
-from app.config import Config
-from app.process.listener import BACKLOG
-from app.process.logs import configure_logs
-from app.routers.application import build_app
-from app.routers.http.protocol import Connection
-from app.services import vitals
-from app.services.node import Node
+from .config import Config
+from .process.listener import BACKLOG
+from .process.logs import configure_logs
+from .routers.application import build_app
+from .routers.http.protocol import Connection
+from .services import vitals
+from .services.node import Node
 
 # Longer than the 60 s after which load balancers drop an idle connection, so that they close first.
 KEEP_ALIVE_SECONDS = 75

@@ -7,9 +7,9 @@ already queued replaces that job, and one that is running then runs again.
 from datetime import datetime
 from typing import Literal
 
-from app.engine.channel.notification import Notification, RunAddress
-from app.engine.stored import State
-from app.engine.transaction import Effect, Transaction
+from .channel.notification import Notification, RunAddress
+from .stored import State
+from .transaction import Effect, Transaction
 
 ExecutionKind = Literal["workflow", "activity"]
 

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 
 from pydantic import AwareDatetime
 
-from app.engine.durations import Duration
-from app.engine.errors import Invalid
-from app.engine.shapes import MAX_PAGE_ITEMS, Id, PositiveCount, Shape, Text
-from app.engine.workflow.describe import ActivitySummary, WorkflowSummary
-from app.engine.workflow.queue import QueueKind
+from .durations import Duration
+from .errors import Invalid
+from .shapes import MAX_PAGE_ITEMS, Id, PositiveCount, Shape, Text
+from .workflow.describe import ActivitySummary, WorkflowSummary
+from .workflow.queue import QueueKind
 
 DEFAULT_PAGE_SIZE = 100
 

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.engine.durations import PositiveDuration
-from app.engine.shapes import KIB, MIB, Count, Flag, PositiveCount, Shape
+from .durations import PositiveDuration
+from .shapes import KIB, MIB, Count, Flag, PositiveCount, Shape
 
 
 class StreamSettings(Shape):

@@ -1,9 +1,9 @@
 """Running one operation against a workspace."""
 
-from app.engine.namespace import Namespace
-from app.engine.transaction import Missing, Operation, T, Transaction, Workspace
-from app.engine.workflow import alarms, chains, tasks
-from app.engine.workflow.state import Execution, ExecutionKey, Run
+from .namespace import Namespace
+from .transaction import Missing, Operation, T, Transaction, Workspace
+from .workflow import alarms, chains, tasks
+from .workflow.state import Execution, ExecutionKey, Run
 
 
 def apply(workspace: Workspace, namespace: Namespace, operation: Operation[T]) -> T:

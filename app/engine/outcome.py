@@ -2,8 +2,8 @@
 
 from typing import Any, Literal
 
-from app.engine.shapes import Failure
-from app.engine.stored import State
+from .shapes import Failure
+from .stored import State
 
 EndStatus = Literal["completed", "failed", "canceled", "terminated", "timed_out"]
 Status = Literal[

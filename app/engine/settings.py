@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 from pydantic.alias_generators import to_camel
 
-from app.engine.errors import Invalid
-from app.engine.namespace import Namespace
-from app.engine.shapes import Shape
-from app.engine.validation import nearest
+from .errors import Invalid
+from .namespace import Namespace
+from .shapes import Shape
+from .validation import nearest
 
 
 class _Setting(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from msgspec import Raw, Struct, json
 
-from app.engine.shapes import Shape
+from .shapes import Shape
 
 S = TypeVar("S", bound="State")
 

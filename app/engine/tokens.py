@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from app.engine.errors import NotFound
-from app.engine.jobs import ExecutionKind
+from .errors import NotFound
+from .jobs import ExecutionKind
 
 
 class Token(NamedTuple):

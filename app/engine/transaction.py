@@ -16,8 +16,8 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
-from app.engine.namespace import Namespace
-from app.engine.stored import State, decoder, encode_state
+from .namespace import Namespace
+from .stored import State, decoder, encode_state
 
 V = TypeVar("V", bound=State)
 T = TypeVar("T")

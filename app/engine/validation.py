@@ -9,8 +9,8 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel, to_snake
 from pydantic_core import ErrorDetails
 
-from app.engine.errors import Invalid, Refusal, TooLarge
-from app.engine.shapes import MAX_PAYLOAD_BYTES, MAX_PAYLOAD_DEPTH, PAYLOAD_TOO_LARGE
+from .errors import Invalid, Refusal, TooLarge
+from .shapes import MAX_PAYLOAD_BYTES, MAX_PAYLOAD_DEPTH, PAYLOAD_TOO_LARGE
 
 MAX_FAULTS_SHOWN = 3
 # pydantic lists all of its errors or none, and a hostile body holds a million.

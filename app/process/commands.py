@@ -11,16 +11,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 
-from app.config import Config, is_loopback
-from app.engine.durations import PositiveDuration
-from app.engine.errors import Invalid
-from app.engine.validation import validate
-from app.process.demo import demo_worker
-from app.process.listener import listen, local_url, raise_open_file_limit
-from app.store import audit, migrations
-from app.store.connector import Unreachable
-from app.store.database import Database
-from app.store.embedded.keeper import embedded_database
+from ..config import Config, is_loopback
+from ..engine.durations import PositiveDuration
+from ..engine.errors import Invalid
+from ..engine.validation import validate
+from ..store import audit, migrations
+from ..store.connector import Unreachable
+from ..store.database import Database
+from ..store.embedded.keeper import embedded_database
+from .demo import demo_worker
+from .listener import listen, local_url, raise_open_file_limit
 
 logger = logging.getLogger(__name__)
 
@@ -77,7 +77,7 @@ def check(config: Config, namespace: str | None) -> None:
 
 
 def token(config: Config, permissions: list[str], ttl: str) -> None:
-    from app.services.access import make_token
+    from ..services.access import make_token
 
     print(make_token(config, permissions, validate(PositiveDuration, ttl, subject="--ttl")))
 
@@ -89,11 +89,11 @@ def _serve(config: Config, listener: socket.socket) -> None:
             stack.enter_context(demo_worker(url))
         logger.info("listening", extra={"url": url, "workers": config.workers})
         if config.workers == 1:
-            from app.main import NodeServer
+            from ..main import NodeServer
 
             NodeServer(config).run([listener])
         else:
-            from app.process.workers import supervise
+            from .workers import supervise
 
             supervise(config, listener)
 

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from app.process.children import start_child, stop_children
+from .children import start_child, stop_children
 
 STOP_GRACE_SECONDS = 0.2
 

@@ -5,7 +5,7 @@ import resource
 import socket
 from contextlib import suppress
 
-from app.engine.errors import WrongState
+from ..engine.errors import WrongState
 
 BACKLOG = 4096
 # Each reader is an open file. macOS reports no hard limit, yet refuses more than the second.

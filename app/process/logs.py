@@ -11,7 +11,7 @@ import sys
 import traceback
 from datetime import UTC, datetime
 
-from app.config import Config
+from ..config import Config
 
 MAX_CAUSES = 5
 

@@ -7,9 +7,9 @@ import time
 
 from prometheus_client.multiprocess import mark_process_dead
 
-from app.config import Config
-from app.engine.errors import WrongState
-from app.process.children import Child, start_child, stop_children
+from ..config import Config
+from ..engine.errors import WrongState
+from .children import Child, start_child, stop_children
 
 logger = logging.getLogger(__name__)
 

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from app.engine.shapes import Empty, Id
-from app.engine.transaction import Transaction
-from app.engine.workflow import executions, starting
-from app.engine.workflow.calls import (
+from ..engine.shapes import Empty, Id
+from ..engine.transaction import Transaction
+from ..engine.workflow import executions, starting
+from ..engine.workflow.calls import (
     Result,
     RunChoice,
     StartActivityRequest,
@@ -13,11 +13,11 @@ from app.engine.workflow.calls import (
     StopRequest,
     WaitForRun,
 )
-from app.engine.workflow.describe import ActivityDescription, describe_activity
-from app.engine.workflow.state import StandaloneActivity
-from app.routers import executions as shared
-from app.routers.executions import key_of
-from app.routers.http import ACTIVITY, Access, Call, EventStream, Quota, Routes
+from ..engine.workflow.describe import ActivityDescription, describe_activity
+from ..engine.workflow.state import StandaloneActivity
+from . import executions as shared
+from .executions import key_of
+from .http import ACTIVITY, Access, Call, EventStream, Quota, Routes
 
 routes = Routes("Activities")
 

@@ -8,8 +8,9 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 from starlette.types import Lifespan, Receive, Scope, Send
 
-from app.engine.errors import Refusal
-from app.routers import (
+from ..engine.errors import Refusal
+from ..services.node import Node
+from . import (
     activities,
     channels,
     dashboard,
@@ -27,7 +28,7 @@ from app.routers import (
     workers,
     workflows,
 )
-from app.routers.http.errors import (
+from .http.errors import (
     Internal,
     WrongMethod,
     encode_problem,
@@ -35,13 +36,12 @@ from app.routers.http.errors import (
     no_such_route,
     status_of,
 )
-from app.routers.http.gate import Gate
-from app.routers.http.openapi import document
-from app.routers.http.origins import Origins, preflight_headers, with_cors_headers
-from app.routers.http.paths import API_PREFIX
-from app.routers.http.replies import send_no_content, send_refusal
-from app.routers.http.routes import Route, RouteError, Routes
-from app.services.node import Node
+from .http.gate import Gate
+from .http.openapi import document
+from .http.origins import Origins, preflight_headers, with_cors_headers
+from .http.paths import API_PREFIX
+from .http.replies import send_no_content, send_refusal
+from .http.routes import Route, RouteError, Routes
 
 # The API: each module's `routes`, in the order of the OpenAPI document.
 API: list[Routes] = [

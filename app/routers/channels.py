@@ -4,8 +4,8 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from functools import partial
 
-from app.engine.channel import callbacks, notifying, reading
-from app.engine.channel.calls import (
+from ..engine.channel import callbacks, notifying, reading
+from ..engine.channel.calls import (
     ChannelDescription,
     FollowedNotification,
     ListChannelsResponse,
@@ -17,14 +17,14 @@ from app.engine.channel.calls import (
     RegisterRequest,
     RegisterResponse,
 )
-from app.engine.channel.places import Address, address_of
-from app.engine.channel.reading import Cursor, Page
-from app.engine.errors import Invalid
-from app.engine.listing import PageRequest, Position
-from app.engine.shapes import MAX_COUNT, MAX_PAGE_ITEMS, Empty, Id, encode
-from app.engine.workflow.calls import RunChoice
-from app.routers.http import NAMESPACE, WORKFLOW, Access, Call, EventStream, Quota, Routes, frame
-from app.services.watches import deadline_after
+from ..engine.channel.places import Address, address_of
+from ..engine.channel.reading import Cursor, Page
+from ..engine.errors import Invalid
+from ..engine.listing import PageRequest, Position
+from ..engine.shapes import MAX_COUNT, MAX_PAGE_ITEMS, Empty, Id, encode
+from ..engine.workflow.calls import RunChoice
+from ..services.watches import deadline_after
+from .http import NAMESPACE, WORKFLOW, Access, Call, EventStream, Quota, Routes, frame
 
 routes = Routes("Channels")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
 
-from app.engine.errors import NotFound
+from ..engine.errors import NotFound
 
 router = APIRouter()
 

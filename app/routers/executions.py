@@ -4,13 +4,13 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from datetime import timedelta
 from functools import partial
 
-from app.engine.shapes import Empty, Shape, encode
-from app.engine.transaction import Operation, T, Transaction
-from app.engine.workflow import executions, messages, retention
-from app.engine.workflow.calls import Result, StartResponse, StopRequest
-from app.engine.workflow.state import ExecutionKey
-from app.routers.http import Call, EventStream, frame
-from app.services.watches import deadline_after
+from ..engine.shapes import Empty, Shape, encode
+from ..engine.transaction import Operation, T, Transaction
+from ..engine.workflow import executions, messages, retention
+from ..engine.workflow.calls import Result, StartResponse, StopRequest
+from ..engine.workflow.state import ExecutionKey
+from ..services.watches import deadline_after
+from .http import Call, EventStream, frame
 
 FINAL_EVENT_ID = "done"
 

@@ -3,10 +3,10 @@
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from app.engine.errors import Unavailable
-from app.services import vitals
-from app.services.node import Node
-from app.store.database import RETRY_AFTER
+from ..engine.errors import Unavailable
+from ..services import vitals
+from ..services.node import Node
+from ..store.database import RETRY_AFTER
 
 router = APIRouter()
 

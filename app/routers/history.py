@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 from pydantic_core import from_json, to_json
 
-from app.engine.errors import Invalid
-from app.engine.shapes import MAX_PAGE_ITEMS, Id
-from app.engine.transaction import Transaction
-from app.engine.workflow import executions
-from app.engine.workflow.calls import HistoryRequest, HistoryResponse
-from app.engine.workflow.events import Event
-from app.engine.workflow.state import ExecutionKey
-from app.routers.executions import key_of
-from app.routers.http import WORKFLOW, Access, Call, EventStream, Quota, Routes, frame
-from app.services.histories import HistoryPage, Slices, json_list
-from app.services.watches import deadline_after
+from ..engine.errors import Invalid
+from ..engine.shapes import MAX_PAGE_ITEMS, Id
+from ..engine.transaction import Transaction
+from ..engine.workflow import executions
+from ..engine.workflow.calls import HistoryRequest, HistoryResponse
+from ..engine.workflow.events import Event
+from ..engine.workflow.state import ExecutionKey
+from ..services.histories import HistoryPage, Slices, json_list
+from ..services.watches import deadline_after
+from .executions import key_of
+from .http import WORKFLOW, Access, Call, EventStream, Quota, Routes, frame
 
 routes = Routes("Workflows")
 

@@ -1,6 +1,6 @@
 """Finding things: filtered lists and counts, and task queues."""
 
-from app.engine.listing import (
+from ..engine.listing import (
     ActivityList,
     CountRequest,
     ListRequest,
@@ -10,9 +10,9 @@ from app.engine.listing import (
     WorkflowCount,
     WorkflowList,
 )
-from app.engine.shapes import Id
-from app.engine.stream.calls import StreamList
-from app.routers.http import NAMESPACE, Access, Call, Quota, Routes
+from ..engine.shapes import Id
+from ..engine.stream.calls import StreamList
+from .http import NAMESPACE, Access, Call, Quota, Routes
 
 routes = Routes("Lists")
 stream_routes = Routes("Streams", stream=True)

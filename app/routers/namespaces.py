@@ -4,14 +4,14 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
-from app.engine.durations import Duration, PositiveDuration
-from app.engine.errors import Invalid
-from app.engine.listing import PageRequest, Position
-from app.engine.namespace import Namespace
-from app.engine.settings import settings_of
-from app.engine.shapes import Name, Shape
-from app.routers.http import NAMESPACE, NAMESPACES, Access, Call, Quota, Routes
-from app.services.access import EVERY_NAMESPACE
+from ..engine.durations import Duration, PositiveDuration
+from ..engine.errors import Invalid
+from ..engine.listing import PageRequest, Position
+from ..engine.namespace import Namespace
+from ..engine.settings import settings_of
+from ..engine.shapes import Name, Shape
+from ..services.access import EVERY_NAMESPACE
+from .http import NAMESPACE, NAMESPACES, Access, Call, Quota, Routes
 
 routes = Routes("Namespaces")
 

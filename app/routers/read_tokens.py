@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 from pydantic import ConfigDict, Field
 
-from app.engine.durations import PositiveDuration
-from app.engine.shapes import Shape, Text
-from app.routers.http import NAMESPACE, Access, Call, Quota, Routes, parse_source
+from ..engine.durations import PositiveDuration
+from ..engine.shapes import Shape, Text
+from .http import NAMESPACE, Access, Call, Quota, Routes, parse_source
 
 routes = Routes("Streams", stream=True)
 

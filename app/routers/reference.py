@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.responses import FileResponse, HTMLResponse
 
-from app.engine.errors import NotFound
+from ..engine.errors import NotFound
 
 router = APIRouter()
 

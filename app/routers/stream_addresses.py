@@ -1,8 +1,8 @@
 """The paths of streams, and the address that each one names."""
 
-from app.engine.stream.addressing import Address
-from app.routers.executions import key_of
-from app.routers.http import ACTIVITY, WORKFLOW, Call, Source
+from ..engine.stream.addressing import Address
+from .executions import key_of
+from .http import ACTIVITY, WORKFLOW, Call, Source
 
 WORKFLOW_STREAM = f"{WORKFLOW}/streams/{{stream_name}}"
 ACTIVITY_STREAM = f"{ACTIVITY}/streams/{{stream_name}}"

@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from app.engine.listing import PageRequest, Position
-from app.engine.shapes import Id, Name
-from app.engine.stream import describe
-from app.engine.stream.addressing import Address
-from app.engine.stream.calls import StreamDescription, StreamList
-from app.engine.workflow.calls import RunChoice
-from app.routers.executions import key_of
-from app.routers.http import ACTIVITY, STREAM, WORKFLOW, Access, Call, Quota, Routes, Source
-from app.routers.stream_addresses import ACTIVITY_STREAM, WORKFLOW_STREAM, address_of
+from ..engine.listing import PageRequest, Position
+from ..engine.shapes import Id, Name
+from ..engine.stream import describe
+from ..engine.stream.addressing import Address
+from ..engine.stream.calls import StreamDescription, StreamList
+from ..engine.workflow.calls import RunChoice
+from .executions import key_of
+from .http import ACTIVITY, STREAM, WORKFLOW, Access, Call, Quota, Routes, Source
+from .stream_addresses import ACTIVITY_STREAM, WORKFLOW_STREAM, address_of
 
 routes = Routes("Streams", stream=True)
 

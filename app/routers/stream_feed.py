@@ -18,14 +18,16 @@ from typing import Annotated
 from pydantic import Field
 from pydantic_core import to_json
 
-from app.engine.durations import Wait
-from app.engine.errors import Refusal
-from app.engine.shapes import KIB, Shape, Text
-from app.engine.stream import errors
-from app.engine.stream.fields import Start
-from app.engine.stream.reading import Selection
-from app.engine.stream.records import Record
-from app.routers.http import (
+from ..engine.durations import Wait
+from ..engine.errors import Refusal
+from ..engine.shapes import KIB, Shape, Text
+from ..engine.stream import errors
+from ..engine.stream.fields import Start
+from ..engine.stream.reading import Selection
+from ..engine.stream.records import Record
+from ..services.stream_readers import Bell, StreamReader
+from ..services.tails import Batch
+from .http import (
     NAMESPACE,
     Access,
     Call,
@@ -35,10 +37,8 @@ from app.routers.http import (
     frame,
     parse_source,
 )
-from app.routers.http.errors import Problem, encode_problem, is_passing
-from app.routers.stream_addresses import address_of
-from app.services.stream_readers import Bell, StreamReader
-from app.services.tails import Batch
+from .http.errors import Problem, encode_problem, is_passing
+from .stream_addresses import address_of
 
 routes = Routes("Streams", stream=True)
 

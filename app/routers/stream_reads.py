@@ -7,16 +7,19 @@ from collections.abc import AsyncIterator
 
 from pydantic_core import to_json
 
-from app.engine.errors import Unavailable
-from app.engine.shapes import MAX_COUNT, MAX_PAGE_BYTES, MAX_PAGE_ITEMS, Id, Name
-from app.engine.stream import errors
-from app.engine.stream.addressing import Address
-from app.engine.stream.calls import ReadRequest, ReadResponse
-from app.engine.stream.log import Topics
-from app.engine.stream.reading import Selection
-from app.engine.stream.records import Record
-from app.engine.workflow.calls import RunChoice
-from app.routers.http import (
+from ..engine.errors import Unavailable
+from ..engine.shapes import MAX_COUNT, MAX_PAGE_BYTES, MAX_PAGE_ITEMS, Id, Name
+from ..engine.stream import errors
+from ..engine.stream.addressing import Address
+from ..engine.stream.calls import ReadRequest, ReadResponse
+from ..engine.stream.log import Topics
+from ..engine.stream.reading import Selection
+from ..engine.stream.records import Record
+from ..engine.workflow.calls import RunChoice
+from ..services.stream_readers import Bell, StreamReader
+from ..services.tails import FETCH_BYTES, Batch
+from ..services.watches import deadline_after
+from .http import (
     STREAM,
     Access,
     Call,
@@ -27,10 +30,7 @@ from app.routers.http import (
     frame,
     position_frame,
 )
-from app.routers.stream_addresses import ACTIVITY_STREAM, WORKFLOW_STREAM, address_of
-from app.services.stream_readers import Bell, StreamReader
-from app.services.tails import FETCH_BYTES, Batch
-from app.services.watches import deadline_after
+from .stream_addresses import ACTIVITY_STREAM, WORKFLOW_STREAM, address_of
 
 routes = Routes("Streams", stream=True)
 

@@ -6,11 +6,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from app.engine.errors import Invalid
-from app.engine.shapes import Empty, Flag, Id, Name, Shape, Text, encode
-from app.engine.stream import addressing, append, errors, lifecycle, log, pages
-from app.engine.stream.addressing import Address
-from app.engine.stream.calls import (
+from ..engine.errors import Invalid
+from ..engine.shapes import Empty, Flag, Id, Name, Shape, Text, encode
+from ..engine.stream import addressing, append, errors, lifecycle, log, pages
+from ..engine.stream.addressing import Address
+from ..engine.stream.calls import (
     AppendRequest,
     AppendResponse,
     CloseRequest,
@@ -21,16 +21,16 @@ from app.engine.stream.calls import (
     TruncateRequest,
     TruncateResponse,
 )
-from app.engine.stream.records import CloseRecord
-from app.engine.stream.state import StreamKey, chain_of
-from app.engine.tokens import Token
-from app.engine.transaction import Need, Transaction
-from app.engine.workflow import executions
-from app.engine.workflow.calls import RunChoice
-from app.routers.http import NAMESPACE, STREAM, Access, Call, Quota, Routes, Source, parse_source
-from app.routers.http.items import ItemProblem, item_problem, outcomes
-from app.routers.stream_addresses import ACTIVITY_STREAM, WORKFLOW_STREAM, address_of
-from app.services.histories import json_list
+from ..engine.stream.records import CloseRecord
+from ..engine.stream.state import StreamKey, chain_of
+from ..engine.tokens import Token
+from ..engine.transaction import Need, Transaction
+from ..engine.workflow import executions
+from ..engine.workflow.calls import RunChoice
+from ..services.histories import json_list
+from .http import NAMESPACE, STREAM, Access, Call, Quota, Routes, Source, parse_source
+from .http.items import ItemProblem, item_problem, outcomes
+from .stream_addresses import ACTIVITY_STREAM, WORKFLOW_STREAM, address_of
 
 MAX_APPENDS_PER_CALL = 200
 

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from app.engine.shapes import Id
-from app.engine.stream.calls import (
+from ..engine.shapes import Id
+from ..engine.stream.calls import (
     AdvanceConsumerRequest,
     AdvanceConsumerResponse,
     RegisterConsumerRequest,
@@ -11,10 +11,10 @@ from app.engine.stream.calls import (
     SubscribeRequest,
     SubscribeResponse,
 )
-from app.engine.workflow import subscriptions
-from app.engine.workflow.calls import RunChoice
-from app.routers.executions import key_of
-from app.routers.http import STREAM, WORKFLOW, Access, Call, Quota, Routes
+from ..engine.workflow import subscriptions
+from ..engine.workflow.calls import RunChoice
+from .executions import key_of
+from .http import STREAM, WORKFLOW, Access, Call, Quota, Routes
 
 routes = Routes("Streams", stream=True)
 

@@ -3,15 +3,15 @@
 from collections.abc import AsyncIterator, Awaitable
 from functools import partial
 
-from app.engine.errors import Refusal
-from app.engine.shapes import Empty, Id, Shape
-from app.engine.tokens import Token
-from app.engine.transaction import Operation, T
-from app.engine.workflow import activities, completion, executions, queries, tasks
-from app.engine.workflow.calls import QueryResponse
-from app.engine.workflow.queries import QueryKey
-from app.engine.workflow.queue import Queue, QueueKind
-from app.engine.workflow.worker_calls import (
+from ..engine.errors import Refusal
+from ..engine.shapes import Empty, Id, Shape
+from ..engine.tokens import Token
+from ..engine.transaction import Operation, T
+from ..engine.workflow import activities, completion, executions, queries, tasks
+from ..engine.workflow.calls import QueryResponse
+from ..engine.workflow.queries import QueryKey
+from ..engine.workflow.queue import Queue, QueueKind
+from ..engine.workflow.worker_calls import (
     ActivityDetails,
     ActivityTask,
     ActivityTasks,
@@ -28,9 +28,9 @@ from app.engine.workflow.worker_calls import (
     WorkflowTask,
     WorkflowTasks,
 )
-from app.routers.http import NAMESPACE, Access, Call, EventStream, Quota, Routes, frame
-from app.routers.http.items import ItemProblem, item_problem, outcomes
-from app.services.histories import json_list
+from ..services.histories import json_list
+from .http import NAMESPACE, Access, Call, EventStream, Quota, Routes, frame
+from .http.items import ItemProblem, item_problem, outcomes
 
 routes = Routes("Workers")
 

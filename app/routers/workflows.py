@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from app.engine.shapes import Empty, Id
-from app.engine.workflow import executions, messages, reset, starting, updates
-from app.engine.workflow.calls import (
+from ..engine.shapes import Empty, Id
+from ..engine.workflow import executions, messages, reset, starting, updates
+from ..engine.workflow.calls import (
     QueryRequest,
     QueryResponse,
     ResetRequest,
@@ -20,14 +20,14 @@ from app.engine.workflow.calls import (
     UpdateResponse,
     WaitForRun,
 )
-from app.engine.workflow.describe import WorkflowDescription, describe_workflow
-from app.engine.workflow.requests import request_key
-from app.engine.workflow.worker_calls import Query
-from app.routers import executions as shared
-from app.routers.executions import key_of
-from app.routers.http import WORKFLOW, Access, Call, EventStream, Quota, Routes
-from app.services import queries
-from app.services.batches import fresh_id
+from ..engine.workflow.describe import WorkflowDescription, describe_workflow
+from ..engine.workflow.requests import request_key
+from ..engine.workflow.worker_calls import Query
+from ..services import queries
+from ..services.batches import fresh_id
+from . import executions as shared
+from .executions import key_of
+from .http import WORKFLOW, Access, Call, EventStream, Quota, Routes
 
 routes = Routes("Workflows")
 

@@ -13,10 +13,10 @@ from typing import Any, TypeGuard
 
 import jwt
 
-from app.config import Config
-from app.engine.errors import Invalid, PermissionDenied, Unauthenticated
-from app.services.jwks import KeySet
-from app.services.signing import Signer
+from ..config import Config
+from ..engine.errors import Invalid, PermissionDenied, Unauthenticated
+from .jwks import KeySet
+from .signing import Signer
 
 EVERY_NAMESPACE = "*"
 MAX_REMEMBERED_TOKENS = 1024

@@ -11,11 +11,11 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from app.engine.errors import Unavailable
-from app.engine.namespace import Namespace
-from app.engine.shapes import MIB
-from app.engine.transaction import Lockable, Missing, Need, Operation, Workspace
-from app.store.sessions import Session
+from ..engine.errors import Unavailable
+from ..engine.namespace import Namespace
+from ..engine.shapes import MIB
+from ..engine.transaction import Lockable, Missing, Need, Operation, Workspace
+from ..store.sessions import Session
 
 MAX_BATCH_OPERATIONS = 256
 MAX_BATCH_BYTES = 16 * MIB

@@ -19,11 +19,11 @@ from functools import cached_property
 
 import httpx
 
-from app.engine.channel.callbacks import Answer, Attempt
-from app.engine.channel.calls import signing_key
-from app.engine.channel.destinations import Origin, Pattern, is_public
-from app.engine.errors import Invalid
-from app.engine.shapes import encode
+from ..engine.channel.callbacks import Answer, Attempt
+from ..engine.channel.calls import signing_key
+from ..engine.channel.destinations import Origin, Pattern, is_public
+from ..engine.errors import Invalid
+from ..engine.shapes import encode
 
 POST_TIMEOUT_SECONDS = 10
 # For all but a host's last address, so that one that is silent leaves time for the next.

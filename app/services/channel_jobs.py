@@ -6,16 +6,16 @@ from collections.abc import Awaitable
 from datetime import timedelta
 from functools import partial
 
-from app.engine.channel import callbacks, notifying
-from app.engine.channel.destinations import Origin
-from app.engine.channel.notifying import Listener
-from app.engine.channel.state import CallbackKey
-from app.engine.jobs import FanOut, Post
-from app.engine.namespace import Namespace
-from app.engine.workflow.executions import workflow_key
-from app.services.callbacks import Poster, origin_of
-from app.services.committer import Committer
-from app.services.viewer import Viewer
+from ..engine.channel import callbacks, notifying
+from ..engine.channel.destinations import Origin
+from ..engine.channel.notifying import Listener
+from ..engine.channel.state import CallbackKey
+from ..engine.jobs import FanOut, Post
+from ..engine.namespace import Namespace
+from ..engine.workflow.executions import workflow_key
+from .callbacks import Poster, origin_of
+from .committer import Committer
+from .viewer import Viewer
 
 # Fan-out goes a few listeners at a time, so that no client's write waits behind a thousand of them.
 HAND_OVERS_AT_ONCE = 20

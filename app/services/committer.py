@@ -17,15 +17,15 @@ from collections.abc import Callable, Container, Sequence
 from datetime import timedelta
 from typing import Any
 
-from app.engine import operations
-from app.engine.errors import Unavailable
-from app.engine.namespace import Namespace
-from app.engine.shapes import MIB
-from app.engine.transaction import Need, Operation, Row, Slot, T, Workspace
-from app.services import metrics
-from app.services.batches import Backlog, Entry, first_needs, fresh_id, run_rounds
-from app.store.database import Conflict, Database
-from app.store.sessions import Locking, Session
+from ..engine import operations
+from ..engine.errors import Unavailable
+from ..engine.namespace import Namespace
+from ..engine.shapes import MIB
+from ..engine.transaction import Need, Operation, Row, Slot, T, Workspace
+from ..store.database import Conflict, Database
+from ..store.sessions import Locking, Session
+from . import metrics
+from .batches import Backlog, Entry, first_needs, fresh_id, run_rounds
 
 logger = logging.getLogger(__name__)
 

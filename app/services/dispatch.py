@@ -11,17 +11,17 @@ from collections import deque
 from collections.abc import Iterator
 from functools import partial
 
-from app.engine.namespace import Namespace
-from app.engine.shapes import MAX_PAGE_BYTES
-from app.engine.transaction import Workspace
-from app.engine.workflow import assignments
-from app.engine.workflow.assignments import Assignment
-from app.engine.workflow.queue import Poller, Queue, QueuedTask, TaskKey
-from app.services.batches import Entry
-from app.services.committer import Committer
-from app.services.watches import RECHECK_INTERVAL_SECONDS, Hangup, Watches
-from app.store.database import Database
-from app.store.task_queues import queues_with_backlog, waiting_tasks
+from ..engine.namespace import Namespace
+from ..engine.shapes import MAX_PAGE_BYTES
+from ..engine.transaction import Workspace
+from ..engine.workflow import assignments
+from ..engine.workflow.assignments import Assignment
+from ..engine.workflow.queue import Poller, Queue, QueuedTask, TaskKey
+from ..store.database import Database
+from ..store.task_queues import queues_with_backlog, waiting_tasks
+from .batches import Entry
+from .committer import Committer
+from .watches import RECHECK_INTERVAL_SECONDS, Hangup, Watches
 
 MAX_TASKS_PER_POLL = 100
 MAX_TASKS_PER_LOOK = 200

@@ -5,7 +5,7 @@ It is only a guess. A wrong one loads a row for nothing, and the operation asks 
 
 from collections.abc import Hashable, Sequence
 
-from app.engine.transaction import Need
+from ..engine.transaction import Need
 
 MAX_SUBJECTS = 4096
 MAX_ROWS_PER_SUBJECT = 4

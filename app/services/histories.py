@@ -12,19 +12,19 @@ from typing import Literal, NamedTuple
 
 from pydantic_core import to_json
 
-from app.engine.errors import Gone, NotFound
-from app.engine.namespace import Namespace
-from app.engine.shapes import KIB, MAX_PAGE_BYTES, MIB, encode
-from app.engine.stream import pages
-from app.engine.stream.fields import StreamRange
-from app.engine.stream.log import Topics
-from app.engine.transaction import Workspace
-from app.engine.workflow import events
-from app.engine.workflow.history import EventWritten, StoredEvents
-from app.services.committer import Committer
-from app.services.viewer import Viewer
-from app.store.database import Database
-from app.store.lookups import stored_events
+from ..engine.errors import Gone, NotFound
+from ..engine.namespace import Namespace
+from ..engine.shapes import KIB, MAX_PAGE_BYTES, MIB, encode
+from ..engine.stream import pages
+from ..engine.stream.fields import StreamRange
+from ..engine.stream.log import Topics
+from ..engine.transaction import Workspace
+from ..engine.workflow import events
+from ..engine.workflow.history import EventWritten, StoredEvents
+from ..store.database import Database
+from ..store.lookups import stored_events
+from .committer import Committer
+from .viewer import Viewer
 
 MAX_CACHED_BYTES = 8 * MIB
 MAX_CACHED_BYTES_PER_RUN = 16 * KIB

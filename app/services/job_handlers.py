@@ -7,21 +7,21 @@ from datetime import timedelta
 from functools import partial
 from typing import TypeVar
 
-from app.engine import jobs
-from app.engine.channel import places
-from app.engine.namespace import Namespace
-from app.engine.stream import lifecycle
-from app.engine.stream.state import ConsumerKey
-from app.engine.transaction import Need, Operation
-from app.engine.workflow import alarms, external, queries, retention, subscriptions
-from app.engine.workflow.executions import workflow_key
-from app.engine.workflow.state import ExecutionKey
-from app.services.channel_jobs import ChannelJobs
-from app.services.committer import Committer
-from app.services.namespaces import Namespaces
-from app.store import retention as expiry
-from app.store.database import Database
-from app.store.jobs import consumers_to_wake
+from ..engine import jobs
+from ..engine.channel import places
+from ..engine.namespace import Namespace
+from ..engine.stream import lifecycle
+from ..engine.stream.state import ConsumerKey
+from ..engine.transaction import Need, Operation
+from ..engine.workflow import alarms, external, queries, retention, subscriptions
+from ..engine.workflow.executions import workflow_key
+from ..engine.workflow.state import ExecutionKey
+from ..store import retention as expiry
+from ..store.database import Database
+from ..store.jobs import consumers_to_wake
+from .channel_jobs import ChannelJobs
+from .committer import Committer
+from .namespaces import Namespaces
 
 DELIVERIES_PER_OPERATION = 50
 # Fan-out goes a few runs at a time, so that no client's write waits behind a thousand of them.

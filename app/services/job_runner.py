@@ -10,13 +10,13 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import timedelta
 
-from app.engine.errors import Unavailable
-from app.engine.jobs import Job, JobChange
-from app.engine.stored import decoder
-from app.engine.transaction import Workspace
-from app.services.committer import Committer
-from app.store import jobs
-from app.store.database import Conflict, Database
+from ..engine.errors import Unavailable
+from ..engine.jobs import Job, JobChange
+from ..engine.stored import decoder
+from ..engine.transaction import Workspace
+from ..store import jobs
+from ..store.database import Conflict, Database
+from .committer import Committer
 
 logger = logging.getLogger(__name__)
 

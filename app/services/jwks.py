@@ -8,7 +8,7 @@ import time
 import httpx
 import jwt
 
-from app.engine.errors import Unauthenticated, Unavailable
+from ..engine.errors import Unauthenticated, Unavailable
 
 logger = logging.getLogger(__name__)
 

@@ -18,8 +18,8 @@ from prometheus_client import (
 )
 from prometheus_client.multiprocess import MultiProcessCollector
 
-from app.engine.channel.fold import Tally
-from app.engine.transaction import Workspace
+from ..engine.channel.fold import Tally
+from ..engine.transaction import Workspace
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 

@@ -8,13 +8,13 @@ looked up, so a new namespace works everywhere at once.
 import asyncio
 from collections.abc import Mapping, Sequence
 
-from app.engine.errors import AlreadyExists, NotFound
-from app.engine.namespace import Namespace
-from app.engine.settings import with_changes
-from app.engine.shapes import Name
-from app.engine.validation import validate
-from app.store.database import Database
-from app.store.namespaces import NamespaceStore, StoredNamespace
+from ..engine.errors import AlreadyExists, NotFound
+from ..engine.namespace import Namespace
+from ..engine.settings import with_changes
+from ..engine.shapes import Name
+from ..engine.validation import validate
+from ..store.database import Database
+from ..store.namespaces import NamespaceStore, StoredNamespace
 
 REFRESH_INTERVAL_SECONDS = 0.5
 

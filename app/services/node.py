@@ -5,30 +5,30 @@ import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
-from app.config import Config
-from app.engine.errors import Unavailable
-from app.services import metrics
-from app.services.access import Authenticator
-from app.services.callbacks import Poster
-from app.services.channel_jobs import ChannelJobs
-from app.services.committer import Committer
-from app.services.dispatch import Dispatcher
-from app.services.foresight import Foresight
-from app.services.histories import Histories
-from app.services.job_handlers import JobHandlers
-from app.services.job_runner import JobRunner
-from app.services.namespaces import Namespaces
-from app.services.peers import Peers
-from app.services.pollers import Pollers
-from app.services.polls import Polls
-from app.services.quotas import Quotas
-from app.services.signing import Signer
-from app.services.tails import Tails
-from app.services.task_tokens import TaskTokens
-from app.services.viewer import VIEWER_LANES, Viewer
-from app.services.visibility import Visibility
-from app.services.watches import Watches
-from app.store.database import Database
+from ..config import Config
+from ..engine.errors import Unavailable
+from ..store.database import Database
+from . import metrics
+from .access import Authenticator
+from .callbacks import Poster
+from .channel_jobs import ChannelJobs
+from .committer import Committer
+from .dispatch import Dispatcher
+from .foresight import Foresight
+from .histories import Histories
+from .job_handlers import JobHandlers
+from .job_runner import JobRunner
+from .namespaces import Namespaces
+from .peers import Peers
+from .pollers import Pollers
+from .polls import Polls
+from .quotas import Quotas
+from .signing import Signer
+from .tails import Tails
+from .task_tokens import TaskTokens
+from .viewer import VIEWER_LANES, Viewer
+from .visibility import Visibility
+from .watches import Watches
 
 logger = logging.getLogger(__name__)
 

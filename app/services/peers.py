@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager
 import aiohttp
 from yarl import URL
 
-from app.config import Config
-from app.engine.errors import Invalid, Unavailable
-from app.engine.namespace import Namespace
+from ..config import Config
+from ..engine.errors import Invalid, Unavailable
+from ..engine.namespace import Namespace
 
 CONNECT_TIMEOUT_SECONDS = 5
 # Longer than the longest wait of a call, so only a dead peer reaches it.

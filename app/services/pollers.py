@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from app.engine.workflow.queue import Queue
-from app.store import pollers
-from app.store.database import Database
-from app.store.pollers import Sighting
+from ..engine.workflow.queue import Queue
+from ..store import pollers
+from ..store.database import Database
+from ..store.pollers import Sighting
 
 MAX_SIGHTINGS = 10_000
 # A new poller is written at the next tick, and a known one again once a round.

@@ -6,23 +6,23 @@ from functools import partial
 
 from pydantic_core import to_json
 
-from app.engine.errors import Refusal
-from app.engine.namespace import Namespace
-from app.engine.shapes import MAX_PAGE_BYTES, encode
-from app.engine.stream.log import Topics
-from app.engine.workflow import assignments, executions
-from app.engine.workflow.assignments import ActivityAssignment, Assignment, WorkflowAssignment
-from app.engine.workflow.queue import Poller, Queue
-from app.engine.workflow.worker_calls import PollRequest, WorkflowPollRequest
-from app.services.committer import Committer
-from app.services.dispatch import Dispatcher
-from app.services.histories import Histories, json_list
-from app.services.pollers import Pollers
-from app.services.task_tokens import TaskTokens
-from app.services.viewer import Viewer
-from app.services.watches import Hangup
-from app.store.database import Database
-from app.store.task_queues import tasks_of_poll
+from ..engine.errors import Refusal
+from ..engine.namespace import Namespace
+from ..engine.shapes import MAX_PAGE_BYTES, encode
+from ..engine.stream.log import Topics
+from ..engine.workflow import assignments, executions
+from ..engine.workflow.assignments import ActivityAssignment, Assignment, WorkflowAssignment
+from ..engine.workflow.queue import Poller, Queue
+from ..engine.workflow.worker_calls import PollRequest, WorkflowPollRequest
+from ..store.database import Database
+from ..store.task_queues import tasks_of_poll
+from .committer import Committer
+from .dispatch import Dispatcher
+from .histories import Histories, json_list
+from .pollers import Pollers
+from .task_tokens import TaskTokens
+from .viewer import Viewer
+from .watches import Hangup
 
 MAX_TASKS_PER_REPEAT = 1000
 _SPLICED = {"events", "next_event_id", "stream_slices"}

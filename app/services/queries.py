@@ -4,17 +4,17 @@ from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 
-from app.engine.errors import Unavailable
-from app.engine.namespace import Namespace
-from app.engine.transaction import Transaction
-from app.engine.workflow import executions, queries
-from app.engine.workflow.calls import QueryResponse
-from app.engine.workflow.queries import PendingQuery, QueryKey
-from app.engine.workflow.state import ExecutionKey
-from app.engine.workflow.worker_calls import Query
-from app.services.batches import fresh_id
-from app.services.committer import Committer
-from app.services.watches import Hangup, Watches, deadline_after
+from ..engine.errors import Unavailable
+from ..engine.namespace import Namespace
+from ..engine.transaction import Transaction
+from ..engine.workflow import executions, queries
+from ..engine.workflow.calls import QueryResponse
+from ..engine.workflow.queries import PendingQuery, QueryKey
+from ..engine.workflow.state import ExecutionKey
+from ..engine.workflow.worker_calls import Query
+from .batches import fresh_id
+from .committer import Committer
+from .watches import Hangup, Watches, deadline_after
 
 # So that the sweep never deletes a query that somebody still waits for.
 GRACE = timedelta(seconds=10)

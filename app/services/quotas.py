@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from enum import Enum, auto
 
-from app.engine.errors import Exhausted
-from app.engine.namespace import Namespace
+from ..engine.errors import Exhausted
+from ..engine.namespace import Namespace
 
 
 class Quota(Enum):

@@ -4,8 +4,8 @@ import hashlib
 import hmac
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 
-from app.store.database import Database
-from app.store.namespaces import load_signing_secret
+from ..store.database import Database
+from ..store.namespaces import load_signing_secret
 
 SIGNATURE_BYTES = 16
 

@@ -9,15 +9,15 @@ from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
 
-from app.engine.errors import NotFound
-from app.engine.namespace import Namespace
-from app.engine.stream import reading
-from app.engine.stream.addressing import Address
-from app.engine.stream.fields import Start
-from app.engine.stream.reading import Extent, Selection
-from app.engine.transaction import Need
-from app.services.tails import Batch, Tail, Tails
-from app.services.watches import Hangup, deadline_after
+from ..engine.errors import NotFound
+from ..engine.namespace import Namespace
+from ..engine.stream import reading
+from ..engine.stream.addressing import Address
+from ..engine.stream.fields import Start
+from ..engine.stream.reading import Extent, Selection
+from ..engine.transaction import Need
+from .tails import Batch, Tail, Tails
+from .watches import Hangup, deadline_after
 
 
 class Bell:

@@ -16,17 +16,17 @@ from functools import partial
 from operator import attrgetter
 from typing import NamedTuple, Protocol
 
-from app.engine import operations
-from app.engine.errors import Refusal
-from app.engine.namespace import Namespace
-from app.engine.shapes import KIB, MIB
-from app.engine.stream import pages, reading
-from app.engine.stream.addressing import Address
-from app.engine.stream.log import RecordKind, RecordsWritten, StoredRecord
-from app.engine.stream.pages import Encoded
-from app.engine.stream.reading import Extent, Reading, Selection
-from app.engine.transaction import Missing, Transaction, Workspace
-from app.services.watches import Watches
+from ..engine import operations
+from ..engine.errors import Refusal
+from ..engine.namespace import Namespace
+from ..engine.shapes import KIB, MIB
+from ..engine.stream import pages, reading
+from ..engine.stream.addressing import Address
+from ..engine.stream.log import RecordKind, RecordsWritten, StoredRecord
+from ..engine.stream.pages import Encoded
+from ..engine.stream.reading import Extent, Reading, Selection
+from ..engine.transaction import Missing, Transaction, Workspace
+from .watches import Watches
 
 logger = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic_core import from_json, to_json
 
-from app.engine.errors import Invalid
-from app.engine.tokens import Token
-from app.services.signing import Signer
+from ..engine.errors import Invalid
+from ..engine.tokens import Token
+from .signing import Signer
 
 
 class TaskTokens:

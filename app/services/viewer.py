@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 
-from app.engine import operations
-from app.engine.errors import Unavailable
-from app.engine.namespace import Namespace
-from app.engine.transaction import Need, Operation, T, Workspace
-from app.services.batches import Backlog, Entry, first_needs, fresh_id, run_rounds
-from app.store.database import Database
-from app.store.sessions import Session
+from ..engine import operations
+from ..engine.errors import Unavailable
+from ..engine.namespace import Namespace
+from ..engine.transaction import Need, Operation, T, Workspace
+from ..store.database import Database
+from ..store.sessions import Session
+from .batches import Backlog, Entry, first_needs, fresh_id, run_rounds
 
 MAX_QUEUED_VIEWS = 50_000
 # More than one, so that a large page does not hold up every other read.

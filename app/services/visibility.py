@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from app.engine.errors import Unavailable
-from app.engine.filters import fields
-from app.engine.filters.parsing import parse
-from app.engine.jobs import ExecutionKind
-from app.engine.listing import (
+from ..engine.errors import Unavailable
+from ..engine.filters import fields
+from ..engine.filters.parsing import parse
+from ..engine.jobs import ExecutionKind
+from ..engine.listing import (
     ActivityList,
     ListRequest,
     PageRequest,
@@ -17,15 +17,15 @@ from app.engine.listing import (
     TaskQueueList,
     WorkflowList,
 )
-from app.engine.stored import decode_state
-from app.engine.stream.calls import StreamList
-from app.engine.stream.describe import summary
-from app.engine.stream.state import Stream
-from app.engine.workflow.describe import activity_summary, workflow_summary
-from app.engine.workflow.state import Run, RunEntry, StandaloneActivity
-from app.services.pollers import Pollers
-from app.store import lists, pollers
-from app.store.database import RETRY_AFTER, Database
+from ..engine.stored import decode_state
+from ..engine.stream.calls import StreamList
+from ..engine.stream.describe import summary
+from ..engine.stream.state import Stream
+from ..engine.workflow.describe import activity_summary, workflow_summary
+from ..engine.workflow.state import Run, RunEntry, StandaloneActivity
+from ..store import lists, pollers
+from ..store.database import RETRY_AFTER, Database
+from .pollers import Pollers
 
 MAX_SEARCHES_AT_ONCE = 3
 MAX_WAIT_SECONDS = 5.0

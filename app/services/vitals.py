@@ -3,10 +3,10 @@
 import asyncio
 from contextlib import suppress
 
-from app.engine.errors import Unavailable
-from app.services import metrics
-from app.services.node import Node
-from app.store import backlogs
+from ..engine.errors import Unavailable
+from ..store import backlogs
+from . import metrics
+from .node import Node
 
 SAMPLE_INTERVAL_SECONDS = 1.0
 MAX_BACKLOG_WAIT_SECONDS = 3.0

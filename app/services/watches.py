@@ -13,13 +13,13 @@ from datetime import timedelta
 from functools import lru_cache
 from typing import Any, Self
 
-from app.engine import operations
-from app.engine.namespace import Namespace
-from app.engine.transaction import Lockable, Missing, Operation, T, Workspace
-from app.services.viewer import Viewer
-from app.store.database import Database
-from app.store.hints import MAX_HINT_BYTES, HintLine
-from app.store.sessions import changed_versions
+from ..engine import operations
+from ..engine.namespace import Namespace
+from ..engine.transaction import Lockable, Missing, Operation, T, Workspace
+from ..store.database import Database
+from ..store.hints import MAX_HINT_BYTES, HintLine
+from ..store.sessions import changed_versions
+from .viewer import Viewer
 
 RECHECK_INTERVAL_SECONDS = 1.0
 # With more rows watched than this, the interval stretches, so that idle readers stay cheap.

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from app.engine.errors import WrongState
-from app.store.database import Connection, Database
-from app.store.migrations import pending_migrations
-from app.store.statements import statements
+from ..engine.errors import WrongState
+from .database import Connection, Database
+from .migrations import pending_migrations
+from .statements import statements
 
 PREFIX = "audit_"
 MAX_VIOLATIONS_PER_CHECK = 100

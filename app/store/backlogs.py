@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from app.store.database import Database
-from app.store.statements import statement
+from .database import Database
+from .statements import statement
 
 MAX_COUNTED_ROWS = 100_000
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from pydantic_core import to_json
 
-from app.engine.filters.tree import (
+from ..engine.filters.tree import (
     AllOf,
     AnyOf,
     Attribute,

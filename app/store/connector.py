@@ -8,8 +8,8 @@ import asyncpg
 import asyncpg.protocol.protocol
 from asyncpg.connect_utils import SessionAttribute
 
-from app.engine.errors import Invalid
-from app.store.statements import statement
+from ..engine.errors import Invalid
+from .statements import statement
 
 if TYPE_CHECKING:
     Connection: TypeAlias = asyncpg.Connection[asyncpg.Record]

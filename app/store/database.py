@@ -18,9 +18,9 @@ from datetime import timedelta
 
 import asyncpg
 
-from app.engine.errors import Refusal, Unavailable
-from app.store.connector import DRIVER_ERRORS, Connection, Connector, Unreachable
-from app.store.statements import statement
+from ..engine.errors import Refusal, Unavailable
+from .connector import DRIVER_ERRORS, Connection, Connector, Unreachable
+from .statements import statement
 
 __all__ = ["Conflict", "Connection", "Database"]
 

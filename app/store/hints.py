@@ -12,10 +12,10 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from app.engine.errors import Unavailable
-from app.store.connector import DRIVER_ERRORS, Connection, Connector, Unreachable
-from app.store.database import Database
-from app.store.statements import statement
+from ..engine.errors import Unavailable
+from .connector import DRIVER_ERRORS, Connection, Connector, Unreachable
+from .database import Database
+from .statements import statement
 
 logger = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from app.store.database import Database
-from app.store.statements import statement
-from app.store.tables import arrays
+from .database import Database
+from .statements import statement
+from .tables import arrays
 
 
 class Lease(NamedTuple):

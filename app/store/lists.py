@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import asyncpg
 
-from app.engine.filters.tree import AllOf, AnyOf, Column, Compare, Filter
-from app.engine.jobs import ExecutionKind
-from app.engine.listing import Position
-from app.engine.shapes import MAX_PAGE_BYTES
-from app.store.conditions import Conditions
-from app.store.database import Database
-from app.store.statements import statement
+from ..engine.filters.tree import AllOf, AnyOf, Column, Compare, Filter
+from ..engine.jobs import ExecutionKind
+from ..engine.listing import Position
+from ..engine.shapes import MAX_PAGE_BYTES
+from .conditions import Conditions
+from .database import Database
+from .statements import statement
 
 _RUN_COLUMNS: Mapping[Column, str] = {
     "id": "execution_id",

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
-from app.engine.channel.state import (
+from ..engine.channel.state import (
     CallbackKey,
     CallbacksOf,
     ChannelNames,
@@ -12,12 +12,12 @@ from app.engine.channel.state import (
     SubscriberKey,
     SubscribersOf,
 )
-from app.engine.shapes import MAX_PAGE_BYTES, MAX_PAGE_ITEMS
-from app.engine.stored import decode_state
-from app.engine.stream.describe import NewestWriters, StreamsOfOwner
-from app.engine.stream.log import MARKS_PER_PAGE, Mark, MarkPage, Matches, NewestStart
-from app.engine.stream.pages import Encoded, RecordsAt
-from app.engine.stream.state import (
+from ..engine.shapes import MAX_PAGE_BYTES, MAX_PAGE_ITEMS
+from ..engine.stored import decode_state
+from ..engine.stream.describe import NewestWriters, StreamsOfOwner
+from ..engine.stream.log import MARKS_PER_PAGE, Mark, MarkPage, Matches, NewestStart
+from ..engine.stream.pages import Encoded, RecordsAt
+from ..engine.stream.state import (
     BytesOfChain,
     ClosedStreamsOf,
     ConsumerKey,
@@ -29,12 +29,12 @@ from app.engine.stream.state import (
     WritersOfRun,
     WritersOnStream,
 )
-from app.engine.transaction import Lookup
-from app.engine.workflow.events import Event, decode_event
-from app.engine.workflow.history import StoredEvents
-from app.engine.workflow.state import LastRun, LaterRuns
-from app.store.database import Connection
-from app.store.statements import statement
+from ..engine.transaction import Lookup
+from ..engine.workflow.events import Event, decode_event
+from ..engine.workflow.history import StoredEvents
+from ..engine.workflow.state import LastRun, LaterRuns
+from .database import Connection
+from .statements import statement
 
 # A prefix filter looks at every record until a window has too few matches, and then at the index.
 SCAN_WINDOW_RECORDS = 2000

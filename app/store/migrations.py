@@ -8,10 +8,10 @@ from pathlib import Path
 
 import asyncpg
 
-from app.engine.errors import WrongState
-from app.store.connector import Connection
-from app.store.database import Database
-from app.store.statements import SQL_FOLDER, statement
+from ..engine.errors import WrongState
+from .connector import Connection
+from .database import Database
+from .statements import SQL_FOLDER, statement
 
 MIGRATIONS_FOLDER = SQL_FOLDER / "migrations"
 OLDEST_POSTGRES = 14

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from asyncpg import Record
 
-from app.engine.namespace import Namespace
-from app.store.database import Database
-from app.store.statements import statement
+from ..engine.namespace import Namespace
+from .database import Database
+from .statements import statement
 
 MAX_CACHED_DEFINITIONS = 4096
 

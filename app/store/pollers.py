@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 
-from app.engine.listing import Backlog, RecentPoller, TaskQueueDescription
-from app.engine.workflow.queue import Queue
-from app.store.database import Database
-from app.store.statements import statement
-from app.store.tables import arrays
+from ..engine.listing import Backlog, RecentPoller, TaskQueueDescription
+from ..engine.workflow.queue import Queue
+from .database import Database
+from .statements import statement
+from .tables import arrays
 
 RECENT = timedelta(minutes=5)
 ACTIVE = timedelta(seconds=15)

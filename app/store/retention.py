@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from app.engine.channel.state import ChannelKey
-from app.engine.namespace import Namespace
-from app.engine.shapes import MAX_COUNT
-from app.engine.stream.state import ConsumerKey, StreamKey
-from app.engine.workflow.queries import QueryKey
-from app.engine.workflow.state import ExecutionKey
-from app.store.database import Database
-from app.store.statements import statement
+from ..engine.channel.state import ChannelKey
+from ..engine.namespace import Namespace
+from ..engine.shapes import MAX_COUNT
+from ..engine.stream.state import ConsumerKey, StreamKey
+from ..engine.workflow.queries import QueryKey
+from ..engine.workflow.state import ExecutionKey
+from .database import Database
+from .statements import statement
 
 PURGE_BATCH_ROWS = 2000
 

@@ -7,12 +7,12 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any, Literal
 
-from app.engine.transaction import Lockable, Lookup, Need, Peek, Row, Workspace
-from app.store.database import Connection
-from app.store.lookups import ANSWERS
-from app.store.statements import combined, statement
-from app.store.tables import KEY_COLUMNS, TABLES, arrays
-from app.store.writing import writes
+from ..engine.transaction import Lockable, Lookup, Need, Peek, Row, Workspace
+from .database import Connection
+from .lookups import ANSWERS
+from .statements import combined, statement
+from .tables import KEY_COLUMNS, TABLES, arrays
+from .writing import writes
 
 Locking = Literal["none", "skip", "wait"]
 

@@ -12,15 +12,15 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from app.engine.channel.state import CallbackKey, Channel, ChannelKey, RingPageKey, SubscriberKey
-from app.engine.stream.state import ConsumerKey, Stream, StreamKey, WriterKey
-from app.engine.transaction import Row
-from app.engine.workflow import tasks
-from app.engine.workflow.queries import QueryKey
-from app.engine.workflow.queue import TaskKey
-from app.engine.workflow.requests import ReceiptKey, RequestKey
-from app.engine.workflow.stash import StashKey
-from app.engine.workflow.state import Execution, ExecutionKey, Run, RunEntry, RunKey
+from ..engine.channel.state import CallbackKey, Channel, ChannelKey, RingPageKey, SubscriberKey
+from ..engine.stream.state import ConsumerKey, Stream, StreamKey, WriterKey
+from ..engine.transaction import Row
+from ..engine.workflow import tasks
+from ..engine.workflow.queries import QueryKey
+from ..engine.workflow.queue import TaskKey
+from ..engine.workflow.requests import ReceiptKey, RequestKey
+from ..engine.workflow.stash import StashKey
+from ..engine.workflow.state import Execution, ExecutionKey, Run, RunEntry, RunKey
 
 Columns = tuple[object, ...]
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from app.engine.stored import decode_state
-from app.engine.workflow.queue import Queue, QueuedTask, TaskKey
-from app.store.database import Database
-from app.store.statements import statement
-from app.store.tables import arrays
+from ..engine.stored import decode_state
+from ..engine.workflow.queue import Queue, QueuedTask, TaskKey
+from .database import Database
+from .statements import statement
+from .tables import arrays
 
 
 async def waiting_tasks(database: Database, queue: Queue, limit: int) -> dict[TaskKey, QueuedTask]:

@@ -6,13 +6,13 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any
 
-from app.engine.jobs import JobChange
-from app.engine.shapes import KIB
-from app.engine.stored import encode_state
-from app.engine.stream.log import RecordsWritten, StoredRecord
-from app.engine.transaction import Lockable, Row, Slot, Workspace
-from app.engine.workflow.history import EventWritten
-from app.store.tables import KEY_COLUMNS, TABLES, Columns, arrays
+from ..engine.jobs import JobChange
+from ..engine.shapes import KIB
+from ..engine.stored import encode_state
+from ..engine.stream.log import RecordsWritten, StoredRecord
+from ..engine.transaction import Lockable, Row, Slot, Workspace
+from ..engine.workflow.history import EventWritten
+from .tables import KEY_COLUMNS, TABLES, Columns, arrays
 
 # A history row is read whole, so it is kept to a size at which that wastes little.
 HISTORY_ROW_BYTES = 64 * KIB

@@ -7,16 +7,16 @@ holds nothing.
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
-from app.engine.channel import fold, of_streams, places
-from app.engine.channel.calls import CallbackListener, Endpoint, RegisterRequest
-from app.engine.channel.notification import Notification, RunAddress
-from app.engine.channel.places import Address, Place
-from app.engine.channel.state import Callback, CallbackKey, CallbacksOf, Channel, ChannelKey
-from app.engine.errors import AlreadyExists
-from app.engine.jobs import Post, dequeue, enqueue
-from app.engine.stream.state import STANDALONE, Stream
-from app.engine.transaction import Transaction
-from app.engine.workflow import executions
+from ..errors import AlreadyExists
+from ..jobs import Post, dequeue, enqueue
+from ..stream.state import STANDALONE, Stream
+from ..transaction import Transaction
+from ..workflow import executions
+from . import fold, of_streams, places
+from .calls import CallbackListener, Endpoint, RegisterRequest
+from .notification import Notification, RunAddress
+from .places import Address, Place
+from .state import Callback, CallbackKey, CallbacksOf, Channel, ChannelKey
 
 FIRST_BACKOFF = timedelta(seconds=1)
 LONGEST_BACKOFF = timedelta(hours=1)

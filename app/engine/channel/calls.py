@@ -8,9 +8,8 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import AfterValidator, ConfigDict, Field
 
-from app.engine.channel.notification import Kind, LinkedTo, Notification
-from app.engine.durations import Wait
-from app.engine.shapes import (
+from ..durations import Wait
+from ..shapes import (
     KIB,
     MAX_PAGE_BYTES,
     MAX_PAGE_ITEMS,
@@ -21,6 +20,7 @@ from app.engine.shapes import (
     Shape,
     encode,
 )
+from .notification import Kind, LinkedTo, Notification
 
 MAX_POSITION_BYTES = KIB
 MAX_URL_CHARACTERS = 2 * KIB

@@ -10,9 +10,9 @@ that has been answered.
 
 from typing import Literal
 
-from app.engine.channel.notification import Kind, Notification, kind_of
-from app.engine.channel.state import Callback, Channel, Inbox
-from app.engine.transaction import Effect, Transaction
+from ..transaction import Effect, Transaction
+from .notification import Kind, Notification, kind_of
+from .state import Callback, Channel, Inbox
 
 Fate = Literal["accepted", "folded", "delivered"]
 

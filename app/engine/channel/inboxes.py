@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from app.engine.channel import fold
-from app.engine.channel.calls import RunChannel
-from app.engine.channel.notification import Notification
-from app.engine.channel.state import Inbox, RunChannels
-from app.engine.transaction import Transaction
-from app.engine.workflow.state import Run
+from ..transaction import Transaction
+from ..workflow.state import Run
+from . import fold
+from .calls import RunChannel
+from .notification import Notification
+from .state import Inbox, RunChannels
 
 
 def _in_order(channels: RunChannels) -> Iterator[Inbox]:

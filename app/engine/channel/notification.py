@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from app.engine.shapes import JsonObject, Shape
+from ..shapes import JsonObject, Shape
 
 Kind = Literal["independent", "linked"]
 

@@ -7,17 +7,17 @@ handed it by a job, each in a transaction that locks only that listener.
 from msgspec.structs import replace
 from pydantic_core import to_json
 
-from app.engine.channel import callbacks, fold, inboxes, of_streams, places, ring
-from app.engine.channel.calls import NotifyRequest, NotifyResponse
-from app.engine.channel.notification import Notification, RunAddress
-from app.engine.channel.places import Address
-from app.engine.channel.state import CallbacksOf, Channel, Entry, SubscribersOf
-from app.engine.errors import Invalid, WrongState
-from app.engine.jobs import FanOut, enqueue
-from app.engine.shapes import MAX_COUNT
-from app.engine.transaction import Transaction
-from app.engine.workflow import executions
-from app.engine.workflow.state import Run
+from ..errors import Invalid, WrongState
+from ..jobs import FanOut, enqueue
+from ..shapes import MAX_COUNT
+from ..transaction import Transaction
+from ..workflow import executions
+from ..workflow.state import Run
+from . import callbacks, fold, inboxes, of_streams, places, ring
+from .calls import NotifyRequest, NotifyResponse
+from .notification import Notification, RunAddress
+from .places import Address
+from .state import CallbacksOf, Channel, Entry, SubscribersOf
 
 # A callback is named by its id.
 Listener = RunAddress | str

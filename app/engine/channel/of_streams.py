@@ -1,9 +1,9 @@
 """A stream's own channel. Its latest notification is derived from the stream's row."""
 
-from app.engine.channel.notification import LinkedTo, Notification
-from app.engine.jobs import FanOut, enqueue
-from app.engine.stream.state import STANDALONE, Stream
-from app.engine.transaction import Transaction
+from ..jobs import FanOut, enqueue
+from ..stream.state import STANDALONE, Stream
+from ..transaction import Transaction
+from .notification import LinkedTo, Notification
 
 PREFIX = "stream/"
 

@@ -4,18 +4,18 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from app.engine.channel import of_streams, ring
-from app.engine.channel.notification import LinkedTo, Notification
-from app.engine.channel.state import Channel, ChannelKey, Entry, Linked, RunChannels
-from app.engine.errors import Exhausted, NotFound
-from app.engine.namespace import Namespace
-from app.engine.shapes import Name
-from app.engine.stream import addressing, ownership
-from app.engine.stream.state import STANDALONE, Stream, StreamKey, owned_incarnation
-from app.engine.transaction import Lockable, Transaction
-from app.engine.validation import validate
-from app.engine.workflow import executions
-from app.engine.workflow.state import ExecutionKey, Run
+from ..errors import Exhausted, NotFound
+from ..namespace import Namespace
+from ..shapes import Name
+from ..stream import addressing, ownership
+from ..stream.state import STANDALONE, Stream, StreamKey, owned_incarnation
+from ..transaction import Lockable, Transaction
+from ..validation import validate
+from ..workflow import executions
+from ..workflow.state import ExecutionKey, Run
+from . import of_streams, ring
+from .notification import LinkedTo, Notification
+from .state import Channel, ChannelKey, Entry, Linked, RunChannels
 
 
 class Address(NamedTuple):

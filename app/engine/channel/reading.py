@@ -2,21 +2,21 @@
 
 from typing import Any, NamedTuple
 
-from app.engine.channel import callbacks, notifying, places, ring
-from app.engine.channel.calls import (
+from ..errors import NotFound
+from ..stream import addressing
+from ..transaction import Lockable, Transaction
+from ..workflow.state import Run
+from . import callbacks, notifying, places, ring
+from .calls import (
     CallbackListener,
     ChannelDescription,
     ChannelSummary,
     WorkflowListener,
     within_page,
 )
-from app.engine.channel.notification import Notification, RunAddress, kind_of
-from app.engine.channel.places import Address, Place
-from app.engine.channel.state import ChannelNames
-from app.engine.errors import NotFound
-from app.engine.stream import addressing
-from app.engine.transaction import Lockable, Transaction
-from app.engine.workflow.state import Run
+from .notification import Notification, RunAddress, kind_of
+from .places import Address, Place
+from .state import ChannelNames
 
 
 class Cursor(NamedTuple):

@@ -4,9 +4,9 @@ The newest few live in the channel's state, and move to a row of their own a pag
 notify seldom writes a row for the ring, and never rewrites more than a page of it.
 """
 
-from app.engine.channel.state import Channel, Entry, PagesAbove, RingPage, RingPageKey
-from app.engine.jobs import PurgeRing, enqueue
-from app.engine.transaction import Transaction
+from ..jobs import PurgeRing, enqueue
+from ..transaction import Transaction
+from .state import Channel, Entry, PagesAbove, RingPage, RingPageKey
 
 ENTRIES_PER_PAGE = 8
 # A ring whose setting was lowered shrinks by this much at each notify. Reads skip the rest.

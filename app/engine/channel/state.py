@@ -9,10 +9,10 @@ from typing import Any
 
 from msgspec import field
 
-from app.engine.channel.calls import Endpoint
-from app.engine.channel.notification import Notification, RunAddress
-from app.engine.stored import State
-from app.engine.transaction import Lockable, Lookup, Row, Search
+from ..stored import State
+from ..transaction import Lockable, Lookup, Row, Search
+from .calls import Endpoint
+from .notification import Notification, RunAddress
 
 
 class Entry(State):

@@ -5,11 +5,11 @@ The run's events say what it subscribes to. The rows written here let a channel 
 
 from collections.abc import Iterable
 
-from app.engine.channel import callbacks, inboxes, places, ring
-from app.engine.channel.state import Subscriber, SubscriberKey
-from app.engine.errors import Invalid
-from app.engine.transaction import Transaction
-from app.engine.workflow.state import Run
+from ..errors import Invalid
+from ..transaction import Transaction
+from ..workflow.state import Run
+from . import callbacks, inboxes, places, ring
+from .state import Subscriber, SubscriberKey
 
 
 def _require(tx: Transaction, names: Iterable[str]) -> None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import get_args
 
-from app.engine.filters.tree import Attribute, Column, Subject, Value
-from app.engine.outcome import Status
-from app.engine.workflow.search_attributes import BUILT_IN_FIELDS
+from ..outcome import Status
+from ..workflow.search_attributes import BUILT_IN_FIELDS
+from .tree import Attribute, Column, Subject, Value
 
 
 class FilterError(Exception):

@@ -8,9 +8,9 @@ from typing import Any, cast
 
 from lark import Token, Tree
 
-from app.engine.filters.fields import FilterError, Vocabulary, is_time
-from app.engine.filters.syntax import Malformed
-from app.engine.filters.tree import (
+from .fields import FilterError, Vocabulary, is_time
+from .syntax import Malformed
+from .tree import (
     AllOf,
     AnyOf,
     Compare,

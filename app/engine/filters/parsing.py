@@ -1,8 +1,8 @@
 """A filter's text to its tree, or to a refusal that says where it is wrong and why."""
 
-from app.engine.errors import Invalid
-from app.engine.filters.fields import Vocabulary
-from app.engine.filters.tree import EVERYTHING, Filter
+from ..errors import Invalid
+from .fields import Vocabulary
+from .tree import EVERYTHING, Filter
 
 MAX_FILTER_CHARACTERS = 8192
 QUOTED_CHARACTERS = 30
@@ -16,8 +16,8 @@ def parse(text: str, vocabulary: Vocabulary) -> Filter:
         return EVERYTHING
 
     # A server that is never given a filter does not spend memory on the parser.
-    from app.engine.filters.meaning import Meaning
-    from app.engine.filters.syntax import Malformed, read
+    from .meaning import Meaning
+    from .syntax import Malformed, read
 
     try:
         return Meaning(vocabulary).of(read(text))

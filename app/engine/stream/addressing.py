@@ -3,12 +3,15 @@
 import re
 from typing import NamedTuple
 
-from app.engine.errors import Gone, Invalid
-from app.engine.stream import errors, log
-from app.engine.stream.calls import StreamOwner
-from app.engine.stream.fields import Lifecycle, Owner, Start, StreamRef
-from app.engine.stream.log import Topics
-from app.engine.stream.state import (
+from ..errors import Gone, Invalid
+from ..transaction import Transaction
+from ..workflow import executions
+from ..workflow.state import Execution, ExecutionKey
+from . import errors, log
+from .calls import StreamOwner
+from .fields import Lifecycle, Owner, Start, StreamRef
+from .log import Topics
+from .state import (
     STANDALONE,
     Close,
     Stream,
@@ -17,9 +20,6 @@ from app.engine.stream.state import (
     key_of,
     owned_incarnation,
 )
-from app.engine.transaction import Transaction
-from app.engine.workflow import executions
-from app.engine.workflow.state import Execution, ExecutionKey
 
 _INCARNATION = re.compile(r"[0-9a-f]{32}")
 

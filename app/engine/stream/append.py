@@ -6,14 +6,17 @@ The checks run in this order: duplicate, closed, fenced, expected offset, size.
 import hashlib
 from collections.abc import Sequence
 
-from app.engine.errors import WrongState
-from app.engine.stream import addressing, caps, errors, log, ownership, producers, withdrawal
-from app.engine.stream.addressing import Address
-from app.engine.stream.calls import AppendRequest, AppendResponse
-from app.engine.stream.epochs import Supersession
-from app.engine.stream.log import Content
-from app.engine.stream.producers import Author
-from app.engine.stream.state import (
+from ..errors import WrongState
+from ..tokens import Token
+from ..transaction import Transaction
+from ..workflow import executions
+from . import addressing, caps, errors, log, ownership, producers, withdrawal
+from .addressing import Address
+from .calls import AppendRequest, AppendResponse
+from .epochs import Supersession
+from .log import Content
+from .producers import Author
+from .state import (
     Appended,
     Stream,
     Writer,
@@ -21,9 +24,6 @@ from app.engine.stream.state import (
     WritersOnStream,
     owned_incarnation,
 )
-from app.engine.tokens import Token
-from app.engine.transaction import Transaction
-from app.engine.workflow import executions
 
 # A repeat from an older attempt of a client is fenced, no longer recognised.
 MAX_REMEMBERED_ATTEMPTS = 10

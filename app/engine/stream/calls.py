@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from app.engine.durations import Wait
-from app.engine.shapes import (
+from ..durations import Wait
+from ..shapes import (
     MAX_PAGE_BYTES,
     MAX_PAGE_ITEMS,
     Count,
@@ -16,7 +16,7 @@ from app.engine.shapes import (
     Shape,
     Text,
 )
-from app.engine.stream.fields import (
+from .fields import (
     Closing,
     Lifecycle,
     Owner,
@@ -25,7 +25,7 @@ from app.engine.stream.fields import (
     StreamRange,
     TopicFilter,
 )
-from app.engine.stream.records import CloseRecord, NewRecord, Record
+from .records import CloseRecord, NewRecord, Record
 
 
 class CreateStreamRequest(Shape):

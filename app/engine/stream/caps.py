@@ -5,14 +5,14 @@ from datetime import timedelta
 
 from msgspec import Struct
 
-from app.engine.errors import Exhausted, TooLarge
-from app.engine.jobs import PurgeRecords, enqueue
-from app.engine.stream import floors, log
-from app.engine.stream.log import Content, Mark
-from app.engine.stream.records import MAX_RECORDS_PER_APPEND
-from app.engine.stream.state import BytesOfChain, Stream, StreamKey
-from app.engine.transaction import Transaction
-from app.engine.workflow.state import Execution
+from ..errors import Exhausted, TooLarge
+from ..jobs import PurgeRecords, enqueue
+from ..transaction import Transaction
+from ..workflow.state import Execution
+from . import floors, log
+from .log import Content, Mark
+from .records import MAX_RECORDS_PER_APPEND
+from .state import BytesOfChain, Stream, StreamKey
 
 RETRY_WHEN_FULL = timedelta(seconds=1)
 BUDGET = "stream.ownedStreamsMaxBytesPerWorkflow"

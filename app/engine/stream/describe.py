@@ -1,19 +1,19 @@
 """What a stream looks like from outside, and which streams an owner holds."""
 
-from app.engine.shapes import MAX_PAGE_ITEMS
-from app.engine.stream import addressing, pages
-from app.engine.stream.addressing import Address
-from app.engine.stream.calls import (
+from ..shapes import MAX_PAGE_ITEMS
+from ..transaction import Lookup, Transaction
+from ..workflow import executions
+from ..workflow.state import ExecutionKey
+from . import addressing, pages
+from .addressing import Address
+from .calls import (
     ConsumerDescription,
     ProducerDescription,
     StreamDescription,
     StreamSummary,
 )
-from app.engine.stream.records import CloseRecord
-from app.engine.stream.state import STANDALONE, ConsumersOf, Stream, Writer
-from app.engine.transaction import Lookup, Transaction
-from app.engine.workflow import executions
-from app.engine.workflow.state import ExecutionKey
+from .records import CloseRecord
+from .state import STANDALONE, ConsumersOf, Stream, Writer
 
 
 class NewestWriters(Lookup[list[Writer]], frozen=True):

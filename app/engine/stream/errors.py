@@ -1,7 +1,7 @@
 """The refusals that several stream rules share."""
 
-from app.engine.errors import Exhausted, Gone, Invalid, NotFound, SwitchedOff, WrongState
-from app.engine.stream.state import Stream
+from ..errors import Exhausted, Gone, Invalid, NotFound, SwitchedOff, WrongState
+from .state import Stream
 
 
 def invalid(message: str) -> Invalid:

@@ -4,9 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from app.engine.durations import PositiveDuration
-from app.engine.outcome import Outcome
-from app.engine.shapes import (
+from ..durations import PositiveDuration
+from ..outcome import Outcome
+from ..shapes import (
     BoundedFailure,
     Count,
     Id,

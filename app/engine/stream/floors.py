@@ -1,9 +1,9 @@
 """Floors: nothing that an open run may have to replay is trimmed, truncated or expired."""
 
-from app.engine.errors import WrongState
-from app.engine.stream import errors
-from app.engine.stream.state import Consumer, ConsumerKey, ConsumersOf, Stream, StreamKey
-from app.engine.transaction import Transaction
+from ..errors import WrongState
+from ..transaction import Transaction
+from . import errors
+from .state import Consumer, ConsumerKey, ConsumersOf, Stream, StreamKey
 
 
 def check_room(tx: Transaction, stream: Stream) -> None:

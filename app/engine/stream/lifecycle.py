@@ -4,20 +4,20 @@ from datetime import timedelta
 from typing import NoReturn
 from uuid import UUID
 
-from app.engine.channel import callbacks
-from app.engine.durations import format_duration
-from app.engine.errors import AlreadyExists
-from app.engine.jobs import PurgeRecords, enqueue
-from app.engine.stream import addressing, append, caps, errors, floors, log, ownership, producers
-from app.engine.stream.addressing import Address
-from app.engine.stream.calls import CloseRequest, CreateStreamResponse
-from app.engine.stream.fields import Lifecycle
-from app.engine.stream.producers import Author
-from app.engine.stream.state import STANDALONE, Stream, StreamKey
-from app.engine.tokens import Token
-from app.engine.transaction import Transaction
-from app.engine.workflow import executions
-from app.engine.workflow.state import Run
+from ..channel import callbacks
+from ..durations import format_duration
+from ..errors import AlreadyExists
+from ..jobs import PurgeRecords, enqueue
+from ..tokens import Token
+from ..transaction import Transaction
+from ..workflow import executions
+from ..workflow.state import Run
+from . import addressing, append, caps, errors, floors, log, ownership, producers
+from .addressing import Address
+from .calls import CloseRequest, CreateStreamResponse
+from .fields import Lifecycle
+from .producers import Author
+from .state import STANDALONE, Stream, StreamKey
 
 # How soon to look again at old records that a floor holds.
 RECHECK_PINNED = timedelta(seconds=2)

@@ -11,14 +11,14 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from pydantic_core import to_json
 
-from app.engine.channel import of_streams
-from app.engine.jobs import WakeReaders, enqueue
-from app.engine.shapes import encode
-from app.engine.stream import errors
-from app.engine.stream.fields import TopicFilter
-from app.engine.stream.records import CloseRecord, NewRecord, SupersededRecord
-from app.engine.stream.state import Stream
-from app.engine.transaction import Effect, Lookup, Transaction
+from ..channel import of_streams
+from ..jobs import WakeReaders, enqueue
+from ..shapes import encode
+from ..transaction import Effect, Lookup, Transaction
+from . import errors
+from .fields import TopicFilter
+from .records import CloseRecord, NewRecord, SupersededRecord
+from .state import Stream
 
 MARKS_PER_PAGE = 256
 

@@ -4,13 +4,13 @@ The close is a stream's last record. When an owner ends, its open streams close 
 transaction, and their close records point to the one stored outcome.
 """
 
-from app.engine.outcome import Outcome
-from app.engine.stream import addressing, errors, log
-from app.engine.stream.epochs import Producer
-from app.engine.stream.records import CloseRecord
-from app.engine.stream.state import STANDALONE, Close, Stream, StreamKey
-from app.engine.transaction import Transaction
-from app.engine.workflow.state import Execution, Run
+from ..outcome import Outcome
+from ..transaction import Transaction
+from ..workflow.state import Execution, Run
+from . import addressing, errors, log
+from .epochs import Producer
+from .records import CloseRecord
+from .state import STANDALONE, Close, Stream, StreamKey
 
 
 def _register(owner: Execution, stream: Stream) -> list[str]:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from app.engine.shapes import encode
-from app.engine.stream import addressing, errors, log, ownership
-from app.engine.stream.fields import StreamRange
-from app.engine.stream.log import RecordKind, Topics
-from app.engine.stream.records import CloseRecord
-from app.engine.stream.state import Stream
-from app.engine.transaction import Lookup, Transaction
-from app.engine.workflow import executions
+from ..shapes import encode
+from ..transaction import Lookup, Transaction
+from ..workflow import executions
+from . import addressing, errors, log, ownership
+from .fields import StreamRange
+from .log import RecordKind, Topics
+from .records import CloseRecord
+from .state import Stream
 
 
 class Encoded(NamedTuple):

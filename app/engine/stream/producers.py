@@ -4,13 +4,13 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from app.engine.stream import errors
-from app.engine.stream.calls import AppendRequest, LocalActivity
-from app.engine.stream.epochs import Epoch, Producer, TaskEpoch
-from app.engine.tokens import Token
-from app.engine.transaction import Transaction
-from app.engine.workflow import executions
-from app.engine.workflow.state import Activity, Execution, Run
+from ..tokens import Token
+from ..transaction import Transaction
+from ..workflow import executions
+from ..workflow.state import Activity, Execution, Run
+from . import errors
+from .calls import AppendRequest, LocalActivity
+from .epochs import Epoch, Producer, TaskEpoch
 
 RESERVED_PREFIXES = ("wf:", "act:", "sa:", "la:")
 MAX_CACHED_AUTHORS = 1024

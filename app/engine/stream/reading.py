@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from app.engine.shapes import MAX_COUNT, MAX_PAGE_BYTES, MAX_PAGE_ITEMS
-from app.engine.stream import addressing, pages
-from app.engine.stream.addressing import Address
-from app.engine.stream.fields import Start
-from app.engine.stream.log import Topics
-from app.engine.stream.pages import Encoded
-from app.engine.stream.state import Stream, StreamKey
-from app.engine.transaction import Transaction
+from ..shapes import MAX_COUNT, MAX_PAGE_BYTES, MAX_PAGE_ITEMS
+from ..transaction import Transaction
+from . import addressing, pages
+from .addressing import Address
+from .fields import Start
+from .log import Topics
+from .pages import Encoded
+from .state import Stream, StreamKey
 
 
 class Selection(NamedTuple):

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from app.engine.outcome import EndStatus
-from app.engine.shapes import Failure, Json, JsonObject, Name, Shape
+from ..outcome import EndStatus
+from ..shapes import Failure, Json, JsonObject, Name, Shape
 
 MAX_RECORDS_PER_APPEND = 1000
 

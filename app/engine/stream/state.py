@@ -6,12 +6,12 @@ from uuid import UUID
 
 from msgspec import field
 
-from app.engine.outcome import EndStatus
-from app.engine.stored import State
-from app.engine.stream.calls import StreamOwner
-from app.engine.stream.epochs import Producer
-from app.engine.stream.fields import Lifecycle, Owner, StreamRef
-from app.engine.transaction import Lockable, Lookup, Row, Search
+from ..outcome import EndStatus
+from ..stored import State
+from ..transaction import Lockable, Lookup, Row, Search
+from .calls import StreamOwner
+from .epochs import Producer
+from .fields import Lifecycle, Owner, StreamRef
 
 # The `chain` of a standalone stream's key, adopted or not.
 STANDALONE = ""

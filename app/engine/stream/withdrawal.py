@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
-from app.engine.stream import log, producers
-from app.engine.stream.epochs import Epoch, Supersession, TaskEpoch
-from app.engine.stream.records import SupersededCause, SupersededRecord, Withdrawn
-from app.engine.stream.state import Stream, StreamKey, Writer, WriterKey, WritersOfRun
-from app.engine.transaction import Transaction
-from app.engine.workflow.state import Activity, Execution, Run
+from ..transaction import Transaction
+from ..workflow.state import Activity, Execution, Run
+from . import log, producers
+from .epochs import Epoch, Supersession, TaskEpoch
+from .records import SupersededCause, SupersededRecord, Withdrawn
+from .state import Stream, StreamKey, Writer, WriterKey, WritersOfRun
 
 # From which offset a writer's records go, or None if they stay.
 Cut = Callable[[WriterKey, Writer], int | None]

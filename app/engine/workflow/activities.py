@@ -10,18 +10,18 @@ Every reply is fenced by attempt. Retries add no events.
 from datetime import datetime
 from typing import Any
 
-from app.engine.errors import WrongState
-from app.engine.outcome import Outcome
-from app.engine.shapes import Failure
-from app.engine.stream import ownership, withdrawal
-from app.engine.tokens import Token, task_not_found
-from app.engine.transaction import Transaction
-from app.engine.workflow import events, executions, history, queue, requests
-from app.engine.workflow.options import RetryPolicy, TimeoutType
-from app.engine.workflow.queue import Poller
-from app.engine.workflow.stash import stash, unstash, unstash_failure
-from app.engine.workflow.state import Activity, Execution, Run
-from app.engine.workflow.worker_calls import ActivityDetails, ActivityTask, FailActivityTask
+from ..errors import WrongState
+from ..outcome import Outcome
+from ..shapes import Failure
+from ..stream import ownership, withdrawal
+from ..tokens import Token, task_not_found
+from ..transaction import Transaction
+from . import events, executions, history, queue, requests
+from .options import RetryPolicy, TimeoutType
+from .queue import Poller
+from .stash import stash, unstash, unstash_failure
+from .state import Activity, Execution, Run
+from .worker_calls import ActivityDetails, ActivityTask, FailActivityTask
 
 DEFAULT_RETRY_POLICY = RetryPolicy()
 

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import partial
 
-from app.engine.jobs import Alarm, enqueue
-from app.engine.transaction import Transaction
-from app.engine.workflow import activities, chains, events, executions, history, stream_reads, tasks
-from app.engine.workflow.state import Execution, ExecutionKey, Run
+from ..jobs import Alarm, enqueue
+from ..transaction import Transaction
+from . import activities, chains, events, executions, history, stream_reads, tasks
+from .state import Execution, ExecutionKey, Run
 
 Deadline = tuple[datetime, Callable[[], object]]
 

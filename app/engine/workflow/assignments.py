@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from app.engine.shapes import Failure
-from app.engine.stream.fields import StreamRange
-from app.engine.tokens import Token
-from app.engine.transaction import Transaction
-from app.engine.workflow import activities, executions, queries, queue, tasks
-from app.engine.workflow.queries import QueryKey
-from app.engine.workflow.queue import WORKFLOW_TASK_SLOT, Poller, QueuedTask, TaskKey
-from app.engine.workflow.state import Execution, ExecutionKey, Run
-from app.engine.workflow.worker_calls import ActivityTask, Query, WorkflowTask
+from ..shapes import Failure
+from ..stream.fields import StreamRange
+from ..tokens import Token
+from ..transaction import Transaction
+from . import activities, executions, queries, queue, tasks
+from .queries import QueryKey
+from .queue import WORKFLOW_TASK_SLOT, Poller, QueuedTask, TaskKey
+from .state import Execution, ExecutionKey, Run
+from .worker_calls import ActivityTask, Query, WorkflowTask
 
 
 class ActivityAssignment(NamedTuple):

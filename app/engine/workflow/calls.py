@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from app.engine.durations import Wait
-from app.engine.outcome import Status
-from app.engine.shapes import (
+from ..durations import Wait
+from ..outcome import Status
+from ..shapes import (
     MAX_PAGE_ITEMS,
     Failure,
     Flag,
@@ -17,15 +17,15 @@ from app.engine.shapes import (
     Shape,
     Text,
 )
-from app.engine.stream.calls import StreamSlice
-from app.engine.workflow.events import Event
-from app.engine.workflow.options import (
+from ..stream.calls import StreamSlice
+from .events import Event
+from .options import (
     ActivityFields,
     IdConflictPolicy,
     IdReusePolicy,
     StartFields,
 )
-from app.engine.workflow.search_attributes import SearchAttributes
+from .search_attributes import SearchAttributes
 
 DEFAULT_ANSWER_WAIT = timedelta(seconds=10)
 

@@ -7,20 +7,20 @@ from copy import deepcopy
 from datetime import timedelta
 from typing import Any, Literal
 
-from app.engine.channel import subscribing
-from app.engine.jobs import StopChild, TellParent, enqueue
-from app.engine.outcome import Outcome, Status
-from app.engine.shapes import Failure
-from app.engine.stream import ownership, withdrawal
-from app.engine.transaction import Transaction
-from app.engine.workflow import activities, events, executions, history, queue, readers, updates
-from app.engine.workflow.commands import ContinueAsNewWorkflowExecution
-from app.engine.workflow.cron import next_fire_time
-from app.engine.workflow.events import Parent, WorkflowExecutionStarted
-from app.engine.workflow.options import RunOptions, StartFields
-from app.engine.workflow.search_attributes import merged
-from app.engine.workflow.stash import unstash
-from app.engine.workflow.state import Chain, Run
+from ..channel import subscribing
+from ..jobs import StopChild, TellParent, enqueue
+from ..outcome import Outcome, Status
+from ..shapes import Failure
+from ..stream import ownership, withdrawal
+from ..transaction import Transaction
+from . import activities, events, executions, history, queue, readers, updates
+from .commands import ContinueAsNewWorkflowExecution
+from .cron import next_fire_time
+from .events import Parent, WorkflowExecutionStarted
+from .options import RunOptions, StartFields
+from .search_attributes import merged
+from .stash import unstash
+from .state import Chain, Run
 
 _CHANGEABLE = ("workflow_type", "task_queue", "run_timeout", "task_timeout", "retry_policy")
 

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from app.engine.durations import Duration, PositiveDuration
-from app.engine.shapes import (
+from ..durations import Duration, PositiveDuration
+from ..shapes import (
     MAX_PAGE_ITEMS,
     BoundedFailure,
     Count,
@@ -18,8 +18,8 @@ from app.engine.shapes import (
     PositiveCount,
     Shape,
 )
-from app.engine.stream.calls import NewRecords
-from app.engine.stream.fields import (
+from ..stream.calls import NewRecords
+from ..stream.fields import (
     Closing,
     Lifecycle,
     ReadAddress,
@@ -28,14 +28,14 @@ from app.engine.stream.fields import (
     TopicFilter,
     at_most_one,
 )
-from app.engine.workflow.options import (
+from .options import (
     ActivityFields,
     ParentClosePolicy,
     RetryPolicy,
     StartFields,
     TaskTimeout,
 )
-from app.engine.workflow.search_attributes import SearchAttributes
+from .search_attributes import SearchAttributes
 
 
 class ScheduleActivityTask(ActivityFields):

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from app.engine.channel import inboxes, subscribing
-from app.engine.errors import Invalid, Refusal, TooLarge, WrongState
-from app.engine.jobs import Deliver, enqueue
-from app.engine.shapes import Failure
-from app.engine.tokens import Token
-from app.engine.transaction import Transaction
-from app.engine.validation import validate
-from app.engine.workflow import (
+from ..channel import inboxes, subscribing
+from ..errors import Invalid, Refusal, TooLarge, WrongState
+from ..jobs import Deliver, enqueue
+from ..shapes import Failure
+from ..tokens import Token
+from ..transaction import Transaction
+from ..validation import validate
+from . import (
     activities,
     chains,
     commands,
@@ -23,10 +23,10 @@ from app.engine.workflow import (
     tasks,
     updates,
 )
-from app.engine.workflow.commands import ClosingCommand, Command, StreamCommand
-from app.engine.workflow.history import EventT
-from app.engine.workflow.search_attributes import MAX_SEARCH_ATTRIBUTES
-from app.engine.workflow.state import MAX_PENDING, Run
+from .commands import ClosingCommand, Command, StreamCommand
+from .history import EventT
+from .search_attributes import MAX_SEARCH_ATTRIBUTES
+from .state import MAX_PENDING, Run
 
 MAX_COMMANDS_PER_TASK = 10_000
 _STREAM_COMMAND_TYPES = frozenset(kind.__name__ for kind in StreamCommand.__args__)

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from cronsim import CronSim, CronSimError
 from pydantic import AfterValidator, StringConstraints
 
-from app.engine.durations import parse_duration
+from ..durations import parse_duration
 
 _ZONE_PREFIX = "CRON_TZ="
 _EVERY_PREFIX = "@every "

@@ -3,19 +3,19 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from app.engine.channel import inboxes
-from app.engine.channel.calls import RunChannel
-from app.engine.durations import Duration
-from app.engine.outcome import Status
-from app.engine.shapes import Failure, Shape
-from app.engine.stream import ownership
-from app.engine.stream.fields import StreamRef
-from app.engine.stream.state import STANDALONE, owned_incarnation
-from app.engine.transaction import Transaction
-from app.engine.workflow.events import Parent
-from app.engine.workflow.options import ActivityTimeouts, ParentClosePolicy, RetryPolicy
-from app.engine.workflow.stash import unstash, unstash_failure
-from app.engine.workflow.state import Activity, Execution, Run, StandaloneActivity
+from ..channel import inboxes
+from ..channel.calls import RunChannel
+from ..durations import Duration
+from ..outcome import Status
+from ..shapes import Failure, Shape
+from ..stream import ownership
+from ..stream.fields import StreamRef
+from ..stream.state import STANDALONE, owned_incarnation
+from ..transaction import Transaction
+from .events import Parent
+from .options import ActivityTimeouts, ParentClosePolicy, RetryPolicy
+from .stash import unstash, unstash_failure
+from .state import Activity, Execution, Run, StandaloneActivity
 
 
 class ExecutionSummary(Shape):

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, TypeAdapter
 
-from app.engine.channel.notification import Notification
-from app.engine.durations import Duration
-from app.engine.outcome import EndStatus
-from app.engine.shapes import Failure, Shape
-from app.engine.stream.fields import (
+from ..channel.notification import Notification
+from ..durations import Duration
+from ..outcome import EndStatus
+from ..shapes import Failure, Shape
+from ..stream.fields import (
     Lifecycle,
     Owner,
     StreamCursor,
@@ -18,8 +18,8 @@ from app.engine.stream.fields import (
     StreamRef,
     TopicFilter,
 )
-from app.engine.workflow.commands import ReadFields
-from app.engine.workflow.options import (
+from .commands import ReadFields
+from .options import (
     ActivityFields,
     ParentClosePolicy,
     RunOptions,

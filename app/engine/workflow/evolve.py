@@ -7,15 +7,15 @@ It queues nothing and touches no other execution or stream.
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from app.engine.channel.state import Inbox, RunChannels
-from app.engine.stream.fields import StreamRef
-from app.engine.transaction import Transaction
-from app.engine.workflow import events
-from app.engine.workflow.commands import ReadFields
-from app.engine.workflow.options import ActivityFields, ActivityTimeouts
-from app.engine.workflow.search_attributes import merged
-from app.engine.workflow.stash import discard, stash
-from app.engine.workflow.state import Activity, Child, Cursor, Reading, Run, Task, Timer, Wake
+from ..channel.state import Inbox, RunChannels
+from ..stream.fields import StreamRef
+from ..transaction import Transaction
+from . import events
+from .commands import ReadFields
+from .options import ActivityFields, ActivityTimeouts
+from .search_attributes import merged
+from .stash import discard, stash
+from .state import Activity, Child, Cursor, Reading, Run, Task, Timer, Wake
 
 Step = Callable[[Transaction, Run, Any], None]
 StepT = TypeVar("StepT", bound=Step)

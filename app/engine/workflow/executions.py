@@ -1,13 +1,13 @@
 """Finding a run, and keeping its entry in the lists up to date."""
 
-from app.engine.errors import NotFound, WrongState
-from app.engine.jobs import dequeue
-from app.engine.outcome import Outcome, Status
-from app.engine.tokens import Token
-from app.engine.transaction import Transaction
-from app.engine.workflow.calls import Result
-from app.engine.workflow.stash import unstash
-from app.engine.workflow.state import (
+from ..errors import NotFound, WrongState
+from ..jobs import dequeue
+from ..outcome import Outcome, Status
+from ..tokens import Token
+from ..transaction import Transaction
+from .calls import Result
+from .stash import unstash
+from .state import (
     Activity,
     Execution,
     ExecutionKey,

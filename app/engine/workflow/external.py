@@ -7,15 +7,15 @@ commit together.
 from collections.abc import Sequence
 from typing import Any
 
-from app.engine.errors import Refusal, Unavailable
-from app.engine.jobs import StopChild
-from app.engine.outcome import EndStatus
-from app.engine.shapes import Failure
-from app.engine.transaction import Transaction
-from app.engine.workflow import chains, events, executions, history, messages, starting
-from app.engine.workflow.executions import as_run, workflow_key
-from app.engine.workflow.requests import Once, request_key
-from app.engine.workflow.state import Run, RunKey
+from ..errors import Refusal, Unavailable
+from ..jobs import StopChild
+from ..outcome import EndStatus
+from ..shapes import Failure
+from ..transaction import Transaction
+from . import chains, events, executions, history, messages, starting
+from .executions import as_run, workflow_key
+from .requests import Once, request_key
+from .state import Run, RunKey
 
 Outgoing = (
     events.StartChildWorkflowExecutionInitiated

@@ -2,11 +2,11 @@
 
 from typing import TypeVar
 
-from app.engine.shapes import encode
-from app.engine.transaction import Effect, Lookup, Transaction
-from app.engine.workflow.events import BaseEvent, Event, decode_event
-from app.engine.workflow.evolve import evolve
-from app.engine.workflow.state import Run
+from ..shapes import encode
+from ..transaction import Effect, Lookup, Transaction
+from .events import BaseEvent, Event, decode_event
+from .evolve import evolve
+from .state import Run
 
 EventT = TypeVar("EventT", bound=BaseEvent)
 

@@ -3,14 +3,14 @@
 from datetime import timedelta
 from typing import Any
 
-from app.engine.errors import Exhausted, Unavailable
-from app.engine.outcome import Outcome
-from app.engine.transaction import Transaction
-from app.engine.workflow import activities, chains, events, executions, history, updates
-from app.engine.workflow.calls import SignalRequest, StopRequest, UpdateRequest, UpdateResponse
-from app.engine.workflow.executions import as_run
-from app.engine.workflow.requests import Once
-from app.engine.workflow.state import MAX_PENDING, Execution, ExecutionKey, Run
+from ..errors import Exhausted, Unavailable
+from ..outcome import Outcome
+from ..transaction import Transaction
+from . import activities, chains, events, executions, history, updates
+from .calls import SignalRequest, StopRequest, UpdateRequest, UpdateResponse
+from .executions import as_run
+from .requests import Once
+from .state import MAX_PENDING, Execution, ExecutionKey, Run
 
 RETRY_WHILE_CLOSING = timedelta(seconds=1)
 

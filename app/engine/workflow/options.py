@@ -5,10 +5,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from app.engine.durations import MAX_DURATION, Duration, PositiveDuration
-from app.engine.shapes import Count, Failure, Id, JsonObject, Payload, Shape
-from app.engine.workflow.cron import CronSchedule
-from app.engine.workflow.search_attributes import SearchAttributes
+from ..durations import MAX_DURATION, Duration, PositiveDuration
+from ..shapes import Count, Failure, Id, JsonObject, Payload, Shape
+from .cron import CronSchedule
+from .search_attributes import SearchAttributes
 
 DEFAULT_TASK_TIMEOUT = timedelta(seconds=10)
 MAX_TASK_DURATION = timedelta(minutes=30)

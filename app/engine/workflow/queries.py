@@ -3,17 +3,17 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from app.engine.channel import inboxes
-from app.engine.durations import MAX_WAIT
-from app.engine.errors import WrongState
-from app.engine.stored import State
-from app.engine.tokens import Token, task_not_found
-from app.engine.transaction import Lockable, Transaction
-from app.engine.workflow import executions, queue
-from app.engine.workflow.calls import QueryResponse
-from app.engine.workflow.executions import as_run
-from app.engine.workflow.state import ExecutionKey, Run
-from app.engine.workflow.worker_calls import Query
+from ..channel import inboxes
+from ..durations import MAX_WAIT
+from ..errors import WrongState
+from ..stored import State
+from ..tokens import Token, task_not_found
+from ..transaction import Lockable, Transaction
+from . import executions, queue
+from .calls import QueryResponse
+from .executions import as_run
+from .state import ExecutionKey, Run
+from .worker_calls import Query
 
 SLOT_PREFIX = "query:"
 

@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from app.engine.jobs import ExecutionKind
-from app.engine.stored import State
-from app.engine.transaction import Row, Transaction
-from app.engine.workflow.state import Execution
+from ..jobs import ExecutionKind
+from ..stored import State
+from ..transaction import Row, Transaction
+from .state import Execution
 
 QueueKind = Literal["workflow", "activity"]
 

@@ -6,22 +6,22 @@ job that has every reader look again, and a run takes its floor under the stream
 
 from collections.abc import Iterator
 
-from app.engine.errors import Invalid
-from app.engine.shapes import MAX_PAGE_ITEMS, MIB
-from app.engine.stream import addressing, caps, errors, floors, log, ownership
-from app.engine.stream.fields import (
+from ..errors import Invalid
+from ..shapes import MAX_PAGE_ITEMS, MIB
+from ..stream import addressing, caps, errors, floors, log, ownership
+from ..stream.fields import (
     DEFAULT_STREAM_NAME,
     Start,
     StreamCursor,
     StreamRange,
     StreamRef,
 )
-from app.engine.stream.log import Topics
-from app.engine.stream.state import STANDALONE, ConsumerKey, Stream, StreamKey, key_of
-from app.engine.transaction import Transaction
-from app.engine.workflow import events, history
-from app.engine.workflow.commands import CarriedCursor
-from app.engine.workflow.state import Cursor, Reading, Run
+from ..stream.log import Topics
+from ..stream.state import STANDALONE, ConsumerKey, Stream, StreamKey, key_of
+from ..transaction import Transaction
+from . import events, history
+from .commands import CarriedCursor
+from .state import Cursor, Reading, Run
 
 SUGGEST_AFTER_CONSUMED_BYTES = 32 * MIB
 # Closing a run locks every stream that it has a floor on.

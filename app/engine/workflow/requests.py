@@ -4,14 +4,14 @@ import hashlib
 import json
 from typing import Any, Literal
 
-from app.engine.errors import AlreadyExists
-from app.engine.shapes import Failure, Shape
-from app.engine.stored import State
-from app.engine.tokens import Token, task_not_found
-from app.engine.transaction import Row, Transaction
-from app.engine.workflow import executions
-from app.engine.workflow.calls import UpdateStage
-from app.engine.workflow.state import Execution, ExecutionKey
+from ..errors import AlreadyExists
+from ..shapes import Failure, Shape
+from ..stored import State
+from ..tokens import Token, task_not_found
+from ..transaction import Row, Transaction
+from . import executions
+from .calls import UpdateStage
+from .state import Execution, ExecutionKey
 
 Scope = Literal["start", "signal", "update", "cancel", "terminate", "reset", "command"]
 

@@ -7,15 +7,15 @@ withdrawn, and the streams that it closed are open again.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from app.engine.channel import subscribing
-from app.engine.errors import Exhausted, Gone, Invalid, WrongState
-from app.engine.jobs import Deliver, enqueue
-from app.engine.shapes import Failure
-from app.engine.stream import addressing, log, ownership, producers, withdrawal
-from app.engine.stream.fields import StreamRange
-from app.engine.stream.state import ClosedStreamsOf, Stream, Writer, WriterKey
-from app.engine.transaction import Transaction
-from app.engine.workflow import (
+from ..channel import subscribing
+from ..errors import Exhausted, Gone, Invalid, WrongState
+from ..jobs import Deliver, enqueue
+from ..shapes import Failure
+from ..stream import addressing, log, ownership, producers, withdrawal
+from ..stream.fields import StreamRange
+from ..stream.state import ClosedStreamsOf, Stream, Writer, WriterKey
+from ..transaction import Transaction
+from . import (
     activities,
     chains,
     events,
@@ -26,10 +26,10 @@ from app.engine.workflow import (
     stream_reads,
     tasks,
 )
-from app.engine.workflow.calls import ResetRequest
-from app.engine.workflow.events import Event
-from app.engine.workflow.executions import as_run
-from app.engine.workflow.state import ExecutionKey, LaterRuns, Run, RunKey
+from .calls import ResetRequest
+from .events import Event
+from .executions import as_run
+from .state import ExecutionKey, LaterRuns, Run, RunKey
 
 MAX_ABANDONED_RUNS = 1000
 # Abandoned runs that took signals are read into memory: at most this many full histories' worth.

@@ -2,12 +2,12 @@
 
 from datetime import UTC, datetime
 
-from app.engine.jobs import PurgeRun, enqueue
-from app.engine.stream import lifecycle
-from app.engine.stream.state import ClosedStreamsOf
-from app.engine.transaction import Transaction
-from app.engine.workflow import executions, external, messages
-from app.engine.workflow.state import Execution, ExecutionKey, Run, RunKey
+from ..jobs import PurgeRun, enqueue
+from ..stream import lifecycle
+from ..stream.state import ClosedStreamsOf
+from ..transaction import Transaction
+from . import executions, external, messages
+from .state import Execution, ExecutionKey, Run, RunKey
 
 STREAMS_PER_STEP = 500
 _ALWAYS = datetime(1970, 1, 1, tzinfo=UTC)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator
 
-from app.engine.shapes import KIB, within_payload_limit
+from ..shapes import KIB, within_payload_limit
 
 MAX_SEARCH_ATTRIBUTES = 100
 MAX_ATTRIBUTE_CHARACTERS = 2 * KIB

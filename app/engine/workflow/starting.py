@@ -1,20 +1,20 @@
 """Starting workflows and standalone activities. An id has at most one open run."""
 
-from app.engine.errors import AlreadyExists
-from app.engine.transaction import Transaction
-from app.engine.workflow import activities, chains, executions, messages
-from app.engine.workflow.calls import (
+from ..errors import AlreadyExists
+from ..transaction import Transaction
+from . import activities, chains, executions, messages
+from .calls import (
     SignalWithStartRequest,
     StartActivityRequest,
     StartRequest,
     StartResponse,
 )
-from app.engine.workflow.evolve import new_activity
-from app.engine.workflow.executions import as_run
-from app.engine.workflow.options import IdConflictPolicy, IdReusePolicy
-from app.engine.workflow.requests import Once, Request
-from app.engine.workflow.search_attributes import merged
-from app.engine.workflow.state import Execution, ExecutionKey, StandaloneActivity
+from .evolve import new_activity
+from .executions import as_run
+from .options import IdConflictPolicy, IdReusePolicy
+from .requests import Once, Request
+from .search_attributes import merged
+from .state import Execution, ExecutionKey, StandaloneActivity
 
 
 def claim_id(

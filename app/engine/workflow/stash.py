@@ -4,9 +4,9 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from app.engine.shapes import Failure
-from app.engine.stored import State
-from app.engine.transaction import Row, Transaction
+from ..shapes import Failure
+from ..stored import State
+from ..transaction import Row, Transaction
 
 MAX_INLINE_BYTES = 512
 

@@ -8,21 +8,21 @@ from typing import Any, ClassVar, Literal
 
 from msgspec import field
 
-from app.engine.channel.state import RunChannels
-from app.engine.jobs import ExecutionKind
-from app.engine.outcome import Outcome, Status
-from app.engine.stored import State
-from app.engine.stream.fields import Owner, StreamRange, StreamRef
-from app.engine.transaction import Lockable, Lookup, Row, Transaction
-from app.engine.workflow.commands import ReadFields
-from app.engine.workflow.events import Parent
-from app.engine.workflow.options import (
+from ..channel.state import RunChannels
+from ..jobs import ExecutionKind
+from ..outcome import Outcome, Status
+from ..stored import State
+from ..stream.fields import Owner, StreamRange, StreamRef
+from ..transaction import Lockable, Lookup, Row, Transaction
+from .commands import ReadFields
+from .events import Parent
+from .options import (
     ActivityTimeouts,
     ParentClosePolicy,
     RetryPolicy,
     RunOptions,
 )
-from app.engine.workflow.stash import Stashed
+from .stash import Stashed
 
 # Of each of activities, timers, children, outgoing signals and updates.
 MAX_PENDING = 2000

@@ -6,17 +6,17 @@ WorkflowStreamCommandFailed in place of its event.
 
 from collections.abc import Iterable
 
-from app.engine.errors import Refusal
-from app.engine.stream import addressing, append, caps, errors, lifecycle, log, ownership, producers
-from app.engine.stream.addressing import Address
-from app.engine.stream.fields import Lifecycle
-from app.engine.stream.log import Content
-from app.engine.stream.state import STANDALONE, Stream, StreamKey
-from app.engine.transaction import Transaction
-from app.engine.workflow import commands, events, history, readers, stream_reads
-from app.engine.workflow.commands import StreamCommand
-from app.engine.workflow.state import Run
-from app.engine.workflow.stream_reads import address_of
+from ..errors import Refusal
+from ..stream import addressing, append, caps, errors, lifecycle, log, ownership, producers
+from ..stream.addressing import Address
+from ..stream.fields import Lifecycle
+from ..stream.log import Content
+from ..stream.state import STANDALONE, Stream, StreamKey
+from ..transaction import Transaction
+from . import commands, events, history, readers, stream_reads
+from .commands import StreamCommand
+from .state import Run
+from .stream_reads import address_of
 
 
 def require_streams(tx: Transaction, run: Run, stream_commands: Iterable[StreamCommand]) -> None:

@@ -2,11 +2,11 @@
 
 from datetime import timedelta
 
-from app.engine.errors import NotFound, Refusal
-from app.engine.shapes import MAX_PAGE_ITEMS
-from app.engine.stream import addressing, errors, log
-from app.engine.stream.addressing import Address
-from app.engine.stream.fields import (
+from ..errors import NotFound, Refusal
+from ..shapes import MAX_PAGE_ITEMS
+from ..stream import addressing, errors, log
+from ..stream.addressing import Address
+from ..stream.fields import (
     DEFAULT_STREAM_NAME,
     ReadAddress,
     Start,
@@ -14,13 +14,13 @@ from app.engine.stream.fields import (
     StreamRange,
     TopicFilter,
 )
-from app.engine.stream.log import Topics
-from app.engine.stream.state import Stream
-from app.engine.transaction import Transaction
-from app.engine.workflow import events, executions, history, readers
-from app.engine.workflow.commands import ReadFields
-from app.engine.workflow.evolve import hold
-from app.engine.workflow.state import Run, Wake
+from ..stream.log import Topics
+from ..stream.state import Stream
+from ..transaction import Transaction
+from . import events, executions, history, readers
+from .commands import ReadFields
+from .evolve import hold
+from .state import Run, Wake
 
 # A stream that does not exist has no row to wait on, so a wake looks for it now and then.
 SHORTEST_LOOK_INTERVAL = timedelta(milliseconds=250)

@@ -1,20 +1,20 @@
 """A run's reading, as clients, operators and the wake-up job reach it from outside."""
 
-from app.engine.stream import addressing, floors
-from app.engine.stream.addressing import Address
-from app.engine.stream.calls import (
+from ..stream import addressing, floors
+from ..stream.addressing import Address
+from ..stream.calls import (
     AdvanceConsumerResponse,
     RegisterConsumerRequest,
     RegisterConsumerResponse,
     SubscribeRequest,
 )
-from app.engine.stream.log import Topics
-from app.engine.stream.state import ConsumerKey
-from app.engine.transaction import Transaction
-from app.engine.workflow import executions, readers, stream_reads
-from app.engine.workflow.evolve import hold
-from app.engine.workflow.executions import as_run
-from app.engine.workflow.state import ExecutionKey
+from ..stream.log import Topics
+from ..stream.state import ConsumerKey
+from ..transaction import Transaction
+from . import executions, readers, stream_reads
+from .evolve import hold
+from .executions import as_run
+from .state import ExecutionKey
 
 
 def subscribe(

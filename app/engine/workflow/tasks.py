@@ -9,17 +9,17 @@ Events that land while a task is started belong to the next one.
 
 from datetime import timedelta
 
-from app.engine.channel import inboxes
-from app.engine.shapes import Failure
-from app.engine.stream import withdrawal
-from app.engine.tokens import Token, task_not_found
-from app.engine.transaction import Transaction
-from app.engine.workflow import events, executions, history, queue, readers, requests, stream_reads
-from app.engine.workflow.options import MAX_TASK_DURATION
-from app.engine.workflow.queue import WORKFLOW_TASK_SLOT, Poller
-from app.engine.workflow.stash import stash
-from app.engine.workflow.state import Run
-from app.engine.workflow.worker_calls import FailWorkflowTask
+from ..channel import inboxes
+from ..shapes import Failure
+from ..stream import withdrawal
+from ..tokens import Token, task_not_found
+from ..transaction import Transaction
+from . import events, executions, history, queue, readers, requests, stream_reads
+from .options import MAX_TASK_DURATION
+from .queue import WORKFLOW_TASK_SLOT, Poller
+from .stash import stash
+from .state import Run
+from .worker_calls import FailWorkflowTask
 
 FIRST_BACKOFF = timedelta(seconds=1)
 LONGEST_BACKOFF = timedelta(minutes=5)

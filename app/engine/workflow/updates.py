@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from app.engine.errors import NotFound
-from app.engine.shapes import Failure
-from app.engine.transaction import Transaction
-from app.engine.workflow import executions
-from app.engine.workflow.calls import UpdateResponse, UpdateStage
-from app.engine.workflow.requests import Request, RequestKey, request_key
-from app.engine.workflow.state import ExecutionKey, Run
+from ..errors import NotFound
+from ..shapes import Failure
+from ..transaction import Transaction
+from . import executions
+from .calls import UpdateResponse, UpdateStage
+from .requests import Request, RequestKey, request_key
+from .state import ExecutionKey, Run
 
 UNANSWERED = Failure(message="The run closed before it answered.", type="UpdateUnanswered")
 

@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, SkipValidation
 
-from app.engine.durations import Duration, Wait
-from app.engine.shapes import BoundedFailure, Flag, Id, Payload, PositiveCount, Shape, Text
-from app.engine.stream.calls import StreamSlice
-from app.engine.workflow.commands import Command
-from app.engine.workflow.events import Event
-from app.engine.workflow.options import ActivityTimeouts
+from ..durations import Duration, Wait
+from ..shapes import BoundedFailure, Flag, Id, Payload, PositiveCount, Shape, Text
+from ..stream.calls import StreamSlice
+from .commands import Command
+from .events import Event
+from .options import ActivityTimeouts
 
 MAX_REPLIES_PER_BATCH = 200
 

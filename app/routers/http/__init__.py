@@ -42,8 +42,10 @@ A route module exports `routes` and is listed in `app.routers.application`::
   or else is made from the required fields. Run `scripts/openapi` after changing a route.
 """
 
-from app.routers.http.call import Call
-from app.routers.http.paths import (
+from ...services.access import Access
+from ...services.quotas import Quota
+from .call import Call
+from .paths import (
     ACTIVITY,
     NAMESPACE,
     NAMESPACES,
@@ -52,10 +54,8 @@ from app.routers.http.paths import (
     Source,
     parse_source,
 )
-from app.routers.http.routes import Routes
-from app.routers.http.sse import EventStream, frame, position_frame
-from app.services.access import Access
-from app.services.quotas import Quota
+from .routes import Routes
+from .sse import EventStream, frame, position_frame
 
 __all__ = [
     "ACTIVITY",

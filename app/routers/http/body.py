@@ -5,9 +5,9 @@ import json
 
 from starlette.types import Receive
 
-from app.engine.errors import Invalid, TooLarge
-from app.engine.shapes import MIB
-from app.routers.http.call import Call
+from ...engine.errors import Invalid, TooLarge
+from ...engine.shapes import MIB
+from .call import Call
 
 MAX_BODY_BYTES = 4 * MIB
 BODY_TIMEOUT_SECONDS = 120

@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Awaitable
 from typing import TYPE_CHECKING
 
-from app.engine.namespace import Namespace
-from app.engine.transaction import Need, Operation, T
-from app.routers.http.protocol import Connection
-from app.services.access import Principal
+from ...engine.namespace import Namespace
+from ...engine.transaction import Need, Operation, T
+from ...services.access import Principal
+from .protocol import Connection
 
 if TYPE_CHECKING:
-    from app.services.node import Node
+    from ...services.node import Node
 
 
 class Call:

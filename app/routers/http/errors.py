@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from app.engine import errors
-from app.engine.errors import Refusal
-from app.engine.shapes import Shape
+from ...engine import errors
+from ...engine.errors import Refusal
+from ...engine.shapes import Shape
 
 Headers = list[tuple[bytes, bytes]]
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from starlette.types import Scope, Send
 
-from app.engine.errors import Exhausted, Unavailable
-from app.routers.http.call import Call
-from app.routers.http.errors import Problem
-from app.routers.http.sse import STALL_INTERVALS
+from ...engine.errors import Exhausted, Unavailable
+from .call import Call
+from .errors import Problem
+from .sse import STALL_INTERVALS
 
 _FORWARDED = "tailrace-forwarded"
 _PASSING: dict[int, type[Exhausted | Unavailable]] = {429: Exhausted, 503: Unavailable}

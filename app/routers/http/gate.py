@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 from starlette.types import Receive, Scope, Send
 
-from app.engine.errors import (
+from ...engine.errors import (
     Invalid,
     PermissionDenied,
     Refusal,
@@ -18,22 +18,22 @@ from app.engine.errors import (
     TooLarge,
     Unauthenticated,
 )
-from app.engine.shapes import encode
-from app.routers.http.body import read_body
-from app.routers.http.call import Call
-from app.routers.http.errors import Internal, is_passing, status_of
-from app.routers.http.forwarding import forward, was_forwarded
-from app.routers.http.paths import Source, parse_source, unquote
-from app.routers.http.protocol import connection_of
-from app.routers.http.query import Parameters, split_query, take
-from app.routers.http.replies import send_json, send_refusal
-from app.routers.http.routes import Route
-from app.routers.http.sse import EventStream, send_passing_problem
-from app.routers.http.table import RouteTable
-from app.services import metrics
-from app.services.access import is_read_token
-from app.services.node import Node
-from app.services.quotas import Quota
+from ...engine.shapes import encode
+from ...services import metrics
+from ...services.access import is_read_token
+from ...services.node import Node
+from ...services.quotas import Quota
+from .body import read_body
+from .call import Call
+from .errors import Internal, is_passing, status_of
+from .forwarding import forward, was_forwarded
+from .paths import Source, parse_source, unquote
+from .protocol import connection_of
+from .query import Parameters, split_query, take
+from .replies import send_json, send_refusal
+from .routes import Route
+from .sse import EventStream, send_passing_problem
+from .table import RouteTable
 
 logger = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ import logging
 from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
 
-from app.engine.errors import Refusal
-from app.routers.http.errors import Internal, Problem, problem_of, status_of
+from ...engine.errors import Refusal
+from .errors import Internal, Problem, problem_of, status_of
 
 logger = logging.getLogger(__name__)
 

@@ -3,12 +3,12 @@
 import inspect
 from collections.abc import Iterator, Sequence
 
-from app.engine.shapes import Name
-from app.routers.http.errors import Problem
-from app.routers.http.examples import PROBLEMS, example_of
-from app.routers.http.routes import Route
-from app.routers.http.schemas import Schema, Schemas
-from app.services.access import Access
+from ...engine.shapes import Name
+from ...services.access import Access
+from .errors import Problem
+from .examples import PROBLEMS, example_of
+from .routes import Route
+from .schemas import Schema, Schemas
 
 DESCRIPTION = """\
 Durable workflows and streams over HTTP/JSON and server-sent events.

@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 
 from starlette.types import Message, Send
 
-from app.config import Config, is_loopback
-from app.engine.errors import PermissionDenied
-from app.routers.http.errors import Headers
+from ...config import Config, is_loopback
+from ...engine.errors import PermissionDenied
+from .errors import Headers
 
 PREFLIGHT_CACHE_SECONDS = 7200
 REMEMBERED_HOSTS = 64

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
-from app.engine.errors import Invalid
-from app.engine.shapes import Id, Name
-from app.engine.validation import validate
+from ...engine.errors import Invalid
+from ...engine.shapes import Id, Name
+from ...engine.validation import validate
 
 API_PREFIX = "/api/"
 NAMESPACES = "/api/v1/namespaces"

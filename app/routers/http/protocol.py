@@ -16,9 +16,9 @@ from uvicorn.protocols.http.httptools_impl import (
     RequestResponseCycle,
 )
 
-from app.engine.errors import Invalid, Refusal, TooLarge
-from app.engine.shapes import KIB
-from app.routers.http.errors import encode_problem, status_of
+from ...engine.errors import Invalid, Refusal, TooLarge
+from ...engine.shapes import KIB
+from .errors import encode_problem, status_of
 
 # The URL parser keeps its offsets in 16 bits.
 MAX_URL_BYTES = 64 * KIB - 1

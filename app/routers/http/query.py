@@ -6,9 +6,9 @@ from typing import get_origin
 from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
-from app.engine.errors import Invalid
-from app.engine.validation import alternatives, item_types
-from app.routers.http.paths import unquote
+from ...engine.errors import Invalid
+from ...engine.validation import alternatives, item_types
+from .paths import unquote
 
 MAX_PARAMETERS = 1000
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from starlette.types import Send
 
-from app.engine.errors import Refusal
-from app.routers.http.errors import encode_problem, headers_of, status_of
+from ...engine.errors import Refusal
+from .errors import encode_problem, headers_of, status_of
 
 _JSON = (b"content-type", b"application/json")
 

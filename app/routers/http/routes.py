@@ -8,14 +8,14 @@ from typing import Any, TypeVar, get_type_hints
 
 from pydantic import BaseModel
 
-from app.engine.shapes import Empty
-from app.engine.validation import validate, validate_json
-from app.routers.http.body import as_utf8
-from app.routers.http.paths import API_PREFIX
-from app.routers.http.query import Parameters, QueryReader
-from app.routers.http.sse import EventStream
-from app.services.access import Access
-from app.services.quotas import Quota
+from ...engine.shapes import Empty
+from ...engine.validation import validate, validate_json
+from ...services.access import Access
+from ...services.quotas import Quota
+from .body import as_utf8
+from .paths import API_PREFIX
+from .query import Parameters, QueryReader
+from .sse import EventStream
 
 Handler = Callable[..., Awaitable[BaseModel | bytes | EventStream]]
 HandlerT = TypeVar("HandlerT", bound=Handler)

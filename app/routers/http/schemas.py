@@ -8,10 +8,10 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import core_schema
 
-from app.engine.durations import Duration, format_duration
-from app.engine.stream.records import Record
-from app.engine.workflow.commands import Command
-from app.engine.workflow.events import Event
+from ...engine.durations import Duration, format_duration
+from ...engine.stream.records import Record
+from ...engine.workflow.commands import Command
+from ...engine.workflow.events import Event
 
 Schema = dict[str, Any]
 

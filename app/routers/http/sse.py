@@ -16,11 +16,11 @@ from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from sse_starlette.event import ServerSentEvent
 from starlette.types import Send
 
-from app.engine.errors import Refusal, Unavailable
-from app.routers.http.call import Call
-from app.routers.http.errors import Internal, encode_problem, is_passing, retry_seconds
-from app.routers.http.replies import send_no_content
-from app.services.access import token_expired
+from ...engine.errors import Refusal, Unavailable
+from ...services.access import token_expired
+from .call import Call
+from .errors import Internal, encode_problem, is_passing, retry_seconds
+from .replies import send_no_content
 
 logger = logging.getLogger(__name__)
 

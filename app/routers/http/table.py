@@ -6,8 +6,8 @@ The path is split before it is unquoted, so `a%2Fb` is one id and can never reac
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from app.routers.http.errors import WrongMethod, no_such_route
-from app.routers.http.routes import Route, RouteError
+from .errors import WrongMethod, no_such_route
+from .routes import Route, RouteError
 
 
 @dataclass(slots=True)

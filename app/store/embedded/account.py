@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from app.engine.errors import WrongState
+from ...engine.errors import WrongState
 
 
 @dataclass(frozen=True)

@@ -16,11 +16,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlencode
 
-from app.engine.errors import WrongState
-from app.store.embedded import pid_file
-from app.store.embedded.account import Account
-from app.store.embedded.pid_file import PidFile
-from app.store.embedded.programs import find_programs
+from ...engine.errors import WrongState
+from . import pid_file
+from .account import Account
+from .pid_file import PidFile
+from .programs import find_programs
 
 USER = "tailrace"
 SOCKET_FOLDER_PREFIX = "tailrace-db-"

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from app.engine.errors import Refusal, WrongState
-from app.store.embedded.cluster import Cluster, socket_url, try_lock
-from app.store.embedded.pid_file import PidFile
+from ...engine.errors import Refusal, WrongState
+from .cluster import Cluster, socket_url, try_lock
+from .pid_file import PidFile
 
 logger = logging.getLogger(__name__)
 

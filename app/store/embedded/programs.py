@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from app.engine.errors import WrongState
-from app.store.migrations import OLDEST_POSTGRES
+from ...engine.errors import WrongState
+from ..migrations import OLDEST_POSTGRES
 
 # Where Debian, Red Hat, Homebrew and Postgres.app put them, off the PATH.
 _USUAL_FOLDERS = (
