@@ -1,7 +1,8 @@
 """The building blocks of everything that crosses the wire."""
 
 import re
-from typing import Annotated, Any
+from operator import not_
+from typing import Annotated, Any, TypeVar
 
 from msgspec import DecodeError, Struct, json, structs
 from pydantic import (
@@ -16,6 +17,8 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel
 from pydantic_core import PydanticCustomError, PydanticSerializationError, to_json
+
+from .durations import PositiveDuration
 
 KIB = 1024
 MIB = 1024 * KIB
@@ -147,6 +150,10 @@ Id = Annotated[str, StringConstraints(min_length=1), _identifier(MAX_ID_BYTES)]
 Name = Annotated[str, StringConstraints(min_length=1), _identifier(MAX_NAME_BYTES)]
 Text = Annotated[str, StringConstraints(max_length=64 * KIB)]
 
+_ValueT = TypeVar("_ValueT")
+# A field that is left out of the JSON while it is null, false or empty.
+Sparse = Annotated[_ValueT, Field(exclude_if=not_)]
+
 Flag = StrictBool
 Count = Annotated[int, Field(strict=True, ge=0, le=MAX_COUNT)]
 PositiveCount = Annotated[int, Field(strict=True, ge=1, le=MAX_COUNT)]
@@ -165,6 +172,8 @@ class Failure(Shape):
     non_retryable: Flag = False
     stack_trace: str | None = None
     cause: "Failure | None" = None
+    next_retry_delay: Sparse[PositiveDuration | None] = None
+    """Wait this long before the next attempt, in place of the retry policy's interval."""
 
 
 BoundedFailure = Annotated[Failure, AfterValidator(within_payload_limit)]

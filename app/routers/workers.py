@@ -124,7 +124,7 @@ def _complete(
         token = _token(call, "activity", body)
         return _reply(call, token, partial(activities.complete, token=token, result=body.result))
     token, parsed = _token(call, "workflow", body), completion.parse(body.commands)
-    return _reply(call, token, partial(completion.complete, token=token, parsed=parsed))
+    return _reply(call, token, partial(completion.complete, token=token, parsed=parsed, reply=body))
 
 
 @routes.post(

@@ -18,6 +18,8 @@ from ..engine.workflow.calls import (
     StopRequest,
     UpdateRequest,
     UpdateResponse,
+    UpdateWithStartRequest,
+    UpdateWithStartResponse,
     WaitForRun,
 )
 from ..engine.workflow.describe import WorkflowDescription, describe_workflow
@@ -119,7 +121,7 @@ async def query_workflow(
     works on closed runs. With no worker it is a 503.
     """
     node, key = call.node, key_of(call, workflow_id)
-    question = Query(name=name, input=body.input)
+    question = Query(name=name, **body.passed())
     return await queries.ask(
         node.committer,
         node.watches,
@@ -151,6 +153,29 @@ async def update(
         return answer
     look = partial(updates.look_up, key=key, update_id=body.update_id)
     return await shared.wait_for(call, key, look, _is_answered, body.wait)
+
+
+@routes.post(
+    f"{WORKFLOW}/update-with-start/{{name}}",
+    "UpdateWithStartWorkflowExecution",
+    Access.WRITE,
+    Quota.WRITE,
+)
+async def update_with_start(
+    call: Call, workflow_id: Id, name: Id, body: UpdateWithStartRequest
+) -> UpdateWithStartResponse:
+    """Send an update, starting the workflow first if it is not running, and wait for its answer.
+
+    The start and the update are stored together or not at all.
+    """
+    key, body.update_id = key_of(call, workflow_id), body.update_id or body.request_id or fresh_id()
+    operation = partial(starting.update_with_start, key=key, name=name, request=body)
+    sent = await call.commit(operation, key, request_key(key, "update", body.update_id))
+    if _is_answered(sent) or not body.wait:
+        return sent
+    look = partial(updates.look_up, key=key, update_id=body.update_id)
+    answer = await shared.wait_for(call, key, look, _is_answered, body.wait)
+    return sent.model_copy(update=dict(answer))
 
 
 @routes.get(

@@ -107,6 +107,8 @@ def _workflow_task(run: Run, token: Token, query: Query | None, *, suggested: bo
         attempt=token.attempt,
         task_timeout=run.options.task_timeout,
         previous_started_event_id=run.completed_started_id,
+        previous_started_time=run.completed_started_time,
+        history_bytes=run.history_bytes,
         started_event_id=token.event_id,
         continue_as_new_suggested=suggested,
         query=query,

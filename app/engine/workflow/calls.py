@@ -18,6 +18,7 @@ from ..shapes import (
     Text,
 )
 from ..stream.calls import StreamSlice
+from .arguments import Args, Arguments, Headers
 from .events import Event
 from .options import (
     ActivityFields,
@@ -53,6 +54,18 @@ class StartRequest(StartPolicies, StartFields):
 class SignalWithStartRequest(StartRequest):
     id_conflict_policy: Literal["use_existing", "terminate_existing"] = "use_existing"
     signal_input: Payload = None
+    signal_args: Args = None
+    signal_headers: Headers = None
+
+
+class UpdateWithStartRequest(StartRequest):
+    id_conflict_policy: IdConflictPolicy = "use_existing"
+    wait: Wait = DEFAULT_ANSWER_WAIT
+    """How long to wait for the update's answer."""
+    update_id: Id | None = None
+    update_input: Payload = None
+    update_args: Args = None
+    update_headers: Headers = None
 
 
 class StartActivityRequest(StartPolicies, ActivityFields):
@@ -85,8 +98,7 @@ class RunResponse(Shape):
     run_id: str
 
 
-class SignalRequest(Shape):
-    input: Payload = None
+class SignalRequest(Arguments):
     request_id: Id | None = None
 
 
@@ -100,8 +112,7 @@ class ResetRequest(StopRequest):
     """An event that started or ended the workflow task to run again."""
 
 
-class QueryRequest(Shape):
-    input: Payload = None
+class QueryRequest(Arguments):
     wait: Wait = DEFAULT_ANSWER_WAIT
 
 
@@ -121,6 +132,11 @@ class UpdateResponse(QueryResponse):
     update_id: str
     run_id: str
     stage: UpdateStage
+
+
+class UpdateWithStartResponse(UpdateResponse):
+    first_run_id: str
+    started: bool
 
 
 class HistoryRequest(WaitForRun):

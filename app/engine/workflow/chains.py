@@ -16,26 +16,44 @@ from ..transaction import Transaction
 from . import activities, events, executions, history, queue, readers, updates
 from .commands import ContinueAsNewWorkflowExecution
 from .cron import next_fire_time
-from .events import Parent, WorkflowExecutionStarted
-from .options import RunOptions, StartFields
+from .events import Parent, Root, WorkflowExecutionStarted
+from .options import RunOptions, ScheduledBy, StartFields
 from .search_attributes import merged
 from .stash import unstash
 from .state import Chain, Run
 
-_CHANGEABLE = ("workflow_type", "task_queue", "run_timeout", "task_timeout", "retry_policy")
+_CHANGEABLE = (
+    "workflow_type",
+    "task_queue",
+    "run_timeout",
+    "task_timeout",
+    "retry_policy",
+    "priority",
+    "fairness_key",
+)
 
 
-def begin(tx: Transaction, workflow_id: str, fields: StartFields, parent: Parent | None) -> Run:
+def begin(
+    tx: Transaction,
+    workflow_id: str,
+    fields: StartFields,
+    *,
+    parent: Parent | None = None,
+    root: Root | None = None,
+    schedule: ScheduledBy | None = None,
+) -> Run:
     run_id = tx.fresh_id()
     started = WorkflowExecutionStarted(
         **RunOptions.fields_from(fields),
-        input=fields.input,
+        **fields.passed(),
         memo=fields.memo,
         start_delay=fields.start_delay,
         workflow_id=workflow_id,
         original_run_id=run_id,
         first_run_id=run_id,
         parent=parent,
+        root=root,
+        schedule=schedule,
     )
     if fields.cron_schedule:
         started.start_delay = next_fire_time(fields.cron_schedule, tx.now) - tx.now
@@ -127,7 +145,7 @@ def continue_as_new(
         tx,
         run,
         "continue_as_new",
-        input=command.input,
+        **command.passed(),
         start_delay=command.start_delay,
         cursors=readers.cursors_now(run)
         if chosen is None
@@ -137,7 +155,7 @@ def continue_as_new(
     event = events.WorkflowExecutionContinuedAsNew(
         workflow_type=successor.workflow_type,
         task_queue=successor.task_queue,
-        input=command.input,
+        **command.passed(),
         workflow_task_completed_event_id=completed_event_id,
     )
     _hand_over(tx, run, event, "continued_as_new", successor)
@@ -153,6 +171,8 @@ def _successor(
         original_run_id=tx.fresh_id(),
         first_run_id=run.first_run_id,
         parent=run.parent,
+        root=run.root,
+        schedule=run.schedule,
         initiator=initiator,
         continued_run_id=run.run_id,
     )
@@ -174,7 +194,7 @@ def _retry(tx: Transaction, run: Run, failure: Failure) -> WorkflowExecutionStar
         tx,
         run,
         "retry",
-        input=first.input,
+        **first.passed(),
         attempt=run.attempt + 1,
         start_delay=backoff,
         continued_failure=failure,
@@ -192,7 +212,7 @@ def _next_by_cron(tx: Transaction, run: Run, outcome: Outcome) -> WorkflowExecut
         tx,
         run,
         "cron",
-        input=first.input,
+        **first.passed(),
         start_delay=next_fire_time(run.options.cron_schedule, tx.now) - tx.now,
         continued_failure=outcome.failure,
         last_completion_result=outcome.result if has_result else first.last_completion_result,

@@ -28,11 +28,14 @@ from ..stream.fields import (
     TopicFilter,
     at_most_one,
 )
+from .arguments import Arguments
 from .options import (
     ActivityFields,
+    Order,
     ParentClosePolicy,
     RetryPolicy,
     StartFields,
+    Summary,
     TaskTimeout,
 )
 from .search_attributes import SearchAttributes
@@ -54,6 +57,7 @@ class StartTimer(Shape):
     type: Literal["StartTimer"]
     timer_id: Id
     duration: Duration
+    summary: Summary = None
 
 
 class CancelTimer(Shape):
@@ -75,18 +79,20 @@ class StartChildWorkflowExecution(StartFields):
     parent_close_policy: ParentClosePolicy = "terminate"
 
 
-class SignalExternalWorkflowExecution(Shape):
+class OtherWorkflow(Shape):
+    workflow_id: Id
+    run_id: Id | None = None
+    first_run_id: Id | None = None
+    """Reach only the chain that began with this run, whichever of its runs is open."""
+
+
+class SignalExternalWorkflowExecution(Arguments, OtherWorkflow):
     type: Literal["SignalExternalWorkflowExecution"]
-    workflow_id: Id
-    run_id: Id | None = None
     signal_name: Id
-    input: Payload = None
 
 
-class RequestCancelExternalWorkflowExecution(Shape):
+class RequestCancelExternalWorkflowExecution(OtherWorkflow):
     type: Literal["RequestCancelExternalWorkflowExecution"]
-    workflow_id: Id
-    run_id: Id | None = None
 
 
 class CompleteUpdate(Shape):
@@ -110,6 +116,12 @@ class UpsertWorkflowSearchAttributes(Shape):
     """A null removes its attribute."""
 
 
+class UpsertMemo(Shape):
+    type: Literal["UpsertMemo"]
+    memo: JsonObject
+    """A null removes its key."""
+
+
 class CompleteWorkflowExecution(Shape):
     type: Literal["CompleteWorkflowExecution"]
     result: Payload = None
@@ -130,11 +142,10 @@ class CarriedCursor(ReadAddress):
     from_offset: Count
 
 
-class ContinueAsNewWorkflowExecution(Shape):
+class ContinueAsNewWorkflowExecution(Order, Arguments):
     """A start field that is left out keeps its value."""
 
     type: Literal["ContinueAsNewWorkflowExecution"]
-    input: Payload = None
     cursors: Annotated[list[CarriedCursor], Field(max_length=MAX_PAGE_ITEMS)] | None = None
     """The subscriptions to carry on. The default is all, from where they stand."""
     workflow_type: Id | None = None
@@ -225,6 +236,7 @@ Command = Annotated[
     | CompleteUpdate
     | RejectUpdate
     | UpsertWorkflowSearchAttributes
+    | UpsertMemo
     | ClosingCommand
     | StreamCommand
     | SubscribeNotificationChannel

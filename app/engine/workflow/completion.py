@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..channel import inboxes, subscribing
 from ..errors import Invalid, Refusal, TooLarge, WrongState
 from ..jobs import Deliver, enqueue
-from ..shapes import Failure
+from ..shapes import MAX_PAYLOAD_BYTES, Failure
 from ..tokens import Token
 from ..transaction import Transaction
 from ..validation import validate
@@ -27,6 +27,7 @@ from .commands import ClosingCommand, Command, StreamCommand
 from .history import EventT
 from .search_attributes import MAX_SEARCH_ATTRIBUTES
 from .state import MAX_PENDING, Run
+from .worker_calls import CompleteWorkflowTask
 
 MAX_COMMANDS_PER_TASK = 10_000
 _STREAM_COMMAND_TYPES = frozenset(kind.__name__ for kind in StreamCommand.__args__)
@@ -54,7 +55,9 @@ def _label(index: int, kind: str | None) -> str:
     return f"commands[{index}] ({kind:.60})" if kind else f"commands[{index}]"
 
 
-def complete(tx: Transaction, token: Token, parsed: Sequence[Command] | Refusal) -> Refusal | None:
+def complete(
+    tx: Transaction, token: Token, parsed: Sequence[Command] | Refusal, reply: CompleteWorkflowTask
+) -> Refusal | None:
     """Returns why the task failed instead, which the caller raises once that is committed."""
     run = executions.running_task(tx, token)
     if run is None:
@@ -63,7 +66,7 @@ def complete(tx: Transaction, token: Token, parsed: Sequence[Command] | Refusal)
     try:
         if isinstance(parsed, Refusal):
             raise parsed
-        _Completion(tx, run, parsed).carry_out()
+        _Completion(tx, run, parsed).carry_out(reply)
     except Refusal as refusal:
         tx.undo()
         run = executions.running_task(tx, token)
@@ -97,7 +100,7 @@ class _Completion:
         self.pages: list[events.BaseEvent] = []
         self.stream_failure: events.WorkflowStreamCommandFailed | None = None
 
-    def carry_out(self) -> None:
+    def carry_out(self, reply: CompleteWorkflowTask) -> None:
         tx, run, task = self.tx, self.run, self.run.task
         assert task and task.started_event_id
         self._load()
@@ -106,6 +109,7 @@ class _Completion:
             scheduled_event_id=task.scheduled_event_id,
             started_event_id=task.started_event_id,
             consumed_stream_ranges=task.ranges,
+            flags=reply.flags,
         )
         history.record(tx, run, completed)
         run.consumed_bytes += task.range_bytes
@@ -160,7 +164,7 @@ class _Completion:
                 self._timer(command)
             case commands.RecordMarker():
                 self._record(events.MarkerRecorded, command)
-            case commands.UpsertWorkflowSearchAttributes():
+            case commands.UpsertWorkflowSearchAttributes() | commands.UpsertMemo():
                 self._upsert(command)
             case commands.CompleteUpdate() | commands.RejectUpdate():
                 self._answer_update(command)
@@ -205,8 +209,15 @@ class _Completion:
         _check_pending(len(self.run.timers), "timers")
         self._record(events.TimerStarted, command)
 
-    def _upsert(self, command: commands.UpsertWorkflowSearchAttributes) -> None:
-        self._record(events.UpsertWorkflowSearchAttributesEvent, command)
+    def _upsert(
+        self, command: commands.UpsertWorkflowSearchAttributes | commands.UpsertMemo
+    ) -> None:
+        if isinstance(command, commands.UpsertMemo):
+            self._record(events.MemoUpserted, command)
+        else:
+            self._record(events.UpsertWorkflowSearchAttributesEvent, command)
+        if self.run.memo and (self.run.memo.size or 0) > MAX_PAYLOAD_BYTES:
+            raise Invalid(f"a run's memo may be at most {MAX_PAYLOAD_BYTES} bytes")
         if len(self.run.options.search_attributes) > MAX_SEARCH_ATTRIBUTES:
             raise Invalid(f"a run may have at most {MAX_SEARCH_ATTRIBUTES} search attributes")
         executions.publish(self.tx, self.run)

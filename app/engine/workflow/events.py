@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, TypeAdapter
 from ..channel.notification import Notification
 from ..durations import Duration
 from ..outcome import EndStatus
-from ..shapes import Failure, Shape
+from ..shapes import Failure, Shape, Sparse
 from ..stream.fields import (
     Lifecycle,
     Owner,
@@ -18,12 +18,15 @@ from ..stream.fields import (
     StreamRef,
     TopicFilter,
 )
+from .arguments import Passed
 from .commands import ReadFields
 from .options import (
     ActivityFields,
     ParentClosePolicy,
     RunOptions,
+    ScheduledBy,
     StartFields,
+    Summary,
     TimeoutType,
 )
 
@@ -59,17 +62,25 @@ class Parent(Shape):
     initiated_event_id: int
 
 
-class WorkflowExecutionStarted(RunOptions, BaseEvent):
+class Root(Shape):
+    """The run at the top of a tree of child workflows."""
+
+    workflow_id: str
+    run_id: str
+
+
+class WorkflowExecutionStarted(Passed, RunOptions, BaseEvent):
     type: Literal["WorkflowExecutionStarted"] = "WorkflowExecutionStarted"
     workflow_id: str
     original_run_id: str
     """The run that wrote this event. A reset's copy keeps it, so it can seed randomness."""
     first_run_id: str
-    input: Any = None
     memo: dict[str, Any] = Field(default_factory=dict)
     attempt: int = 1
     start_delay: Duration | None = None
     parent: Parent | None = None
+    root: Sparse[Root | None] = None
+    schedule: Sparse[ScheduledBy | None] = None
     initiator: Initiator | None = None
     continued_run_id: str | None = None
     continued_failure: Failure | None = None
@@ -89,6 +100,7 @@ class WorkflowTaskStarted(BaseEvent):
     scheduled_event_id: int
     identity: str | None
     continue_as_new_suggested: bool
+    build_id: Sparse[str | None] = None
 
 
 class TaskEnd(BaseEvent):
@@ -99,6 +111,8 @@ class TaskEnd(BaseEvent):
 class WorkflowTaskCompleted(TaskEnd):
     type: Literal["WorkflowTaskCompleted"] = "WorkflowTaskCompleted"
     consumed_stream_ranges: list[StreamRange] = Field(default_factory=list)
+    flags: Sparse[list[str] | None] = None
+    """What the worker asked to have recorded, so that a replay behaves as this task did."""
 
 
 class WorkflowTaskFailed(TaskEnd):
@@ -136,6 +150,8 @@ class ActivityTaskStarted(BaseEvent):
     attempt: int
     identity: str | None
     started_time: datetime
+    last_failure: Sparse[Failure | None] = None
+    """Why the attempt before this one failed."""
 
 
 class ActivityEnd(BaseEvent):
@@ -158,6 +174,7 @@ class ActivityTaskTimedOut(ActivityEnd):
     type: Literal["ActivityTaskTimedOut"] = "ActivityTaskTimedOut"
     timeout_type: TimeoutType
     failure: Failure
+    heartbeat_details: Annotated[Any, Field(exclude_if=lambda details: details is None)] = None
 
 
 class ActivityTaskCanceled(ActivityEnd):
@@ -169,6 +186,7 @@ class TimerStarted(CommandEvent):
     type: Literal["TimerStarted"] = "TimerStarted"
     timer_id: str
     duration: Duration
+    summary: Summary = None
 
 
 class TimerCanceled(CommandEvent):
@@ -195,8 +213,12 @@ class UpsertWorkflowSearchAttributesEvent(CommandEvent):
     search_attributes: dict[str, Any]
 
 
-class Message(BaseEvent):
-    input: Any = None
+class MemoUpserted(CommandEvent):
+    type: Literal["MemoUpserted"] = "MemoUpserted"
+    memo: dict[str, Any]
+
+
+class Message(Passed, BaseEvent):
     message_number: int = 0
     """Counts the chain's signals and updates. A message keeps it when it moves to another run."""
 
@@ -236,14 +258,14 @@ class StartChildWorkflowExecutionInitiated(StartFields, CommandEvent):
     parent_close_policy: ParentClosePolicy
 
 
-class SignalExternalWorkflowExecutionInitiated(CommandEvent):
+class SignalExternalWorkflowExecutionInitiated(Passed, CommandEvent):
     type: Literal["SignalExternalWorkflowExecutionInitiated"] = (
         "SignalExternalWorkflowExecutionInitiated"
     )
     workflow_id: str
     run_id: str | None
+    first_run_id: Sparse[str | None] = None
     signal_name: str
-    input: Any = None
 
 
 class RequestCancelExternalWorkflowExecutionInitiated(CommandEvent):
@@ -252,6 +274,7 @@ class RequestCancelExternalWorkflowExecutionInitiated(CommandEvent):
     )
     workflow_id: str
     run_id: str | None
+    first_run_id: Sparse[str | None] = None
 
 
 class ExternalEvent(BaseEvent):
@@ -329,11 +352,10 @@ class WorkflowExecutionTimedOut(RunEnd):
     timeout_type: Literal["run", "execution"]
 
 
-class WorkflowExecutionContinuedAsNew(RunEnd):
+class WorkflowExecutionContinuedAsNew(Passed, RunEnd):
     type: Literal["WorkflowExecutionContinuedAsNew"] = "WorkflowExecutionContinuedAsNew"
     workflow_type: str
     task_queue: str
-    input: Any = None
 
 
 class WorkflowStreamCreated(StreamRef, CommandEvent):
@@ -426,6 +448,7 @@ Event = Annotated[
     | TimerFired
     | MarkerRecorded
     | UpsertWorkflowSearchAttributesEvent
+    | MemoUpserted
     | WorkflowExecutionSignaled
     | WorkflowExecutionUpdateRequested
     | WorkflowExecutionUpdateCompleted

@@ -14,7 +14,7 @@ from . import events
 from .commands import ReadFields
 from .options import ActivityFields, ActivityTimeouts
 from .search_attributes import merged
-from .stash import discard, stash
+from .stash import discard, stash, unstash
 from .state import Activity, Child, Cursor, Reading, Run, Task, Timer, Wake
 
 Step = Callable[[Transaction, Run, Any], None]
@@ -70,6 +70,10 @@ def new_activity(
         scheduled_time=tx.now,
         attempt_time=tx.now,
         input=stash(tx, run_id, f"{event_id}:input", fields.input),
+        args=None if fields.args is None else stash(tx, run_id, f"{event_id}:args", fields.args),
+        headers=stash(tx, run_id, f"{event_id}:headers", fields.headers)
+        if fields.headers
+        else None,
         timeouts=ActivityTimeouts(**ActivityTimeouts.fields_from(fields)),
         retry_policy=fields.retry_policy,
     )
@@ -93,6 +97,7 @@ def _subscribe(run: Run, stream: StreamRef, offset: int) -> None:
 @_on(events.WorkflowExecutionStarted)
 def _started(tx: Transaction, run: Run, event: events.WorkflowExecutionStarted) -> None:
     run.attempt, run.parent = event.attempt, event.parent
+    run.root, run.schedule = event.root, event.schedule
     run.memo = stash(tx, run.run_id, "memo", event.memo) if event.memo else None
     for cursor in event.cursors:
         _subscribe(run, cursor, cursor.from_offset)
@@ -114,6 +119,8 @@ def _task_started(tx: Transaction, run: Run, event: events.WorkflowTaskStarted) 
 
 @_on(events.WorkflowTaskCompleted)
 def _task_completed(tx: Transaction, run: Run, event: events.WorkflowTaskCompleted) -> None:
+    assert run.task
+    run.completed_started_time = run.task.started_time
     run.task, run.task_failures, run.last_task_failure, run.closing_until = None, 0, None, None
     run.completed_scheduled_id = event.scheduled_event_id
     run.completed_started_id, run.completed_end_id = event.started_event_id, event.event_id
@@ -151,7 +158,15 @@ def _activity_cancel(tx: Transaction, run: Run, event: events.ActivityTaskCancel
 )
 def _activity_ended(tx: Transaction, run: Run, event: events.ActivityEnd) -> None:
     activity = run.activities.pop(event.scheduled_event_id)
-    discard(tx, run.run_id, activity.input, activity.heartbeat_details, activity.last_failure)
+    discard(
+        tx,
+        run.run_id,
+        activity.input,
+        activity.args,
+        activity.headers,
+        activity.heartbeat_details,
+        activity.last_failure,
+    )
 
 
 @_on(events.TimerStarted)
@@ -171,6 +186,12 @@ def _timer_ended(
 @_on(events.UpsertWorkflowSearchAttributesEvent)
 def _upserted(tx: Transaction, run: Run, event: events.UpsertWorkflowSearchAttributesEvent) -> None:
     run.options.search_attributes = merged(run.options.search_attributes, event.search_attributes)
+
+
+@_on(events.MemoUpserted)
+def _memo_upserted(tx: Transaction, run: Run, event: events.MemoUpserted) -> None:
+    memo = merged(unstash(tx, run.run_id, run.memo) or {}, event.memo)
+    run.memo = stash(tx, run.run_id, "memo", memo)
 
 
 @_on(events.WorkflowExecutionSignaled, events.WorkflowExecutionUpdateRequested)

@@ -7,7 +7,7 @@ commit together.
 from collections.abc import Sequence
 from typing import Any
 
-from ..errors import Refusal, Unavailable
+from ..errors import Refusal, Unavailable, WrongState
 from ..jobs import StopChild
 from ..outcome import EndStatus
 from ..shapes import Failure
@@ -90,10 +90,16 @@ def _act(tx: Transaction, source: Run, event: Outgoing) -> Run:
         parent = events.Parent(
             workflow_id=source.execution_id, run_id=source.run_id, initiated_event_id=event.event_id
         )
-        return chains.begin(tx, event.workflow_id, event, parent)
+        root = source.root or events.Root(workflow_id=source.execution_id, run_id=source.run_id)
+        return chains.begin(tx, event.workflow_id, event, parent=parent, root=root)
     target = as_run(executions.get_open(tx, key, event.run_id))
+    if event.first_run_id not in (None, target.first_run_id):
+        raise WrongState(
+            f"That chain of the workflow {event.workflow_id!r} has ended, and another has its id.",
+            reason="workflow_closed",
+        )
     if isinstance(event, events.SignalExternalWorkflowExecutionInitiated):
-        messages.add_signal(tx, target, event.signal_name, event.input)
+        messages.add_signal(tx, target, event.signal_name, event)
     else:
         messages.request_cancel(tx, target, f"The workflow {source.execution_id!r} asked for it.")
     return target

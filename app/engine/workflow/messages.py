@@ -1,12 +1,12 @@
 """What is sent to an open execution: signals, updates, and requests to stop."""
 
 from datetime import timedelta
-from typing import Any
 
 from ..errors import Exhausted, Unavailable
 from ..outcome import Outcome
 from ..transaction import Transaction
 from . import activities, chains, events, executions, history, updates
+from .arguments import Passed
 from .calls import SignalRequest, StopRequest, UpdateRequest, UpdateResponse
 from .executions import as_run
 from .requests import Once
@@ -27,8 +27,8 @@ def _accept(tx: Transaction, run: Run, message: events.Message) -> None:
     history.record(tx, run, message)
 
 
-def add_signal(tx: Transaction, run: Run, name: str, payload: Any) -> None:
-    _accept(tx, run, events.WorkflowExecutionSignaled(signal_name=name, input=payload))
+def add_signal(tx: Transaction, run: Run, name: str, arguments: Passed) -> None:
+    _accept(tx, run, events.WorkflowExecutionSignaled(signal_name=name, **arguments.passed()))
 
 
 def signal(
@@ -38,7 +38,7 @@ def signal(
     if earlier := once.earlier(tx):
         return earlier.run_id
     run = as_run(executions.get_open(tx, key, run_id))
-    add_signal(tx, run, name, request.input)
+    add_signal(tx, run, name, request)
     return once.remember(tx, run).run_id
 
 
@@ -58,7 +58,7 @@ def update(
         )
     if update_id not in run.updates:
         event = events.WorkflowExecutionUpdateRequested(
-            update_id=update_id, update_name=name, input=request.input
+            update_id=update_id, update_name=name, **request.passed()
         )
         _accept(tx, run, event)
     return updates.response(update_id, once.remember(tx, run))

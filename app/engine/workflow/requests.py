@@ -15,7 +15,8 @@ from .state import Execution, ExecutionKey
 
 Scope = Literal["start", "signal", "update", "cancel", "terminate", "reset", "command"]
 
-_NOT_CONTENT = {"request_id", "update_id", "wait"}
+# Headers hold such things as a trace, which differs when a program repeats its call.
+_NOT_CONTENT = {"request_id", "update_id", "wait", "headers", "signal_headers", "update_headers"}
 
 
 class Request(State):

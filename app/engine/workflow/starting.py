@@ -3,11 +3,15 @@
 from ..errors import AlreadyExists
 from ..transaction import Transaction
 from . import activities, chains, executions, messages
+from .arguments import Passed
 from .calls import (
     SignalWithStartRequest,
     StartActivityRequest,
     StartRequest,
     StartResponse,
+    UpdateRequest,
+    UpdateWithStartRequest,
+    UpdateWithStartResponse,
 )
 from .evolve import new_activity
 from .executions import as_run
@@ -58,11 +62,39 @@ def start_workflow(
     if earlier := once.earlier(tx):
         return _response(earlier)
     existing = claim_id(tx, key, request.id_conflict_policy, request.id_reuse_policy)
-    run = as_run(existing) if existing else chains.begin(tx, key.execution_id, request, None)
+    run = as_run(existing) if existing else chains.begin(tx, key.execution_id, request)
     if signal_name is not None:
         assert isinstance(request, SignalWithStartRequest)
-        messages.add_signal(tx, run, signal_name, request.signal_input)
+        arguments = Passed(
+            input=request.signal_input, args=request.signal_args, headers=request.signal_headers
+        )
+        messages.add_signal(tx, run, signal_name, arguments)
     return _response(once.remember(tx, run, started=existing is None))
+
+
+def update_with_start(
+    tx: Transaction, key: ExecutionKey, name: str, request: UpdateWithStartRequest
+) -> UpdateWithStartResponse:
+    """A repeat of the update's id starts nothing, even if the run that took it has closed."""
+    update = UpdateRequest(
+        update_id=request.update_id,
+        input=request.update_input,
+        args=request.update_args,
+        headers=request.update_headers,
+    )
+    once = Once(key, "start", request.request_id, name, request)
+    start = once.earlier(tx)
+    sent = Once(key, "update", request.update_id, name, update).earlier(tx)
+    if start is None and sent is None:
+        existing = claim_id(tx, key, request.id_conflict_policy, request.id_reuse_policy)
+        run = existing or chains.begin(tx, key.execution_id, request)
+        start = once.remember(tx, run, started=existing is None)
+    answer = messages.update(tx, key, None, name, update)
+    found = start or sent
+    assert found is not None
+    return UpdateWithStartResponse(
+        **dict(answer), first_run_id=found.first_run_id, started=found.started
+    )
 
 
 def start_activity(

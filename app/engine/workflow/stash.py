@@ -27,7 +27,7 @@ class StashKey(Row[Stashed], frozen=True):
 
 def stash(tx: Transaction, run_id: str, slot: str, value: object) -> Stashed:
     if isinstance(value, Failure):
-        value = value.model_dump()
+        value = value.model_dump(mode="json")
     if (size := len(to_json(value))) <= MAX_INLINE_BYTES:
         return Stashed(value=value)
     tx.put(StashKey(tx.space, run_id, slot), Stashed(value=value))

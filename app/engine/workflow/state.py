@@ -15,12 +15,13 @@ from ..stored import State
 from ..stream.fields import Owner, StreamRange, StreamRef
 from ..transaction import Lockable, Lookup, Row, Transaction
 from .commands import ReadFields
-from .events import Parent
+from .events import Parent, Root
 from .options import (
     ActivityTimeouts,
     ParentClosePolicy,
     RetryPolicy,
     RunOptions,
+    ScheduledBy,
 )
 from .stash import Stashed
 
@@ -35,6 +36,8 @@ class Activity(State, kw_only=True):
     scheduled_event_id: int
     scheduled_time: datetime
     input: Stashed
+    args: Stashed | None = None
+    headers: Stashed | None = None
     timeouts: ActivityTimeouts
     retry_policy: RetryPolicy | None = None
     phase: Literal["backing_off", "scheduled", "started"] = "scheduled"
@@ -154,6 +157,8 @@ class Run(BaseExecution, kw_only=True, tag="workflow"):
     options: RunOptions
     attempt: int = 1
     parent: Parent | None = None
+    root: Root | None = None
+    schedule: ScheduledBy | None = None
     memo: Stashed | None = None
     first_task_time: datetime | None = None
     """Set until the start delay is over."""
@@ -179,6 +184,7 @@ class Run(BaseExecution, kw_only=True, tag="workflow"):
     completed_scheduled_id: int = 0
     completed_started_id: int = 0
     """Where the last completed task started."""
+    completed_started_time: datetime | None = None
     completed_end_id: int = 0
     """The last event of that task's commands."""
     closing_until: datetime | None = None

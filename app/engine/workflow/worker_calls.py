@@ -6,13 +6,15 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, SkipValidation
 
 from ..durations import Duration, Wait
-from ..shapes import BoundedFailure, Flag, Id, Payload, PositiveCount, Shape, Text
+from ..shapes import BoundedFailure, Flag, Id, Name, Payload, PositiveCount, Shape, Sparse, Text
 from ..stream.calls import StreamSlice
+from .arguments import Headers, Passed, PassedArgs
 from .commands import Command
 from .events import Event
-from .options import ActivityTimeouts
+from .options import ActivityTimeouts, Order, RetryPolicy
 
 MAX_REPLIES_PER_BATCH = 200
+MAX_FLAGS_PER_TASK = 32
 
 HistoryMode = Literal["full", "new"]
 
@@ -32,9 +34,8 @@ class WorkflowPollRequest(PollRequest):
     """With `new`, a task carries only the events after `previous_started_event_id`."""
 
 
-class Query(Shape):
+class Query(Passed):
     name: str
-    input: Any = None
 
 
 class WorkflowTask(Shape):
@@ -48,7 +49,10 @@ class WorkflowTask(Shape):
     task_timeout: Duration
     previous_started_event_id: int
     """Where the last completed task started, or 0."""
+    previous_started_time: datetime | None = None
+    """That event's time. A cached run that saw another time is from before a restore."""
     started_event_id: int
+    history_bytes: int = 0
     continue_as_new_suggested: bool
     query: Query | None
     events: list[Event]
@@ -57,7 +61,7 @@ class WorkflowTask(Shape):
     stream_slices: list[StreamSlice]
 
 
-class ActivityTask(ActivityTimeouts):
+class ActivityTask(Order, ActivityTimeouts):
     """A standalone activity has no `workflow_id`."""
 
     task_token: str
@@ -65,8 +69,15 @@ class ActivityTask(ActivityTimeouts):
     run_id: str
     activity_id: str
     activity_type: str
+    workflow_type: str | None = None
+    task_queue: str = ""
     input: Any
+    args: PassedArgs = None
+    headers: Headers = None
+    retry_policy: Sparse[RetryPolicy | None] = None
     attempt: int
+    attempt_time: datetime | None = None
+    """When this attempt was put on its task queue."""
     heartbeat_details: Any
     scheduled_time: datetime
     started_time: datetime
@@ -87,6 +98,8 @@ class TaskReply(Shape):
 class CompleteWorkflowTask(TaskReply):
     # The engine validates them, because a malformed command has to fail its task.
     commands: SkipValidation[list[Command]] = Field(default_factory=list)
+    flags: Annotated[list[Name], Field(max_length=MAX_FLAGS_PER_TASK)] | None = None
+    """Recorded on the WorkflowTaskCompleted event, for a replay to read."""
 
 
 class FailWorkflowTask(TaskReply):
