@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from functools import cache
 from itertools import chain
 from operator import attrgetter
 from typing import Any, Literal
@@ -11,16 +10,10 @@ from ..engine.transaction import Lockable, Lookup, Need, Peek, Row, Workspace
 from .database import Connection
 from .lookups import ANSWERS
 from .statements import combined, statement
-from .tables import KEY_COLUMNS, TABLES, arrays
+from .tables import TABLES, arrays
 from .writing import writes
 
 Locking = Literal["none", "skip", "wait"]
-
-
-@cache
-def _lock_statement(table: str, locking: Locking) -> str:
-    text = statement(f"lock_{table}")
-    return text if locking == "skip" else text.replace(" SKIP LOCKED", "")
 
 
 class Session:
@@ -80,8 +73,8 @@ class Session:
         await self._connection.execute("COMMIT" if commit else "ROLLBACK")
 
     async def _read(self, keys: list[Row[Any]]) -> list[bytes | None]:
-        columns, table = KEY_COLUMNS[type(keys[0])], TABLES[type(keys[0])]
-        parameters = arrays([columns(key) for key in keys])
+        table = TABLES[type(keys[0])]
+        parameters = arrays(map(table.key_values, keys))
         rows = await self._connection.fetch(statement(f"read_{table.name}"), *parameters)
         return [row[0] for row in rows]
 
@@ -91,10 +84,11 @@ class Session:
             for key, data in zip(keys, await self._read(keys), strict=True):
                 workspace.load(key, data)
             return
-        columns, table = KEY_COLUMNS[type(keys[0])], TABLES[type(keys[0])]
-        keys.sort(key=columns)
+        table = TABLES[type(keys[0])]
+        keys.sort(key=table.key_values)
+        verb = "lock" if self._locking == "skip" else "wait_for"
         rows = await self._connection.fetch(
-            _lock_statement(table.name, self._locking), *arrays([columns(key) for key in keys])
+            statement(f"{verb}_{table.name}"), *arrays(map(table.key_values, keys))
         )
         for key, (data, is_busy, _) in zip(keys, rows, strict=True):
             if is_busy:

@@ -1,9 +1,15 @@
-"""The named statements in `sql/queries`. Each starts at a line `-- name: its_name`."""
+"""Every statement, by name.
+
+Those in `sql/queries` each start at a line `-- name: its_name`. Those that read and write rows by
+key are generated from the declarations in `tables`.
+"""
 
 import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
+
+from .tables import TABLES
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries `sql/` inside the package; a checkout has it beside the package.
@@ -18,7 +24,7 @@ MAX_CACHED_COMBINATIONS = 256
 
 @cache
 def statements() -> Mapping[str, str]:
-    found: dict[str, str] = {}
+    found = {name: text for table in TABLES.values() for name, text in table.statements().items()}
     for path in sorted((SQL_FOLDER / "queries").glob("*.sql")):
         _, *parts = _HEADING.split(path.read_text(encoding="utf-8"))
         for name, text in zip(parts[::2], parts[1::2], strict=True):

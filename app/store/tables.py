@@ -1,101 +1,122 @@
-"""Which table holds each kind of row.
+"""Which table holds each kind of row. `row_sql` makes their statements."""
 
-A table's key columns are the fields of its key class, in order. Its statements take one array a
-column: `read_*`, `put_*` and `delete_*` for all, and `lock_*`, `changed_*` and `insert_*` for those
-that can be locked.
-"""
-
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
 from operator import attrgetter
 from typing import Any
 
 from pydantic_core import to_json
 
-from ..engine.channel.state import CallbackKey, Channel, ChannelKey, RingPageKey, SubscriberKey
-from ..engine.stream.state import ConsumerKey, Stream, StreamKey, WriterKey
+from ..engine.channel.state import CallbackKey, ChannelKey, RingPageKey, SubscriberKey
+from ..engine.stream.state import ConsumerKey, StreamKey, WriterKey
 from ..engine.transaction import Row
 from ..engine.workflow import tasks
 from ..engine.workflow.queries import QueryKey
 from ..engine.workflow.queue import TaskKey
 from ..engine.workflow.requests import ReceiptKey, RequestKey
 from ..engine.workflow.stash import StashKey
-from ..engine.workflow.state import Execution, ExecutionKey, Run, RunEntry, RunKey
+from ..engine.workflow.state import ExecutionKey, Run, RunEntry, RunKey
+from .row_sql import Column, Table
 
 Columns = tuple[object, ...]
 
 
-@dataclass(frozen=True)
-class Table:
-    name: str
-    columns: Callable[[Any], Columns] = lambda _: ()
-    """Those between the key and the state."""
-
-
-def _execution_columns(execution: Execution) -> Columns:
-    return (isinstance(execution, Run) and tasks.is_waiting(execution),)
-
-
-def _run_columns(entry: RunEntry) -> Columns:
+def _run_type(entry: RunEntry) -> str:
     run = entry.execution
-    if isinstance(run, Run):
-        described = run.options.workflow_type, run.options.task_queue
-        attributes = run.options.search_attributes
-    else:
-        described = run.activity.activity_type, run.activity.task_queue
-        attributes = run.search_attributes
-    return (
-        run.kind,
-        run.execution_id,
-        run.first_run_id,
-        run.chain.run_count,
-        *described,
-        run.status,
-        run.start_time,
-        run.close_time,
-        run.ended_chain,
-        to_json(attributes).decode() if attributes else None,
-    )
+    return run.options.workflow_type if isinstance(run, Run) else run.activity.activity_type
 
 
-def _stream_columns(stream: Stream) -> Columns:
-    return (
-        stream.incarnation,
-        stream.owner.first_run_id if stream.owner else None,
-        stream.stored_bytes,
-        stream.create_time,
-        stream.close.time if stream.close else None,
-        stream.expired,
-        stream.due_time,
-    )
+def _run_task_queue(entry: RunEntry) -> str:
+    run = entry.execution
+    return run.options.task_queue if isinstance(run, Run) else run.activity.task_queue
 
 
-def _channel_columns(channel: Channel) -> Columns:
-    return None if channel.has_listeners else channel.use_time, channel.awaits_stream
+def _run_search_attributes(entry: RunEntry) -> str | None:
+    run = entry.execution
+    attributes = run.options.search_attributes if isinstance(run, Run) else run.search_attributes
+    return to_json(attributes).decode() if attributes else None
 
 
 # The lockable tables come first, in the one lock order. Within a table the order is by key.
-TABLES: dict[type[Row[Any]], Table] = {
-    ExecutionKey: Table("executions", _execution_columns),
-    StreamKey: Table("streams", _stream_columns),
-    ChannelKey: Table("channels", _channel_columns),
-    CallbackKey: Table("callbacks"),
-    QueryKey: Table("queries", lambda query: (query.expire_time,)),
-    RunKey: Table("runs", _run_columns),
-    StashKey: Table("stash"),
-    RequestKey: Table("requests", lambda request: (request.run_id,)),
-    ReceiptKey: Table("receipts"),
-    TaskKey: Table("tasks", attrgetter("queue_kind", "task_queue", "queued_time", "poll_id")),
-    WriterKey: Table("writers", attrgetter("number", "producer.run_id", "withdrawn_from")),
-    ConsumerKey: Table("consumers", lambda consumer: (consumer.workflow_id,)),
-    RingPageKey: Table("ring_pages", lambda page: (page.entries[-1].counter,)),
-    SubscriberKey: Table("subscribers"),
-}
+_DECLARED = [
+    Table(
+        "executions",
+        ExecutionKey,
+        [Column("task_waiting", "boolean", lambda it: type(it) is Run and tasks.is_waiting(it))],
+    ),
+    Table(
+        "streams",
+        StreamKey,
+        [
+            Column("incarnation", "uuid"),
+            Column("owner_chain", "text", lambda it: it.owner.first_run_id if it.owner else None),
+            Column("stored_bytes", "bigint"),
+            Column("create_time", "timestamptz"),
+            Column("close_time", "timestamptz", lambda it: it.close.time if it.close else None),
+            Column("expired", "boolean"),
+            Column("due_time", "timestamptz"),
+        ],
+    ),
+    Table(
+        "channels",
+        ChannelKey,
+        [
+            Column(
+                "idle_time", "timestamptz", lambda it: None if it.has_listeners else it.use_time
+            ),
+            Column("awaits_stream", "boolean"),
+        ],
+    ),
+    Table("callbacks", CallbackKey, has_version=False),
+    Table("queries", QueryKey, [Column("expire_time", "timestamptz")]),
+    Table(
+        "runs",
+        RunKey,
+        [
+            Column("kind", "text", attrgetter("execution.kind")),
+            Column("execution_id", "text", attrgetter("execution.execution_id")),
+            Column("first_run_id", "text", attrgetter("execution.first_run_id")),
+            Column("run_number", "integer", attrgetter("execution.chain.run_count")),
+            Column("type", "text", _run_type),
+            Column("task_queue", "text", _run_task_queue),
+            Column("status", "text", attrgetter("execution.status")),
+            Column("start_time", "timestamptz", attrgetter("execution.start_time")),
+            Column("close_time", "timestamptz", attrgetter("execution.close_time")),
+            Column("ended_chain", "boolean", attrgetter("execution.ended_chain")),
+            Column("search_attributes", "jsonb", _run_search_attributes),
+        ],
+    ),
+    Table("stash", StashKey),
+    Table("requests", RequestKey, [Column("run_id", "text")]),
+    Table("receipts", ReceiptKey),
+    Table(
+        "tasks",
+        TaskKey,
+        [
+            Column("queue_kind", "text"),
+            Column("task_queue", "text"),
+            Column("queued_time", "timestamptz"),
+            Column("poll_id", "text"),
+        ],
+    ),
+    Table(
+        "writers",
+        WriterKey,
+        [
+            Column("number", "integer"),
+            Column("run_id", "text", attrgetter("producer.run_id")),
+            Column("withdrawn_from", "bigint"),
+        ],
+    ),
+    Table("consumers", ConsumerKey, [Column("workflow_id", "text")]),
+    Table(
+        "ring_pages",
+        RingPageKey,
+        [Column("last_counter", "bigint", lambda page: page.entries[-1].counter)],
+    ),
+    Table("subscribers", SubscriberKey),
+]
 
-
-KEY_COLUMNS: dict[type[Row[Any]], Callable[[Any], tuple[Any, ...]]] = {
-    row_type: attrgetter(*row_type.__struct_fields__) for row_type in TABLES
-}
+TABLES: dict[type[Row[Any]], Table] = {table.key: table for table in _DECLARED}
 
 
 def arrays(rows: Iterable[Columns]) -> list[Columns]:

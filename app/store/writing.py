@@ -10,9 +10,9 @@ from ..engine.jobs import JobChange
 from ..engine.shapes import KIB
 from ..engine.stored import encode_state
 from ..engine.stream.log import RecordsWritten, StoredRecord
-from ..engine.transaction import Lockable, Row, Slot, Workspace
+from ..engine.transaction import Row, Slot, Workspace
 from ..engine.workflow.history import EventWritten
-from .tables import KEY_COLUMNS, TABLES, Columns, arrays
+from .tables import TABLES, Columns, arrays
 
 # A history row is read whole, so it is kept to a size at which that wastes little.
 HISTORY_ROW_BYTES = 64 * KIB
@@ -37,17 +37,18 @@ def _rows(workspace: Workspace) -> Iterator[Write]:
 def _rows_of_type(
     row_type: type[Row[Any]], changes: list[tuple[Row[Any], Slot]]
 ) -> Iterator[Write]:
-    table, key_columns = TABLES[row_type], KEY_COLUMNS[row_type]
-    is_lockable = issubclass(row_type, Lockable)
+    table = TABLES[row_type]
+    key_values, column_values = table.key_values, table.column_values
     created: list[Columns] = []
     others: list[Columns] = []
     deleted: list[Columns] = []
     for key, slot in changes:
         if slot.data is None:
-            deleted.append(key_columns(key))
+            deleted.append(key_values(key))
         else:
-            rows = created if is_lockable and slot.stored is None else others
-            rows.append((*key_columns(key), *table.columns(slot.value(key)), slot.data))
+            rows = created if table.is_lockable and slot.stored is None else others
+            value = slot.value(key)
+            rows.append((*key_values(key), *[of(value) for of in column_values], slot.data))
     # Two transactions that create the same rows then meet at the first, not halfway.
     created.sort()
     verbs = {"insert": created, "put": others, "delete": deleted}
