@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Literal
 
 from .channel.notification import Notification, RunAddress
+from .outcome import EndStatus
 from .stored import State
 from .transaction import Effect, Transaction
 
@@ -90,6 +91,31 @@ class PurgeRing(BaseJob, tag="purge_ring"):
     incarnation: str
 
 
+class FireSchedule(BaseJob, tag="fire_schedule"):
+    """Start what a schedule has due."""
+
+    schedule_id: str
+
+
+class TellSchedule(BaseJob, tag="tell_schedule"):
+    """A chain that a schedule started has ended."""
+
+    schedule_id: str
+    first_run_id: str
+    status: EndStatus
+    close_time: datetime
+
+
+class PurgeSchedule(BaseJob, tag="purge_schedule"):
+    incarnation: str
+
+
+class AdvanceBatch(BaseJob, tag="advance_batch"):
+    """Act on a batch's next runs. Once it has ended, delete it when its retention is over."""
+
+    batch_id: str
+
+
 class Sweep(BaseJob, tag="sweep"):
     """The one standing job. It finds what has outlived its retention, in every namespace."""
 
@@ -105,6 +131,10 @@ Job = (
     | FanOut
     | Post
     | PurgeRing
+    | FireSchedule
+    | TellSchedule
+    | PurgeSchedule
+    | AdvanceBatch
     | Sweep
 )
 
