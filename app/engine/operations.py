@@ -1,20 +1,34 @@
 """Running one operation against a workspace."""
 
+from collections.abc import Callable
+
+from .errors import Refusal
 from .namespace import Namespace
 from .transaction import Missing, Operation, T, Transaction, Workspace
 from .workflow import alarms, chains, tasks
 from .workflow.state import Execution, ExecutionKey, Run
 
+# How often an operation may run, whatever its size. The tests fail on one that takes more.
+MAX_ROUNDS = 12
 
-def apply(workspace: Workspace, namespace: Namespace, operation: Operation[T]) -> T:
+
+def apply(
+    workspace: Workspace,
+    namespace: Namespace,
+    operation: Operation[T],
+    checkpoint: Callable[[], None] | None = None,
+    refusal: Refusal | None = None,
+) -> T:
     """Either the operation's work joins the batch, or it raises and has left no trace."""
-    tx = Transaction(workspace, namespace)
+    tx = Transaction(workspace, namespace, checkpoint, refusal)
     tx.ids = workspace.unspent_ids.pop(operation, [])
     try:
         answer = operation(tx)
-        for key, value in list(tx.rows.items()):
-            if type(key) is ExecutionKey and value is not None and value.is_open:
-                _settle(tx, value)
+        for key in tx.touched(ExecutionKey):
+            if (execution := tx.rows[key]) is not None and execution.is_open:
+                _settle(tx, execution)
+        if refusal is not None and tx.has_given_up:
+            raise refusal
         tx.keep()
     except BaseException as error:
         tx.undo()
@@ -24,9 +38,15 @@ def apply(workspace: Workspace, namespace: Namespace, operation: Operation[T]) -
     return answer
 
 
-def view(workspace: Workspace, namespace: Namespace, operation: Operation[T]) -> T:
-    """For an operation that only looks."""
-    return operation(Transaction(workspace, namespace))
+def view(
+    workspace: Workspace,
+    namespace: Namespace,
+    operation: Operation[T],
+    checkpoint: Callable[[], None] | None = None,
+    refusal: Refusal | None = None,
+) -> T:
+    """For an operation that only looks: it must change no value and emit nothing."""
+    return operation(Transaction(workspace, namespace, checkpoint, refusal))
 
 
 def _settle(tx: Transaction, execution: Execution) -> None:

@@ -7,22 +7,31 @@ what was named into the `Workspace`, and the operation runs again from the top.
 So an operation may run several times, and only a run that returns leaves a trace. One that raises,
 whether `Missing` or a refusal, changes nothing and disturbs no other operation of its batch.
 
+Each run is a *round*, and an operation may take only a few, whatever its size. So it must never
+load in a loop: name all that a step needs with `require`, or run the loop with `each`.
+
 Rows that are not `Lockable` are guarded by one that is: get the guard first.
 """
 
-from collections.abc import Callable, Hashable
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import datetime
 from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
+from .errors import Refusal
 from .namespace import Namespace
 from .stored import State, decoder, encode_state
 
 V = TypeVar("V", bound=State)
 T = TypeVar("T")
+ItemT = TypeVar("ItemT")
 K = TypeVar("K", bound="Row[Any]")
 E = TypeVar("E", bound="Effect")
+
+# A step is one row that is first touched, or one effect.
+STEPS_PER_CHECKPOINT = 128
 
 
 class Row(Struct, Generic[V], frozen=True, cache_hash=True):
@@ -32,6 +41,8 @@ class Row(Struct, Generic[V], frozen=True, cache_hash=True):
     shape: ClassVar[object]
     is_hot: ClassVar[bool] = False
     """Whether a row that was just used is likely to be used again."""
+    is_immutable: ClassVar[bool] = False
+    """Its value is never changed in place, only replaced with `put`, so reading it costs less."""
 
     def decode(self, data: bytes) -> V:
         value: V = decoder(self.shape).decode(data)
@@ -48,17 +59,31 @@ class Lookup(Struct, Generic[T], frozen=True):
     """A question for the database. The answer leaves out what the batch has not written yet."""
 
     namespace: str
-    is_lasting: ClassVar[bool] = False
+    is_permanent: ClassVar[bool] = False
     """Its answer can never change, so it is kept when further rows are locked."""
 
 
 class Search(Lookup[list[K]], Generic[K, V], frozen=True):
-    """A lookup of keys, which `Transaction.find` completes with the batch's own rows."""
+    """A lookup of keys, which `Transaction.find` completes with the batch's own rows.
+
+    A search that an operation makes many times defines `group` and `groups_of`. It then looks only
+    at the batch's rows that are in its group, and not at all rows of the type.
+    """
 
     row_type: ClassVar[type[Any]]
 
     def matches(self, key: K, value: V) -> bool:
         raise AssertionError("every search says what it matches")
+
+    @property
+    def group(self) -> Hashable:
+        """Every row that matches is in this group."""
+        return None
+
+    @classmethod
+    def groups_of(cls, key: K, value: V) -> Iterable[Hashable]:
+        """A row's groups must not change when its value is changed in place."""
+        return (None,)
 
 
 class Peek(Lookup[V | None], frozen=True):
@@ -72,20 +97,27 @@ class Effect(Struct):
 
     namespace: str
 
+    @property
+    def subject(self) -> Hashable:
+        """What it belongs to, such as a run's id, for `Transaction.emitted` to find it by."""
+        return None
+
 
 Need = Row[Any] | Lookup[Any]
 
 
-class Missing(Exception):
+class Missing(BaseException):
+    """Not an `Exception`, so that no rule can take it for a failure."""
+
     def __init__(self, *needs: Need) -> None:
         self.needs = needs
 
 
-# What `Slot.stored` is for a row that was written without being read.
+# What `BatchRow.stored` is for a row that was written without being read.
 UNREAD = b"?"
 
 
-class Slot(Struct):
+class BatchRow(Struct):
     """One row: as the database has it, and as the batch's last good operation left it."""
 
     stored: bytes | None
@@ -99,63 +131,119 @@ class Slot(Struct):
         return value
 
 
+class _KeyLog:
+    """Keys in the order in which they were noted, grouped for each kind of search on demand."""
+
+    __slots__ = ("_groups", "by_type")
+
+    def __init__(self) -> None:
+        self.by_type: dict[type[Any], list[Row[Any]]] = defaultdict(list)
+        self._groups: dict[type[Any], tuple[int, dict[Hashable, dict[Row[Any], None]]]] = {}
+
+    def candidates(
+        self, search: Search[Any, Any], value_of: Callable[[Row[Any]], Any]
+    ) -> Iterable[Row[Any]]:
+        keys = self.by_type[search.row_type]
+        grouped_count, groups = self._groups.get(type(search)) or (0, {})
+        for key in keys[grouped_count:]:
+            if (value := value_of(key)) is not None:
+                for group in search.groups_of(key, value):
+                    groups.setdefault((key.namespace, group), {})[key] = None
+        self._groups[type(search)] = len(keys), groups
+        return groups.get((search.namespace, search.group), ())
+
+
 class Workspace:
     """What one database transaction has loaded, and what its operations have done."""
 
     now: datetime
 
     def __init__(
-        self, fresh_id: Callable[[], str], earlier: dict[Row[Any], Slot] | None = None
+        self, fresh_id: Callable[[], str], earlier: dict[Row[Any], BatchRow] | None = None
     ) -> None:
-        """`earlier` has slots of batches that are over, whose decoded values may be taken."""
+        """`earlier` has rows of batches that are over, whose decoded values may be taken."""
         self.fresh_id = fresh_id
         self._earlier = {} if earlier is None else earlier
-        self.slots: dict[Row[Any], Slot] = {}
+        self.rows: dict[Row[Any], BatchRow] = {}
         self.answers: dict[Lookup[Any], Any] = {}
-        self.effects: list[Effect] = []
+        self.written = _KeyLog()
+        self.effects: dict[Hashable, list[Any]] = defaultdict(list)
+        """By kind, and again by kind, namespace and subject."""
         self.unspent_ids: dict[object, list[str]] = {}
         """By operation: the fresh ids that it had drawn when it stopped for a missing row."""
 
     def load(self, key: Row[Any], data: bytes | None) -> None:
-        slot = self.slots[key] = Slot(data, data)
+        row = self.rows[key] = BatchRow(data, data)
         if (old := self._earlier.pop(key, None)) is not None and old.data == data:
-            slot.decoded, old.decoded = old.decoded, None
+            row.decoded, old.decoded = old.decoded, None
 
-    def changes(self) -> list[tuple[Row[Any], Slot]]:
-        """An operation that puts back what it found has written nothing."""
-        return [(key, slot) for key, slot in self.slots.items() if slot.data != slot.stored]
+    def value(self, key: Row[V]) -> V | None:
+        return self.rows[key].value(key)
 
-    def emitted(self, kind: type[E]) -> list[E]:
-        return [effect for effect in self.effects if type(effect) is kind]
+    def changes(self, row_type: type[Row[Any]] = Row) -> list[tuple[Any, BatchRow]]:
+        """Of this type or its subtypes. To put back what was found is no change."""
+        return [
+            (key, row)
+            for kind, keys in self.written.by_type.items()
+            if issubclass(kind, row_type)
+            for key in dict.fromkeys(keys)
+            if (row := self.rows[key]).data != row.stored
+        ]
+
+    def emitted(self, kind: type[E]) -> Sequence[E]:
+        return self.effects.get(kind, ())
 
 
 class Transaction:
-    """One operation's view of a workspace. It sees one namespace."""
+    """One operation's view of a workspace. It sees one namespace.
+
+    No method's cost grows with the size of the batch or of the operation, only with its result.
+    """
 
     __slots__ = (
+        "_checkpoint",
         "_created",
-        "_effects",
+        "_effect_lists",
         "_id_count",
         "_seen",
+        "_steps_left",
+        "_touched",
         "_workspace",
+        "has_given_up",
         "ids",
         "namespace",
         "now",
+        "refusal",
         "rows",
         "space",
     )
 
-    def __init__(self, workspace: Workspace, namespace: Namespace) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        namespace: Namespace,
+        checkpoint: Callable[[], None] | None = None,
+        refusal: Refusal | None = None,
+    ) -> None:
+        """`checkpoint` is called every so many steps, and may raise to stop a long operation.
+
+        With `refusal`, the operation is known to be too large. That is raised where it would have
+        needed another round or a checkpoint, unless it has called `undo` to do something smaller.
+        """
         self.ids: list[str] = []
         """A rerun draws the same ones, or it would ask for other rows each time."""
         self._id_count = 0
         self._workspace = workspace
+        self._checkpoint, self._steps_left = checkpoint, STEPS_PER_CHECKPOINT
+        self.refusal, self.has_given_up = refusal, False
         self.namespace = namespace
         self.space = namespace.name
         self.now = workspace.now
         self.rows: dict[Row[Any], Any] = {}
+        self._touched = _KeyLog()
         self._created: set[Row[Any]] = set()
-        self._effects: list[Effect] = []
+        self._effect_lists: list[list[Any]] = []
+        """The workspace's lists that it has added to, once for each addition."""
         self._seen: set[Hashable] = set()
 
     def fresh_id(self) -> str:
@@ -165,73 +253,131 @@ class Transaction:
         return self.ids[self._id_count - 1]
 
     def require(self, *needs: Need) -> None:
-        """Have these loaded together, rather than one rerun at a time."""
-        slots, answers = self._workspace.slots, self._workspace.answers
-        if missing := [it for it in needs if not (it in slots or it in self.rows or it in answers)]:
-            raise Missing(*missing)
+        """Have these loaded together, in one round. A search comes with the rows that it finds."""
+        rows, answers = self._workspace.rows, self._workspace.answers
+        if missing := [it for it in needs if not (it in rows or it in self.rows or it in answers)]:
+            raise self._missing(*missing)
 
     def require_peeks(self, *keys: Row[Any]) -> None:
-        slots = self._workspace.slots
-        self.require(*(Peek(self.space, key) for key in keys if key not in slots))
+        rows = self._workspace.rows
+        self.require(*(Peek(self.space, it) for it in keys if not (it in rows or it in self.rows)))
+
+    def each(self, items: Iterable[ItemT], step: Callable[[ItemT], T]) -> list[T]:
+        """Maps `step` over the items, and has all that they miss loaded in one round."""
+        results = []
+        needs: list[Need] = []
+        for item in items:
+            try:
+                results.append(step(item))
+            except Missing as missing:
+                needs += missing.needs
+                self._step()
+            except Exception:
+                # After a step that was cut short, a failure means nothing.
+                if not needs:
+                    raise
+                break
+        if needs:
+            raise Missing(*dict.fromkeys(needs))
+        return results
 
     def get(self, key: Row[V]) -> V | None:
         """The row's value. Changing it in place is how it is written."""
         if key not in self.rows:
-            slot = self._workspace.slots.get(key)
-            if slot is None:
-                raise Missing(key)
-            self.rows[key] = slot.value(key)
+            self.put(key, self.look(key))
         value: V | None = self.rows[key]
         return value
 
+    def look(self, key: Row[V]) -> V | None:
+        """As `get`, but the value is only to be looked at, which saves encoding it again."""
+        if key in self.rows:
+            value: V | None = self.rows[key]
+            return value
+        if (row := self._workspace.rows.get(key)) is None:
+            raise self._missing(key)
+        return row.value(key)
+
     def peek(self, key: Row[V]) -> V | None:
-        """The row's value, only to be looked at. Others may be changing it."""
-        if key in self.rows or key in self._workspace.slots:
-            return self.get(key)
+        """As `look`, but it takes no lock, so others may be changing the row."""
+        if key in self.rows or key in self._workspace.rows:
+            return self.look(key)
         value: V | None = self.ask(Peek(self.space, key))
         return value
 
     def put(self, key: Row[V], value: V | None) -> None:
         """Write a row, or with None delete it. A lockable row must have been got."""
         self.rows[key] = value
+        self._touched.by_type[type(key)].append(key)
+        self._step()
 
     def create(self, key: Row[V], value: V) -> None:
         """Write a row that cannot exist yet. If the batch deletes it again, it costs nothing."""
         if key not in self.rows:
             self._created.add(key)
-        self.rows[key] = value
+        self.put(key, value)
 
     def ask(self, lookup: Lookup[T]) -> T:
         try:
             answer: T = self._workspace.answers[lookup]
         except KeyError:
-            raise Missing(lookup) from None
+            raise self._missing(lookup) from None
         return answer
 
+    def touched(self, row_type: type[K]) -> list[K]:
+        """The keys of one type that this operation has got or put."""
+        keys: dict[Any, None] = dict.fromkeys(self._touched.by_type.get(row_type, ()))
+        return list(keys)
+
+    def changed(self, row_type: type[Row[V]]) -> dict[Any, V]:
+        """The rows of one type that may differ from the database's, only to be looked at."""
+        keys = [*self._workspace.written.by_type.get(row_type, ()), *self.touched(row_type)]
+        values = {key: self.look(key) for key in keys if key.namespace == self.space}
+        return {key: value for key, value in values.items() if value is not None}
+
     def loaded(self, row_type: type[Row[V]]) -> dict[Any, V]:
-        """The batch's rows of one type as they now stand, only to be looked at."""
-        slots = self._workspace.slots
-        values = {
-            key: self.rows[key] if key in self.rows else slots[key].value(key)
-            for key in [*slots, *self.rows]
-            if type(key) is row_type and key.namespace == self.space
-        }
+        keys = [key for key in [*self._workspace.rows, *self.rows] if type(key) is row_type]
+        values = {key: self.look(key) for key in keys if key.namespace == self.space}
         return {key: value for key, value in values.items() if value is not None}
 
     def find(self, search: Search[K, V]) -> dict[K, V]:
-        self.require(*self.ask(search))
-        candidates: dict[K, V] = self.loaded(search.row_type)
-        found = {key: value for key, value in candidates.items() if search.matches(key, value)}
-        self.rows.update(found.items())
+        """The rows that match as they now stand, each as `get` gives it."""
+        stored = self.ask(search)
+        self.require(*stored)
+        candidates: list[Any] = [
+            *stored,
+            *self._workspace.written.candidates(search, self._workspace.value),
+            *self._touched.candidates(search, self.look),
+        ]
+        found = {}
+        for key in dict.fromkeys(candidates):
+            if (value := self.look(key)) is not None and search.matches(key, value):
+                found[key] = value
+                self.get(key)
         return found
 
     def emit(self, effect: Effect) -> None:
-        self._effects.append(effect)
+        effects, kind = self._workspace.effects, type(effect)
+        self._effect_lists.append(of_kind := effects[kind])
+        of_kind.append(effect)
+        if (subject := effect.subject) is not None:
+            self._effect_lists.append(of_subject := effects[kind, self.space, subject])
+            of_subject.append(effect)
+        self._step()
 
-    def emitted(self, kind: type[E]) -> list[E]:
-        """The batch's effects of one kind so far, this operation's last."""
-        own = [effect for effect in self._effects if type(effect) is kind]
-        return self._workspace.emitted(kind) + own
+    def emitted(self, kind: type[E], subject: Hashable = None) -> Sequence[E]:
+        """The batch's effects of one kind so far, or of one subject, this operation's last.
+
+        It is not a copy: do not emit the same kind while going through it.
+        """
+        return self._workspace.effects.get(
+            kind if subject is None else (kind, self.space, subject), ()
+        )
+
+    def own_effects(self, kind: type[E]) -> Sequence[E]:
+        """Those of this operation alone. It costs the operation's size, so call it once."""
+        of_kind = self._workspace.emitted(kind)
+        count = sum(it is of_kind for it in self._effect_lists)
+        return of_kind[len(of_kind) - count :]
 
     def first_time(self, what: Hashable) -> bool:
         is_first = what not in self._seen
@@ -240,23 +386,48 @@ class Transaction:
 
     def undo(self) -> None:
         """Forget all that this operation has done. The values that it got are void."""
-        slots = self._workspace.slots
+        rows = self._workspace.rows
         for key in self.rows:
-            if key in slots:
-                slots[key].decoded = None
-        self.rows, self._created, self._effects, self._seen = {}, set(), [], set()
+            if not key.is_immutable and key in rows:
+                rows[key].decoded = None
+        for effects in self._effect_lists:
+            effects.pop()
+        self.rows, self._created, self._effect_lists, self._seen = {}, set(), [], set()
+        self._touched, self.refusal, self.has_given_up = _KeyLog(), None, False
 
     def keep(self) -> None:
         """Make this operation's work part of the batch."""
-        slots = self._workspace.slots
+        rows, written = self._workspace.rows, self._workspace.written.by_type
         # All are encoded first, so that one that cannot be leaves the batch as it was.
-        encoded = [(key, it, it and encode_state(it)) for key, it in self.rows.items()]
-        for key, value, data in encoded:
-            if (slot := slots.get(key)) is None:
-                slots[key] = Slot(None if key in self._created else UNREAD, data, value)
+        encoded = []
+        for key, value in self.rows.items():
+            row = rows.get(key)
+            if row is None or value is None or not key.is_immutable or value is not row.decoded:
+                encoded.append((key, row, value, None if value is None else encode_state(value)))
+        for key, row, value, data in encoded:
+            if row is None:
+                rows[key] = BatchRow(None if key in self._created else UNREAD, data, value)
+            elif row.data == data:
+                row.decoded = value
+                continue
             else:
-                slot.data, slot.decoded = data, value
-        self._workspace.effects += self._effects
+                row.data, row.decoded = data, value
+            written[type(key)].append(key)
+
+    def _missing(self, *needs: Need) -> BaseException:
+        if self.refusal is None:
+            return Missing(*needs)
+        self.has_given_up = True
+        return self.refusal
+
+    def _step(self) -> None:
+        self._steps_left -= 1
+        if not self._steps_left:
+            self._steps_left = STEPS_PER_CHECKPOINT
+            if self.refusal is not None:
+                raise self._missing()
+            if self._checkpoint is not None:
+                self._checkpoint()
 
 
 Operation = Callable[[Transaction], T]

@@ -21,7 +21,7 @@ from ..engine import operations
 from ..engine.errors import Unavailable
 from ..engine.namespace import Namespace
 from ..engine.shapes import MIB
-from ..engine.transaction import Need, Operation, Row, Slot, T, Workspace
+from ..engine.transaction import BatchRow, Need, Operation, Row, T, Workspace
 from ..store.database import Conflict, Database
 from ..store.sessions import Locking, Session
 from . import metrics
@@ -51,7 +51,7 @@ class Committer:
         self._database = database
         self._quick = Backlog(MAX_QUEUED_OPERATIONS, MAX_QUEUED_BYTES)
         self._patient = Backlog(MAX_QUEUED_OPERATIONS, MAX_QUEUED_BYTES)
-        self._written: dict[Row[Any], Slot] = {}
+        self._written: dict[Row[Any], BatchRow] = {}
         self.before_commit: list[Callable[[Workspace], list[Entry]]] = []
         """Each may add operations to a batch, which get None for an answer if they miss it."""
         self.after_commit: list[Callable[[Workspace], None]] = []
@@ -139,7 +139,7 @@ class Committer:
                 postponed = await run_rounds(session, batch, operations.apply, MAX_RULE_SECONDS)
                 extras = [entry for add in self.before_commit for entry in add(workspace)]
                 await run_rounds(session, extras, operations.apply, MAX_RULE_SECONDS)
-                _decide(decided, workspace.slots)
+                _decide(decided, workspace.rows)
                 has_written = await session.write()
                 await session.end(commit=has_written)
         except BaseException as error:
@@ -153,7 +153,7 @@ class Committer:
         for entry in [*batch, *extras]:
             if entry not in postponed:
                 entry.reply()
-        if has_written or workspace.effects:
+        if has_written or any(workspace.effects.values()):
             self._announce(workspace)
             self._keep_decoded(workspace)
         if has_written:
@@ -163,9 +163,9 @@ class Committer:
         """Rows are always read again. One whose bytes are the same then need not be parsed."""
         if len(self._written) > MAX_KEPT_ROWS:
             self._written.clear()
-        for key, slot in workspace.slots.items():
-            if key.is_hot and slot.data and len(slot.data) <= MAX_KEPT_ROW_BYTES:
-                self._written[key] = slot
+        for key, row in workspace.rows.items():
+            if key.is_hot and row.data and len(row.data) <= MAX_KEPT_ROW_BYTES:
+                self._written[key] = row
 
     def _announce(self, workspace: Workspace) -> None:
         for announce in self.after_commit:

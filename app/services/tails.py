@@ -225,7 +225,7 @@ class Tail:
     def _on_owner_change(self, workspace: Workspace | None) -> None:
         key = self._address.owner
         assert key is not None
-        owner = workspace and workspace.slots[key].value(key)
+        owner = workspace and workspace.value(key)
         if not (owner and owner.is_open and owner.first_run_id == self.extent.key.chain):
             self._fetch_soon()
 

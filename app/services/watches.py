@@ -78,10 +78,9 @@ class Watches:
                 del self._versions[subject]
 
     def announce(self, workspace: Workspace) -> None:
-        for key, _ in workspace.changes():
-            if isinstance(key, Lockable):
-                self._wake(key, workspace)
-                self.hint(key)
+        for key, _ in workspace.changes(Lockable):
+            self._wake(key, workspace)
+            self.hint(key)
 
     def hint(self, subject: Hashable) -> None:
         """Tell the other nodes."""
@@ -186,7 +185,7 @@ class Watch:
             nonlocal value
             try:
                 value = operations.view(workspace, self._namespace, operation)
-            except Exception:
+            except (Missing, Exception):
                 return True
             return bool(is_done(value))
 

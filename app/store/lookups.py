@@ -1,6 +1,6 @@
 """Answers to the engine's lookups."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, TypeVar
 
 from ..engine.channel.state import (
@@ -44,12 +44,26 @@ MAX_OFFSETS_PER_SEARCH = 10_000
 Answer = Callable[[Connection, Any], Awaitable[Any]]
 AnswerT = TypeVar("AnswerT", bound=Answer)
 
+JointAnswer = Callable[[Connection, list[Any]], Awaitable[Sequence[Any]]]
+JointAnswerT = TypeVar("JointAnswerT", bound=JointAnswer)
+
 ANSWERS: dict[type[Lookup[Any]], Answer] = {}
+JOINT_ANSWERS: dict[type[Lookup[Any]], JointAnswer] = {}
 
 
 def answers(kind: type[Lookup[Any]]) -> Callable[[AnswerT], AnswerT]:
     def register(answer: AnswerT) -> AnswerT:
         ANSWERS[kind] = answer
+        return answer
+
+    return register
+
+
+def answers_together(kind: type[Lookup[Any]]) -> Callable[[JointAnswerT], JointAnswerT]:
+    """For a function that takes all of a round's lookups of a kind, and answers them in order."""
+
+    def register(answer: JointAnswerT) -> JointAnswerT:
+        JOINT_ANSWERS[kind] = answer
         return answer
 
     return register

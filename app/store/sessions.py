@@ -1,19 +1,20 @@
 """One database transaction, as the engine's workspace."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 from operator import attrgetter
 from typing import Any, Literal
 
-from ..engine.transaction import Lockable, Lookup, Need, Peek, Row, Workspace
+from ..engine.transaction import Lockable, Lookup, Need, Peek, Row, Search, Workspace
 from .database import Connection
-from .lookups import ANSWERS
-from .statements import combined, statement
+from .lookups import ANSWERS, JOINT_ANSWERS
+from .statements import combined_reads, combined_writes, statement
 from .tables import TABLES, arrays
 from .writing import writes
 
 Locking = Literal["none", "skip", "wait"]
+_KeysByType = dict[type[Any], list[Row[Any]]]
 
 
 class Session:
@@ -43,64 +44,95 @@ class Session:
             self._locking = "skip"
 
     async def load(self, needs: Iterable[Need]) -> None:
-        rows: dict[type[Any], list[Row[Any]]] = defaultdict(list)
-        peeks: dict[type[Any], list[Row[Any]]] = defaultdict(list)
-        lookups: list[Lookup[Any]] = []
+        """Locks first, then answers lookups, then reads every other row in one statement."""
+        workspace = self.workspace
+        to_lock: _KeysByType = defaultdict(list)
+        to_read: dict[Row[Any], None] = {}
+        to_peek: list[Row[Any]] = []
+        lookups: dict[type[Any], list[Lookup[Any]]] = defaultdict(list)
         for need in needs:
             if isinstance(need, Peek):
-                peeks[type(need.key)].append(need.key)
+                to_peek.append(need.key)
             elif isinstance(need, Lookup):
-                lookups.append(need)
-            elif need not in self.workspace.slots:
-                rows[type(need)].append(need)
-        for row_type in TABLES:
-            if keys := rows.get(row_type):
-                await self._load_rows(keys)
-        answers = self.workspace.answers
-        for keys in peeks.values():
-            for key, data in zip(keys, await self._read(keys), strict=True):
-                answers[Peek(key.namespace, key)] = None if data is None else key.decode(data)
-        for lookup in lookups:
-            answers[lookup] = await ANSWERS[type(lookup)](self._connection, lookup)
+                lookups[type(need)].append(need)
+            elif need in workspace.rows:
+                continue
+            elif isinstance(need, Lockable) and self._locking != "none":
+                to_lock[type(need)].append(need)
+            else:
+                to_read[need] = None
+        if to_lock:
+            await self._lock(to_lock)
+        for kind, of_kind in lookups.items():
+            found = await self._answer(kind, of_kind)
+            if issubclass(kind, Search) and not issubclass(kind.row_type, Lockable):
+                to_read |= {
+                    key: None for keys in found for key in keys if key not in workspace.rows
+                }
+        if to_read or to_peek:
+            await self._read(to_read, to_peek)
 
     async def write(self) -> bool:
         """Returns whether there was anything to write."""
         if pending := writes(self.workspace):
-            await self._connection.execute(combined(*pending), *chain(*pending.values()))
+            await self._connection.execute(combined_writes(*pending), *chain(*pending.values()))
         return bool(pending)
 
     async def end(self, *, commit: bool) -> None:
         await self._connection.execute("COMMIT" if commit else "ROLLBACK")
 
-    async def _read(self, keys: list[Row[Any]]) -> list[bytes | None]:
-        table = TABLES[type(keys[0])]
-        parameters = arrays(map(table.key_values, keys))
-        rows = await self._connection.fetch(statement(f"read_{table.name}"), *parameters)
-        return [row[0] for row in rows]
+    async def _lock(self, keys_by_type: _KeysByType) -> None:
+        workspace, verb = self.workspace, "lock" if self._locking == "skip" else "wait_for"
+        for row_type, table in TABLES.items():
+            if not (keys := keys_by_type.get(row_type)):
+                continue
+            keys.sort(key=table.key_values)
+            rows = await self._connection.fetch(
+                statement(f"{verb}_{table.name}"), *arrays(map(table.key_values, keys))
+            )
+            for key, (data, is_busy, _) in zip(keys, rows, strict=True):
+                if is_busy:
+                    self.busy.add(key)
+                else:
+                    workspace.load(key, data)
+            # The time is read after the locks, so that it never runs backwards for one row.
+            workspace.now = rows[-1][2]
+        if workspace.answers:
+            # What was looked up before the locks may have been changed by whoever held them.
+            namespaces = {key.namespace for keys in keys_by_type.values() for key in keys}
+            workspace.answers = {
+                lookup: answer
+                for lookup, answer in workspace.answers.items()
+                if lookup.is_permanent or lookup.namespace not in namespaces
+            }
 
-    async def _load_rows(self, keys: list[Row[Any]]) -> None:
-        workspace = self.workspace
-        if self._locking == "none" or not isinstance(keys[0], Lockable):
-            for key, data in zip(keys, await self._read(keys), strict=True):
-                workspace.load(key, data)
-            return
-        table = TABLES[type(keys[0])]
-        keys.sort(key=table.key_values)
-        verb = "lock" if self._locking == "skip" else "wait_for"
-        rows = await self._connection.fetch(
-            statement(f"{verb}_{table.name}"), *arrays(map(table.key_values, keys))
+    async def _answer(self, kind: type[Any], lookups: list[Lookup[Any]]) -> Sequence[Any]:
+        answers = self.workspace.answers
+        lookups = [lookup for lookup in lookups if lookup not in answers]
+        if lookups and kind in JOINT_ANSWERS:
+            found = await JOINT_ANSWERS[kind](self._connection, lookups)
+        else:
+            found = [await ANSWERS[kind](self._connection, lookup) for lookup in lookups]
+        answers.update(zip(lookups, found, strict=True))
+        return found
+
+    async def _read(self, to_read: Collection[Row[Any]], to_peek: list[Row[Any]]) -> None:
+        by_type: _KeysByType = defaultdict(list)
+        for key in chain(to_read, to_peek):
+            by_type[type(key)].append(key)
+        tables = [table for row_type, table in TABLES.items() if row_type in by_type]
+        (columns,) = await self._connection.fetch(
+            combined_reads(*[f"read_{table.name}" for table in tables]),
+            *[it for table in tables for it in arrays(map(table.key_values, by_type[table.key]))],
         )
-        for key, (data, is_busy, _) in zip(keys, rows, strict=True):
-            if is_busy:
-                self.busy.add(key)
-            else:
-                workspace.load(key, data)
-        # The time is read after the locks, so that it never runs backwards for one row. And what
-        # was looked up before them may have been changed since by whoever held them.
-        workspace.now = rows[-1][2]
-        workspace.answers = {
-            it: answer for it, answer in workspace.answers.items() if it.is_lasting
-        }
+        found: dict[Row[Any], bytes | None] = {}
+        for table, column in zip(tables, columns, strict=True):
+            found.update(zip(by_type[table.key], column, strict=True))
+        for key in to_read:
+            self.workspace.load(key, found[key])
+        for key in to_peek:
+            data = found[key]
+            self.workspace.answers[Peek(key.namespace, key)] = data and key.decode(data)
 
 
 async def changed_versions(

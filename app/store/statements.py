@@ -5,7 +5,7 @@ key are generated from the declarations in `tables`.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -39,18 +39,29 @@ def statement(name: str) -> str:
 
 
 @lru_cache(MAX_CACHED_COMBINATIONS)
-def combined(*names: str) -> str:
+def combined_writes(*names: str) -> str:
     """Named writes as one statement, which makes them in order and takes all their parameters.
 
     None sees what another wrote, so no two may touch the same row.
     """
-    steps, taken = [], 0
+    steps = [f"{name} AS ({text} RETURNING true)" for name, text in _renumbered(names)]
+    # PostgreSQL would run steps that nothing reads in an order of its own.
+    counts = [f"(SELECT count(*) FROM {name})" for name in names]
+    return f"WITH {', '.join(steps)} SELECT {', '.join(counts)}"
+
+
+@lru_cache(MAX_CACHED_COMBINATIONS)
+def combined_reads(*names: str) -> str:
+    """Named queries of one column each as one statement, whose one row has an array for each."""
+    return f"SELECT {', '.join(f'ARRAY({text})' for _, text in _renumbered(names))}"
+
+
+def _renumbered(names: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each statement, with its parameters numbered on from those of the one before."""
+    taken = 0
     for name in names:
         parts = _PARAMETER.split(statement(name))
         numbers = [taken + int(number) for number in parts[1::2]]
         parts[1::2] = [f"${number}" for number in numbers]
-        steps.append(f"{name} AS ({''.join(parts)} RETURNING true)")
         taken = max(numbers)
-    # PostgreSQL would run steps that nothing reads in an order of its own.
-    counts = [f"(SELECT count(*) FROM {name})" for name in names]
-    return f"WITH {', '.join(steps)} SELECT {', '.join(counts)}"
+        yield name, "".join(parts)

@@ -10,7 +10,7 @@ from ..engine.jobs import JobChange
 from ..engine.shapes import KIB
 from ..engine.stored import encode_state
 from ..engine.stream.log import RecordsWritten, StoredRecord
-from ..engine.transaction import Row, Slot, Workspace
+from ..engine.transaction import BatchRow, Row, Workspace
 from ..engine.workflow.history import EventWritten
 from .tables import TABLES, Columns, arrays
 
@@ -26,7 +26,7 @@ def writes(workspace: Workspace) -> dict[str, list[Columns]]:
 
 
 def _rows(workspace: Workspace) -> Iterator[Write]:
-    changed: dict[type[Row[Any]], list[tuple[Row[Any], Slot]]] = defaultdict(list)
+    changed: dict[type[Row[Any]], list[tuple[Row[Any], BatchRow]]] = defaultdict(list)
     for change in workspace.changes():
         changed[type(change[0])].append(change)
     for row_type in TABLES:
@@ -35,20 +35,20 @@ def _rows(workspace: Workspace) -> Iterator[Write]:
 
 
 def _rows_of_type(
-    row_type: type[Row[Any]], changes: list[tuple[Row[Any], Slot]]
+    row_type: type[Row[Any]], changes: list[tuple[Row[Any], BatchRow]]
 ) -> Iterator[Write]:
     table = TABLES[row_type]
     key_values, column_values = table.key_values, table.column_values
     created: list[Columns] = []
     others: list[Columns] = []
     deleted: list[Columns] = []
-    for key, slot in changes:
-        if slot.data is None:
+    for key, row in changes:
+        if row.data is None:
             deleted.append(key_values(key))
         else:
-            rows = created if table.is_lockable and slot.stored is None else others
-            value = slot.value(key)
-            rows.append((*key_values(key), *[of(value) for of in column_values], slot.data))
+            rows = created if table.is_lockable and row.stored is None else others
+            value = row.value(key)
+            rows.append((*key_values(key), *[of(value) for of in column_values], row.data))
     # Two transactions that create the same rows then meet at the first, not halfway.
     created.sort()
     verbs = {"insert": created, "put": others, "delete": deleted}

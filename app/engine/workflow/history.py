@@ -20,7 +20,7 @@ class EventWritten(Effect):
 class StoredEvents(Lookup[list[Event]], frozen=True):
     """One bounded page of the events in `[from_event_id, to_event_id)`, only to be looked at."""
 
-    is_lasting = True
+    is_permanent = True
 
     run_id: str
     from_event_id: int
