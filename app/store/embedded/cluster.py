@@ -27,11 +27,13 @@ SOCKET_FOLDER_PREFIX = "tailrace-db-"
 # A socket's whole path must fit in about 100 bytes.
 MAX_TEMPORARY_PATH_BYTES = 60
 MAX_START_SECONDS = 600.0
-MAX_LEFTOVER_STOP_SECONDS = 60.0
 MAX_CLEAN_STOP_SECONDS = 1.2
 MAX_HARD_STOP_SECONDS = 0.5
 POLL_SECONDS = 0.01
 LOG_TAIL_LINES = 8
+# How a cluster that outlived its server is stopped, and how long each signal is given. PostgreSQL
+# can miss SIGINT while it recovers from a child's crash. The harder two lose no committed data.
+LEFTOVER_STOPS = ((signal.SIGINT, 2.0), (signal.SIGQUIT, 2.0), (signal.SIGKILL, 60.0))
 
 SETTINGS = {
     "listen_addresses": "",
@@ -144,11 +146,7 @@ class Cluster:
         """Takes the folder's lock, first stopping a cluster that outlived its server."""
         left = PidFile.read(self.data)
         if not try_lock(handle):
-            if left and left.names_a_live_postgres():
-                with suppress(ProcessLookupError):
-                    os.kill(left.pid, signal.SIGINT)
-            if not _wait_until(lambda: try_lock(handle), MAX_LEFTOVER_STOP_SECONDS):
-                raise WrongState(f"an earlier PostgreSQL on {self.data} will not stop: end it")
+            self._stop_leftovers(left, handle)
         elif left and left.names_a_live_postgres():
             raise WrongState(
                 f"a PostgreSQL that Tailrace did not start (pid {left.pid}) may be using "
@@ -158,6 +156,18 @@ class Cluster:
         if left:
             _remove_socket_folder(Path(left.socket_folder))
         _remove_socket_folder(self._socket_folder)
+
+    def _stop_leftovers(self, left: PidFile | None, handle: int) -> None:
+        for number, seconds in LEFTOVER_STOPS:
+            pids = {left.pid} if left and left.names_a_live_postgres() else set()
+            if number != signal.SIGINT:
+                pids.update(pid_file.postgres_processes_in(self.data))
+            for pid in pids:
+                with suppress(ProcessLookupError):
+                    os.kill(pid, number)
+            if _wait_until(lambda: try_lock(handle), seconds):
+                return
+        raise WrongState(f"an earlier PostgreSQL on {self.data} will not stop: end it")
 
     def _spawn(
         self, program: str, arguments: list[str], data: Path, handle: int

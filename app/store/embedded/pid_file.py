@@ -1,6 +1,8 @@
-"""Reads `postmaster.pid`, where a running PostgreSQL describes itself."""
+"""Reads `postmaster.pid`, where a running PostgreSQL describes itself, and finds its processes."""
 
 import subprocess
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,14 +27,26 @@ class PidFile:
             return None
 
     def names_a_live_postgres(self) -> bool:
-        """False if the pid is gone, is a zombie, or has since been given to another program."""
-        if Path("/proc/self").exists():
-            try:
-                _, name, state, *_ = Path(f"/proc/{self.pid}/stat").read_text().split()
-            except OSError:
-                return False
-        else:
-            command = ["ps", "-o", "stat=,comm=", "-p", str(self.pid)]
-            listing = subprocess.run(command, capture_output=True, text=True, check=False).stdout
-            state, _, name = listing.strip().partition(" ")
-        return ("postgres" in name or "postmaster" in name) and not state.startswith("Z")
+        return _is_live_postgres(self.pid)
+
+
+def postgres_processes_in(data: Path) -> Iterator[int]:
+    """Finds even the children of a dead PostgreSQL, by their working folder. Only on Linux."""
+    for link in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if _is_live_postgres(pid := int(link.name)) and (link / "cwd").samefile(data):
+                yield pid
+
+
+def _is_live_postgres(pid: int) -> bool:
+    """False if the pid is gone, is a zombie, or has since been given to another program."""
+    if Path("/proc/self").exists():
+        try:
+            _, name, state, *_ = Path(f"/proc/{pid}/stat").read_text(errors="replace").split()
+        except OSError:
+            return False
+    else:
+        command = ["ps", "-o", "stat=,comm=", "-p", str(pid)]
+        listing = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+        state, _, name = listing.strip().partition(" ")
+    return ("postgres" in name or "postmaster" in name) and not state.startswith("Z")
