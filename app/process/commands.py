@@ -121,7 +121,7 @@ def _migrate_once_reachable(url: str) -> None:
                 logger.info("applied a migration", extra={"migration": name})
             return
         except Unreachable as error:
-            if error.is_lasting or time.monotonic() > deadline:
+            if error.is_permanent or time.monotonic() > deadline:
                 raise
             if str(error) != last_cause:
                 last_cause = str(error)

@@ -1,22 +1,17 @@
 """Opens connections to whichever of a URL's hosts is the primary, through a pooler or not."""
 
+import os
 import ssl
-from typing import TYPE_CHECKING, TypeAlias
-from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import asyncpg
-import asyncpg.protocol.protocol
-from asyncpg.connect_utils import SessionAttribute
 
 from ..engine.errors import Invalid
+from .database_url import parse_database_url
+from .pooler import Connection, IsolatingPoolerConnection, PoolerConnection
 from .statements import statement
 
-if TYPE_CHECKING:
-    Connection: TypeAlias = asyncpg.Connection[asyncpg.Record]
-else:
-    Connection = asyncpg.Connection
+__all__ = ["DRIVER_ERRORS", "Connection", "Connector", "Unreachable"]
 
-CONNECT_TIMEOUT_SECONDS = 3.0
 CACHED_STATEMENTS = 256
 
 DRIVER_ERRORS = (
@@ -25,16 +20,39 @@ DRIVER_ERRORS = (
     asyncpg.InterfaceError,
     asyncpg.InternalClientError,
 )
-_LASTING_ERRORS = (asyncpg.InvalidAuthorizationSpecificationError, asyncpg.InvalidCatalogNameError)
 
 
-def speed_up_arrays() -> None:
-    """From now on, in this process, an array parameter has to be a list or a tuple.
+class _ReadOnly(Exception):
+    pass
 
-    asyncpg asks of every element whether it is an `abc.Iterable`, which takes several times as
-    long as encoding it. It has no setting for that, so the name that it tests against is replaced.
-    """
-    vars(asyncpg.protocol.protocol)["IterableABC"] = (list, tuple)
+
+class _PoolerBusy(Exception):
+    pass
+
+
+class _Misconfigured(Exception):
+    pass
+
+
+_PERMANENT_ERRORS = (
+    _Misconfigured,
+    ssl.SSLCertVerificationError,
+    asyncpg.InvalidAuthorizationSpecificationError,
+    asyncpg.InvalidCatalogNameError,
+    asyncpg.InsufficientPrivilegeError,
+    # A setting in the URL that PostgreSQL does not know, or does not accept.
+    asyncpg.UndefinedObjectError,
+    asyncpg.InvalidParameterValueError,
+    asyncpg.CantChangeRuntimeParamError,
+    asyncpg.PostgresSyntaxError,
+)
+# PgBouncer gives all its refusals one code, and the driver has no class for a host without TLS.
+_PERMANENT_MESSAGES = (
+    "unsupported startup parameter",
+    "no such database",
+    "authentication failed",
+    "rejected SSL upgrade",
+)
 
 
 class Unreachable(Exception):
@@ -42,74 +60,45 @@ class Unreachable(Exception):
 
     def __init__(self, failures: dict[str, Exception]) -> None:
         super().__init__("; ".join(f"{host}: {_why(error)}" for host, error in failures.items()))
-        # A wrong login or database name, which no waiting will mend.
-        self.is_lasting = all(isinstance(error, _LASTING_ERRORS) for error in failures.values())
+        # A wrong login, name, option or certificate, which waiting will not fix.
+        self.is_permanent = all(map(_is_permanent, failures.values()))
         self.is_full = any(
-            isinstance(error, asyncpg.TooManyConnectionsError) for error in failures.values()
+            isinstance(error, asyncpg.TooManyConnectionsError | _PoolerBusy)
+            for error in failures.values()
         )
+
+
+def _is_permanent(error: Exception) -> bool:
+    return isinstance(error, _PERMANENT_ERRORS) or any(
+        text in str(error) for text in _PERMANENT_MESSAGES
+    )
 
 
 def _why(error: Exception) -> str:
     if isinstance(error, TimeoutError):
         return "no answer"
-    if isinstance(error, asyncpg.TargetServerAttributeNotMatched):
+    if isinstance(error, _ReadOnly | asyncpg.TargetServerAttributeNotMatched):
         return "it is read-only, not the primary"
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return f"its certificate is not trusted ({error.verify_message}): check sslrootcert"
     return str(error)
-
-
-class _PoolerConnection(Connection):
-    """A pooler lends a different session to each transaction, so each one sets its own limits."""
-
-    async def execute(self, query: str, *args: object, timeout: float | None = None) -> str:
-        if query.startswith("BEGIN"):
-            query = f"{query}; {statement('limit_transaction')}"
-        return await super().execute(query, *args, timeout=timeout)
-
-
-def _split_hosts(url: str) -> tuple[dict[str, str], float]:
-    """One URL for each host, and the time that each is given."""
-    try:
-        parts = urlsplit(url.replace("[", "%5B").replace("]", "%5D"))
-        options = dict(parse_qsl(parts.query))
-        timeout_seconds = float(options.pop("connect_timeout", 0)) or CONNECT_TIMEOUT_SECONDS
-    except ValueError:
-        parts = None
-    if parts is None or parts.scheme not in ("postgres", "postgresql"):
-        raise Invalid("a database URL looks like postgresql://user:password@host:5432/database")
-    login, at, hosts = parts.netloc.rpartition("@")
-    login = login.replace("@", "%40")
-    urls = {
-        host or options.get("host", "the default host"): (
-            f"postgresql://{login}{at}{host}{parts.path}?{urlencode(options)}"
-        )
-        for host in hosts.replace("%5B", "[").replace("%5D", "]").split(",")
-    }
-    return urls, timeout_seconds
 
 
 class Connector:
     def __init__(self, url: str, application_name: str = "tailrace") -> None:
-        speed_up_arrays()
-        self._urls, self._timeout_seconds = _split_hosts(url)
+        self._url = parse_database_url(url)
         self._application_name = application_name
-        self._poolers: set[str] = set()
-        self.primary = next(iter(self._urls))
+        # What each host needed last time. It is checked on every new connection.
+        self._classes: dict[str, type[Connection]] = dict.fromkeys(self._url.by_host, Connection)
+        self.primary = next(iter(self._url.by_host))
 
     async def connect(self) -> Connection:
         """Tries the last known primary first. Each host has its own timeout, as one may hang."""
         failures: dict[str, Exception] = {}
-        for host in sorted(self._urls, key=lambda host: host != self.primary):
+        for host in sorted(self._url.by_host, key=lambda host: host != self.primary):
             try:
                 connection = await self._connect_to(host)
-            except ssl.SSLError as error:
-                failures[host] = error
-            except ValueError:
-                # The driver's message may quote a piece of the password.
-                raise Invalid(
-                    "the database URL has a bad port or option; "
-                    "percent-encode any / ? # or @ in its password"
-                ) from None
-            except DRIVER_ERRORS as error:
+            except (_ReadOnly, _PoolerBusy, _Misconfigured, *DRIVER_ERRORS) as error:
                 failures[host] = error
             else:
                 self.primary = host
@@ -117,32 +106,67 @@ class Connector:
         raise Unreachable(failures)
 
     async def _connect_to(self, host: str) -> Connection:
-        is_pooler = host in self._poolers
-        connection: Connection = await asyncpg.connect(
-            self._urls[host],
-            timeout=self._timeout_seconds,
-            target_session_attrs=SessionAttribute.read_write,
-            server_settings={"application_name": self._application_name},
-            connection_class=_PoolerConnection if is_pooler else Connection,
-            statement_cache_size=0 if is_pooler else CACHED_STATEMENTS,
-            max_cached_statement_lifetime=0,
-            max_cacheable_statement_size=0,
-        )
+        connection = await self._log_in(host)
         try:
-            if is_pooler or await self._limit_if_direct(connection):
+            needed = await self._class_needed(connection)
+            if type(connection) is needed:
+                if needed is Connection:
+                    timeout = self._url.timeout_seconds
+                    await connection.execute(statement("limit_session"), timeout=timeout)
                 return connection
         except BaseException:
             connection.terminate()
             raise
         connection.terminate()
-        self._poolers.add(host)
+        self._classes[host] = needed
         return await self._connect_to(host)
 
-    async def _limit_if_direct(self, connection: Connection) -> bool:
-        timeout = self._timeout_seconds
-        # An unnamed statement, since a named one would be left on a pooler's shared session.
-        ask_pid = await connection.prepare(statement("backend_pid"), name="", timeout=timeout)
-        if await ask_pid.fetchval(timeout=timeout) != connection.get_server_pid():
-            return False
-        await connection.execute(statement("limit_session"), timeout=timeout)
-        return True
+    async def _log_in(self, host: str) -> Connection:
+        connection_class = self._classes[host]
+        try:
+            return await asyncpg.connect(
+                self._url.by_host[host],
+                timeout=self._url.timeout_seconds,
+                server_settings={"application_name": self._application_name},
+                connection_class=connection_class,
+                statement_cache_size=CACHED_STATEMENTS if connection_class is Connection else 0,
+                max_cached_statement_lifetime=0,
+                max_cacheable_statement_size=0,
+            )
+        except asyncpg.ClientConfigurationError as error:
+            raise _Misconfigured(str(error).partition("\n")[0]) from None
+        except (ssl.SSLError, FileNotFoundError, PermissionError, IsADirectoryError) as error:
+            self._check_files(error)
+            raise
+        except ValueError:
+            # The driver's message may quote a piece of the password.
+            raise Invalid(
+                "the database URL has a bad port or option; "
+                "percent-encode any / ? # or @ in its password"
+            ) from None
+
+    def _check_files(self, error: OSError) -> None:
+        """OpenSSL does not say which file it could not load."""
+        files = self._url.files
+        for option, path in files.items():
+            if not (os.access(path, os.R_OK) and os.path.isfile(path)):  # noqa: PTH113
+                raise _Misconfigured(f"{option} names {path}, which cannot be read")
+        if isinstance(error, ssl.SSLError) and ("PEM" in str(error) or error.library == "X509"):
+            raise _Misconfigured(f"{' or '.join(files)} is not a usable PEM file: {error}")
+
+    async def _class_needed(self, connection: Connection) -> type[Connection]:
+        """Asks the database itself: what a pooler reports at login may predate a failover."""
+        timeout = self._url.timeout_seconds
+        try:
+            # An unnamed statement, since a named one would be left on a pooler's shared session.
+            ask = await connection.prepare(statement("describe_session"), name="", timeout=timeout)
+            [(pid, is_writable, isolation)] = await ask.fetch(timeout=timeout)
+        except TimeoutError:
+            if isinstance(connection, PoolerConnection):
+                raise _PoolerBusy("the pooler has no session to lend") from None
+            raise
+        if not is_writable:
+            raise _ReadOnly
+        if pid == connection.get_server_pid():
+            return Connection
+        return PoolerConnection if isolation == "read committed" else IsolatingPoolerConnection

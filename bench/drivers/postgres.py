@@ -4,7 +4,6 @@ from uuid import uuid4
 
 import asyncpg
 
-from app.store.connector import speed_up_arrays
 from app.store.database import Database
 from app.store.migrations import migrate
 from bench.drivers import StreamDriver
@@ -57,7 +56,6 @@ async def connect(url: str) -> StreamDriver:
     database = Database(url)
     await migrate(database)
     database.close()
-    speed_up_arrays()
     pool = await asyncpg.create_pool(
         url, min_size=CONNECTIONS, max_size=CONNECTIONS, reset=_skip_reset
     )

@@ -1,6 +1,7 @@
--- name: backend_pid
--- Differs from the pid given at login exactly when a pooler stands in between.
-SELECT pg_backend_pid();
+-- name: describe_session
+-- The pid differs from the one given at login exactly when a pooler stands in between.
+SELECT pg_backend_pid(), current_setting('transaction_read_only') = 'off',
+    current_setting('default_transaction_isolation');
 
 -- name: limit_session
 -- One frozen node or runaway query cannot stall the rest, and no commit is acknowledged early.
@@ -8,6 +9,8 @@ SET lock_timeout = '3s';
 SET idle_in_transaction_session_timeout = '5s';
 SET statement_timeout = '30s';
 SET jit = off;
+-- Row locks keep writes in order. A stricter default would only make them fail when they meet.
+SET default_transaction_isolation = 'read committed';
 -- Named statements find their rows by key. Planning them once, and only with indexes, keeps a plan
 -- that was made while a table was small from scanning it when it is large. For the same reason a
 -- key is looked up by a subquery, since a join may be planned as a walk over a whole index.

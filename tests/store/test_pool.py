@@ -156,10 +156,3 @@ def test_a_url_of_another_kind_is_refused_without_being_quoted(url):
     with pytest.raises(Invalid, match="postgresql://") as caught:
         Database(url)
     assert "hunter2" not in caught.value.message
-
-
-async def test_the_driver_still_uses_the_name_that_is_replaced_to_speed_up_arrays(open_pool):
-    pool = open_pool()
-    assert await ask(pool, "SELECT $1::integer[]", (1, 2)) == [1, 2]
-    with pytest.raises(asyncpg.DataError, match="sized iterable"):
-        await ask(pool, "SELECT $1::integer[]", range(2))
