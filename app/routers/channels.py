@@ -47,7 +47,7 @@ async def _register(call: Call, address: Address, body: RegisterRequest) -> Regi
     await call.node.poster.check(body.callback.url)
     operation = partial(callbacks.register, address=address, request=body)
     listener_id = await call.commit(operation, address.first_lock(call.namespace.name))
-    return RegisterResponse(listener_id=listener_id)
+    return RegisterResponse(listener_id=listener_id, warning=body.callback.warning())
 
 
 async def _unregister(call: Call, address: Address, listener_id: str) -> Empty:

@@ -18,6 +18,7 @@ from ..shapes import (
     Json,
     PositiveCount,
     Shape,
+    Sparse,
     encode,
 )
 from .notification import Kind, LinkedTo, Notification
@@ -120,6 +121,15 @@ class Endpoint(Shape):
     ) = Field(default=None, repr=False)
     """Signs each post as Standard Webhooks do: `whsec_` and a base64 key, or the key as text."""
 
+    def warning(self) -> str | None:
+        if self.secret is None or self.secret.startswith(SECRET_PREFIX):
+            return None
+        return (
+            f"The secret does not start with {SECRET_PREFIX}, so its own bytes are the key. A "
+            "Standard Webhooks library reads a secret as base64 and will refuse these posts: give "
+            f"it {SECRET_PREFIX} followed by the base64 of this secret."
+        )
+
 
 class RegisterRequest(Shape):
     model_config = ConfigDict(
@@ -133,6 +143,8 @@ class RegisterRequest(Shape):
 
 class RegisterResponse(Shape):
     listener_id: str
+    warning: Sparse[str | None] = None
+    """Present when the callback is registered but may not work as you expect."""
 
 
 class PollChannelRequest(Shape):
