@@ -6,19 +6,18 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from typing import get_origin
 
-from pydantic import ValidationError
-
-from .config import Config
-from .engine.errors import Invalid, Refusal
-from .process import commands
+from .config import Config, read_config
+from .engine.errors import Refusal
 from .process.logs import configure_logs
 from .store.connector import Unreachable
 
 DATABASE_FIELDS = ("data_dir", "postgres_bin", "database_url", "log_level", "log_format")
-TOKEN_FIELDS = ("auth_secret", "auth_audience", "auth_issuer")
+TOKEN_FIELDS = ("auth_secret", "auth_audience", "auth_issuer", "auth_permissions_claim")
 
 
 def main() -> None:
+    if sys.platform == "win32":
+        sys.exit("tailrace-server: the server needs Linux or macOS: run it in WSL or a container")
     arguments = build_parser().parse_args()
     try:
         config = _read_config(arguments)
@@ -31,6 +30,9 @@ def main() -> None:
 
 
 def build_parser() -> ArgumentParser:
+    # Imported late, because it needs modules that only Unix has.
+    from .process import commands
+
     parser = ArgumentParser(
         prog="tailrace-server", description="A durable workflow server with durable streams."
     )
@@ -73,7 +75,7 @@ def build_parser() -> ArgumentParser:
     return parser
 
 
-def _flag(field_name: object) -> str:
+def _flag(field_name: str) -> str:
     return f"--{field_name}".replace("_", "-")
 
 
@@ -91,18 +93,4 @@ def _add_flag(command: ArgumentParser, name: str) -> None:
 
 def _read_config(arguments: Namespace) -> Config:
     given = {name: value for name, value in vars(arguments).items() if name in Config.model_fields}
-    if "data_dir" in given:
-        if "database_url" in given:
-            raise Invalid("give --data-dir or --database-url, not both")
-        # A flag outranks a variable.
-        given["database_url"] = None
-    try:
-        return Config(**given)
-    except ValidationError as error:
-        problems = [
-            " ".join(
-                [*map(_flag, problem["loc"][:1]), problem["msg"].removeprefix("Value error, ")]
-            )
-            for problem in error.errors()
-        ]
-        raise Invalid("; ".join(problems).replace(" Input should", " should")) from None
+    return read_config(given, _flag)

@@ -1,14 +1,17 @@
 """How a server is set up. Each field is a flag (`--port`) and a variable (`TAILRACE_PORT`)."""
 
+import os
+from collections.abc import Callable, Mapping
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
+from pydantic import AfterValidator, BeforeValidator, Field, FilePath, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from .engine.channel.destinations import Pattern
+from .engine.errors import Invalid
 
 # RFC 7518 asks for an HS256 key as long as the hash.
 MIN_SECRET_BYTES = 32
@@ -68,7 +71,7 @@ def _as_variable(value: object) -> str:
     return str(value)
 
 
-# A repeatable flag. In a variable, commas part the items.
+# A repeatable flag. In a variable, commas separate the items.
 Repeated = Annotated[list[str], NoDecode, BeforeValidator(_split_commas)]
 NamedUrls = Annotated[dict[str, str], NoDecode, BeforeValidator(_split_pairs)]
 
@@ -106,12 +109,20 @@ class Config(BaseSettings):
     """Accept only tokens with this `aud` claim."""
     auth_issuer: str | None = None
     """Accept only tokens with this `iss` claim."""
+    auth_permissions_claim: Repeated = Field(default_factory=list)
+    """The claim that lists permissions, such as realm_access.roles, if it is not `permissions`."""
     allow_anonymous: bool = False
     """Listen beyond loopback with no authentication."""
     cors_origin: Repeated = Field(default_factory=list)
     """A web origin that may call the API."""
     callback_allow: Annotated[Repeated, AfterValidator(_destinations)] = Field(default_factory=list)
     """A destination that channel callbacks may be posted to."""
+    outbound_ca_file: FilePath | None = None
+    """More certificate authorities to trust, for callbacks, the JWKS and peers."""
+    outbound_cert_file: FilePath | None = None
+    """A client certificate to present to callbacks, the JWKS and peers."""
+    outbound_key_file: FilePath | None = None
+    """That certificate's private key, if it is in a file of its own."""
 
     cluster_name: str | None = None
     """This cluster's name, when namespaces are spread over several."""
@@ -131,4 +142,31 @@ class Config(BaseSettings):
 
     def as_environment(self) -> dict[str, str]:
         """The variables from which a child process reads this same configuration."""
-        return {f"TAILRACE_{name.upper()}": _as_variable(value) for name, value in self}
+        return {_variable(name): _as_variable(value) for name, value in self}
+
+
+def read_config(given: Mapping[str, Any], spell: Callable[[str], str] = str) -> Config:
+    """`given` outranks the variables. In an error, `spell` writes the name of a given setting."""
+    settings = dict(given)
+    if settings.get("data_dir"):
+        if settings.get("database_url"):
+            raise Invalid(f"give {spell('data_dir')} or {spell('database_url')}, not both")
+        settings["database_url"] = None
+    # Kubernetes sets this in every pod, to the address of a Service that is named `tailrace`.
+    if os.environ.get(_variable("port"), "").startswith("tcp://"):
+        settings.setdefault("port", Config.model_fields["port"].default)
+    try:
+        return Config(**settings)
+    except ValidationError as error:
+        problems = []
+        for problem in error.errors():
+            name = str(problem["loc"][0])
+            text = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
+            if problem["type"] == "path_not_file":
+                text = f"names {problem['input']}, which is not a file"
+            problems.append(f"{spell(name) if name in given else _variable(name)} {text}")
+        raise Invalid("; ".join(problems)) from None
+
+
+def _variable(name: str) -> str:
+    return f"TAILRACE_{name.upper()}"

@@ -16,9 +16,11 @@ import jwt
 from ..config import Config
 from ..engine.errors import Invalid, PermissionDenied, Unauthenticated
 from .jwks import KeySet
+from .outbound import Outbound
 from .signing import Signer
 
 EVERY_NAMESPACE = "*"
+DEFAULT_CLAIM = "permissions"
 MAX_REMEMBERED_TOKENS = 1024
 # So that a key taken out of the JWKS stops working even for a token in constant use.
 REMEMBER_SECONDS = 60
@@ -63,7 +65,10 @@ class Principal:
             return
         if not self.may(access, namespace or EVERY_NAMESPACE):
             needed = "*:admin" if access is Access.SYSTEM else f"{namespace}:{access.name.lower()}"
-            raise PermissionDenied(f"This call needs the permission {needed!r:.300} in the token.")
+            message = f"This call needs the permission {needed!r:.300} in the token."
+            if not self.levels and self.sources is None:
+                message += " It has none in the claim that --auth-permissions-claim names."
+            raise PermissionDenied(message)
 
     def may_read(self, namespace: str, streams: Iterable[StreamPath]) -> bool:
         return all(_digest(namespace, stream) in (self.sources or ()) for stream in streams)
@@ -96,7 +101,7 @@ def make_token(config: Config, permissions: Sequence[str], ttl: timedelta) -> st
                 f"{permission!r} is not a permission: write NAMESPACE:read, :write or :admin."
             )
     claims = {
-        "permissions": list(permissions),
+        next(iter(config.auth_permissions_claim), DEFAULT_CLAIM): list(permissions),
         "exp": math.ceil(time.time() + ttl.total_seconds()),
         "aud": config.auth_audience,
         "iss": config.auth_issuer,
@@ -111,12 +116,13 @@ def _digest(namespace: str, stream: StreamPath) -> bytes:
 
 
 class Authenticator:
-    def __init__(self, config: Config, signer: Signer) -> None:
+    def __init__(self, config: Config, signer: Signer, outbound: Outbound) -> None:
         self._config = config
         self._open = not config.requires_token
         self._signer = signer
-        self._keys = KeySet(config.auth_jwks_url) if config.auth_jwks_url else None
         self._remembered: dict[str, tuple[Principal, float]] = {}
+        url = config.auth_jwks_url
+        self._keys = KeySet(url, outbound, on_change=self._remembered.clear) if url else None
 
     async def identify(self, token: str | None) -> Principal:
         if is_read_token(token):
@@ -149,7 +155,9 @@ class Authenticator:
     async def _jwt_holder(self, token: str) -> Principal:
         principal, until = self._remembered.get(token, (None, 0.0))
         if principal is None or until < time.monotonic():
-            principal = _principal_of(await self._claims(token))
+            principal = _principal_of(
+                await self._claims(token), self._config.auth_permissions_claim
+            )
             if len(self._remembered) >= MAX_REMEMBERED_TOKENS:
                 self._remembered.clear()
             self._remembered[token] = principal, time.monotonic() + REMEMBER_SECONDS
@@ -177,16 +185,30 @@ class Authenticator:
         """The key decides the algorithm. A token's own `alg` only picks among our keys."""
         secret = self._config.auth_secret
         if self._keys is not None and (secret is None or header.get("alg") != "HS256"):
-            key = await self._keys.find(header.get("kid"))
+            key = await self._keys.find(header.get("kid"), header.get("alg"))
             return key, key.algorithm_name
         assert secret is not None
         return secret.get_secret_value(), "HS256"
 
 
-def _principal_of(claims: dict[str, Any]) -> Principal:
-    permissions = claims.get("permissions", [])
-    if not isinstance(permissions, list):
+def _principal_of(claims: dict[str, Any], claim_names: Sequence[str]) -> Principal:
+    if claim_names:
+        permissions = [entry for name in claim_names for entry in _entries(claims, name)]
+    elif not isinstance(permissions := claims.get(DEFAULT_CLAIM, []), list):
         raise Unauthenticated('The permissions claim must be a list, like ["orders:write"].')
-    # Entries meant for other services are passed over. Sorting lets the highest level win.
+    # Entries meant for other services are skipped. Sorting lets the highest level win.
     grants = sorted(grant for grant in map(_grant, permissions) if grant is not None)
     return Principal(dict(grants), float(min(int(claims["exp"]), 2**40)))
+
+
+def _entries(claims: dict[str, Any], name: str) -> list[Any]:
+    """A list, or words as in `scope`. A dot leads into an object, unless it is part of a key."""
+    match claims.get(name):
+        case list(entries):
+            return entries
+        case str(words):
+            return words.split()
+    for key, inner in claims.items():
+        if isinstance(inner, dict) and name.startswith(f"{key}."):
+            return _entries(inner, name.removeprefix(f"{key}."))
+    return []

@@ -3,19 +3,20 @@
 A post goes only where `--callback-allow` admits, which is checked each time. Its host is resolved
 once, and the connection is made to an address that was checked, so DNS cannot change the answer in
 between. Redirects are not followed, and a reply's body is not read.
+
+Through HTTPS_PROXY it is the proxy that resolves the host. A changed answer gains nothing there
+either, since only a server with a certificate for that host is sent the post.
 """
 
 import asyncio
 import hmac
 import socket
-import ssl
 import time
 from base64 import b64encode
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
-from functools import cached_property
 
 import httpx
 
@@ -24,6 +25,7 @@ from ..engine.channel.calls import signing_key
 from ..engine.channel.destinations import Origin, Pattern, is_public
 from ..engine.errors import Invalid
 from ..engine.shapes import encode
+from .outbound import Outbound
 
 POST_TIMEOUT_SECONDS = 10
 # For all but a host's last address, so that one that is silent leaves time for the next.
@@ -65,8 +67,11 @@ def _not_allowed(message: str) -> Invalid:
 
 
 class Poster:
-    def __init__(self, allowed: Sequence[str], resolver: Resolver = resolve) -> None:
+    def __init__(
+        self, allowed: Sequence[str], outbound: Outbound, resolver: Resolver = resolve
+    ) -> None:
         self._patterns = [Pattern.parse(text) for text in allowed]
+        self._outbound = outbound
         self._resolve = resolver
 
     async def check(self, url: str) -> None:
@@ -80,7 +85,13 @@ class Poster:
     async def post(self, attempt: Attempt) -> Answer:
         try:
             async with asyncio.timeout(POST_TIMEOUT_SECONDS):
-                *others, last = await self._addresses(origin_of(attempt.endpoint.url))
+                origin = origin_of(attempt.endpoint.url)
+                if proxy := self._outbound.proxy_for(attempt.endpoint.url):
+                    # A network that has a proxy often has no DNS for outside names.
+                    if not self._is_named(origin):
+                        await self._addresses(origin)
+                    return await self._send(attempt, origin.host, None, proxy)
+                *others, last = await self._addresses(origin)
                 for address in others:
                     with suppress(httpx.ConnectError, httpx.ConnectTimeout):
                         return await self._send(attempt, address, CONNECT_TIMEOUT_SECONDS)
@@ -89,7 +100,7 @@ class Poster:
             return Answer("failed", refusal.message)
         except TimeoutError:
             return Answer("failed", f"No answer within {POST_TIMEOUT_SECONDS} s.")
-        except (httpx.HTTPError, OSError, UnicodeError) as error:
+        except (httpx.HTTPError, OSError, ValueError) as error:
             return Answer("failed", f"{type(error).__name__}: {error}"[:MAX_ERROR_CHARACTERS])
 
     def _is_named(self, origin: Origin) -> bool:
@@ -111,11 +122,13 @@ class Poster:
             )
         return addresses
 
-    @cached_property
-    def _tls(self) -> ssl.SSLContext:
-        return httpx.create_ssl_context()
-
-    async def _send(self, attempt: Attempt, address: str, connect_seconds: float | None) -> Answer:
+    async def _send(
+        self,
+        attempt: Attempt,
+        address: str,
+        connect_seconds: float | None,
+        proxy: str | None = None,
+    ) -> Answer:
         url, body = _parse(attempt.endpoint.url), encode(attempt.notification)
         headers = httpx.Headers({"user-agent": "Tailrace", "host": url.netloc.decode()})
         headers.update(attempt.endpoint.headers)
@@ -132,7 +145,7 @@ class Poster:
         )
         # A pool of its own: a shared one is keyed by address, and would hand one host a connection
         # whose certificate was checked for another.
-        async with httpx.AsyncHTTPTransport(verify=self._tls) as transport:
+        async with httpx.AsyncHTTPTransport(verify=self._outbound.tls, proxy=proxy) as transport:
             response = await transport.handle_async_request(request)
             await response.aclose()
         if response.is_success:

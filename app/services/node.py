@@ -19,6 +19,7 @@ from .histories import Histories
 from .job_handlers import JobHandlers
 from .job_runner import JobRunner
 from .namespaces import Namespaces
+from .outbound import Outbound
 from .peers import Peers
 from .pollers import Pollers
 from .polls import Polls
@@ -51,9 +52,10 @@ class Node:
         )
         self.namespaces = Namespaces(self.database)
         self.signer = Signer(self.database)
-        self.access = Authenticator(config, self.signer)
+        outbound = Outbound(config)
+        self.access = Authenticator(config, self.signer, outbound)
         self.quotas = Quotas()
-        self.peers = Peers(config)
+        self.peers = Peers(config, outbound)
         self.task_tokens = TaskTokens(self.signer)
         self.committer = Committer(self.database)
         self.foresight = Foresight()
@@ -74,7 +76,7 @@ class Node:
             self.task_tokens,
             self.pollers,
         )
-        self.poster = Poster(config.callback_allow)
+        self.poster = Poster(config.callback_allow, outbound)
         self.committer.after_commit.append(metrics.count_notifications)
         channel_jobs = ChannelJobs(self.committer, self.viewer, self.poster)
         handlers = JobHandlers(self.database, self.namespaces, self.committer, channel_jobs)

@@ -9,6 +9,7 @@ from yarl import URL
 from ..config import Config
 from ..engine.errors import Invalid, Unavailable
 from ..engine.namespace import Namespace
+from .outbound import Outbound
 
 CONNECT_TIMEOUT_SECONDS = 5
 # Longer than the longest wait of a call, so only a dead peer reaches it.
@@ -16,9 +17,11 @@ SILENCE_TIMEOUT_SECONDS = 150
 
 
 class Peers:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, outbound: Outbound) -> None:
+        self._outbound = outbound
         self._cluster_name = config.cluster_name
         self._urls = config.peer
+        self._proxies = {url: outbound.proxy_for(url) for url in config.peer.values()}
         self._session: aiohttp.ClientSession | None = None
 
     def is_elsewhere(self, namespace: Namespace) -> bool:
@@ -43,7 +46,12 @@ class Peers:
         url = URL(base_url + target, encoded=True)
         try:
             async with self._open_session().request(
-                method, url, headers=headers, data=body or None, allow_redirects=False
+                method,
+                url,
+                headers=headers,
+                data=body or None,
+                allow_redirects=False,
+                proxy=self._proxies[base_url],
             ) as reply:
                 yield reply
         except (aiohttp.ClientError, TimeoutError):
@@ -57,7 +65,7 @@ class Peers:
         # Not httpx: every forwarded long poll holds a connection, and its pool scans them all.
         if self._session is None:
             self._session = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(limit=0),
+                connector=aiohttp.TCPConnector(limit=0, ssl=self._outbound.tls),
                 cookie_jar=aiohttp.DummyCookieJar(),
                 skip_auto_headers=["accept-encoding"],
                 timeout=aiohttp.ClientTimeout(

@@ -25,10 +25,10 @@ def test_a_port_in_use_is_refused_before_anything_is_made(tmp_path):
     assert not (tmp_path / "data").exists()
 
 
-def test_bad_values_are_refused_by_the_name_of_their_flag():
+def test_bad_values_are_refused_by_the_name_of_their_flag_or_variable():
     message = refusal("start", "--port", "http", "--peer", "west", env={"TAILRACE_WORKERS": "0"})
     assert "--port should be a valid integer" in message
-    assert "--workers should be greater than or equal to 1" in message
+    assert "TAILRACE_WORKERS should be greater than or equal to 1" in message
     assert "--peer must be NAME=URL" in message
 
 

@@ -5,11 +5,13 @@ from datetime import timedelta
 import pytest
 from standardwebhooks import Webhook
 
+from app.config import Config
 from app.engine.channel.callbacks import Attempt
 from app.engine.channel.calls import Endpoint
 from app.engine.channel.notification import Notification
 from app.engine.errors import Invalid
 from app.services.callbacks import Poster
+from app.services.outbound import Outbound
 from tests.support import eventually, refused
 from tests.support.channels import LOOPBACK, Hook
 from tests.support.worker import continue_as_new
@@ -131,7 +133,9 @@ async def test_only_a_named_host_may_resolve_to_loopback(hook):
         asked.append(host)
         return ["127.0.0.1"]
 
-    poster = Poster(["http://*.example.test:*", "http://named.test:*"], resolver)
+    poster = Poster(
+        ["http://*.example.test:*", "http://named.test:*"], Outbound(Config()), resolver
+    )
 
     def attempt(host):
         endpoint = Endpoint(url=hook.url.replace("127.0.0.1", host))
