@@ -10,6 +10,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 from app.store.embedded.programs import find_programs
@@ -45,21 +46,31 @@ async def leave_work_open(url):
     api.close()
 
 
-def save(path):
+@contextmanager
+def scratch_database(migrated):
+    """Yields a temporary folder, and a database in it."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "cluster").mkdir()
-        with Postgres(folder / "cluster") as postgres, postgres.create_database() as database:
-            with Server(folder, database=database) as server:
-                asyncio.run(leave_work_open(server.url))
-            options = ["--inserts", "--no-owner", "--no-privileges", "--schema", "tailrace"]
-            command = [find_programs(None, None) / "pg_dump", *options, database.url]
-            dump = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        with Postgres(folder / "cluster") as postgres, postgres.create_database(migrated) as made:
+            yield folder, made
+
+
+def dump(database):
+    options = ["--inserts", "--no-owner", "--no-privileges", "--schema", "tailrace"]
+    command = [find_programs(None, None) / "pg_dump", *options, database.url]
+    text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     # Comments, psql's own commands, and settings that other versions of PostgreSQL may not know.
-    plain = re.sub(
-        r"^(--.*|\\\w+ .*|SET .*|SELECT pg_catalog.set_config.*|)\n", "", dump, flags=re.MULTILINE
+    return re.sub(
+        r"^(--.*|\\\w+ .*|SET .*|SELECT pg_catalog.set_config.*|)\n", "", text, flags=re.MULTILINE
     )
-    path.write_text(plain)
+
+
+def save(path):
+    with scratch_database(migrated=True) as (folder, database):
+        with Server(folder, database=database) as server:
+            asyncio.run(leave_work_open(server.url))
+        path.write_text(dump(database))
 
 
 if __name__ == "__main__":
