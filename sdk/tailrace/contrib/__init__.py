@@ -1,0 +1,1 @@
+"""Integrations with other libraries. Importing this package imports none of them."""
