@@ -9,13 +9,12 @@ from contextlib import asynccontextmanager
 from types import FrameType
 
 import uvicorn
-from fastapi import FastAPI
 
 from .config import Config
 from .process.listener import BACKLOG
 from .process.logs import configure_logs
-from .routers.application import build_app
-from .routers.http.protocol import Connection
+from .routers.application import Application
+from .routers.http.protocol import HttpProtocol
 from .services import vitals
 from .services.node import Node
 
@@ -32,9 +31,9 @@ class NodeServer(uvicorn.Server):
         self._node = Node(config)
         super().__init__(
             uvicorn.Config(
-                build_app(self._node, self._lifespan),
+                Application(config, self._lifespan),
                 loop="uvloop",
-                http=Connection,
+                http=HttpProtocol,
                 ws="none",
                 lifespan="on",
                 backlog=BACKLOG,
@@ -48,8 +47,9 @@ class NodeServer(uvicorn.Server):
         )
 
     @asynccontextmanager
-    async def _lifespan(self, app: FastAPI) -> AsyncIterator[None]:
+    async def _lifespan(self, app: Application) -> AsyncIterator[None]:
         async with self._node.running():
+            app.node = self._node
             sampling = asyncio.create_task(vitals.sample_forever(self._node))
             gc.collect()
             gc.freeze()

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from fastapi import APIRouter
+
 from ..engine.shapes import Empty, Id
 from ..engine.transaction import Transaction
 from ..engine.workflow import executions, starting
@@ -17,12 +19,14 @@ from ..engine.workflow.describe import ActivityDescription, describe_activity
 from ..engine.workflow.state import StandaloneActivity
 from . import executions as shared
 from .executions import key_of
-from .http import ACTIVITY, Access, Call, EventStream, Quota, Routes
+from .http import ACTIVITY, Access, Call, EventStream, GatedRoute, Quota, needs
 
-routes = Routes("Activities")
+router = APIRouter(tags=["Activities"], route_class=GatedRoute)
 
 
-@routes.post(ACTIVITY, "StartActivityExecution", Access.WRITE, Quota.WRITE)
+@router.post(
+    ACTIVITY, operation_id="StartActivityExecution", openapi_extra=needs(Access.WRITE, Quota.WRITE)
+)
 async def start_activity(call: Call, activity_id: Id, body: StartActivityRequest) -> StartResponse:
     """Start a standalone activity.
 
@@ -33,7 +37,9 @@ async def start_activity(call: Call, activity_id: Id, body: StartActivityRequest
     return await shared.start(call, key, partial(call.commit, operation, key), body.wait)
 
 
-@routes.get(ACTIVITY, "DescribeActivityExecution", Access.READ, Quota.READ)
+@router.get(
+    ACTIVITY, operation_id="DescribeActivityExecution", openapi_extra=needs(Access.READ, Quota.READ)
+)
 async def describe(call: Call, activity_id: Id, query: RunChoice) -> ActivityDescription:
     """Describe a standalone activity."""
     key = key_of(call, None, activity_id)
@@ -46,7 +52,11 @@ async def describe(call: Call, activity_id: Id, query: RunChoice) -> ActivityDes
     return await call.view(look, key)
 
 
-@routes.get(f"{ACTIVITY}/result", "GetActivityExecutionResult", Access.READ, Quota.POLL)
+@router.get(
+    f"{ACTIVITY}/result",
+    operation_id="GetActivityExecutionResult",
+    openapi_extra=needs(Access.READ, Quota.POLL),
+)
 async def get_result(call: Call, activity_id: Id, query: WaitForRun) -> Result:
     """Get a standalone activity's outcome."""
     key = key_of(call, None, activity_id)
@@ -54,7 +64,12 @@ async def get_result(call: Call, activity_id: Id, query: WaitForRun) -> Result:
     return await shared.wait_for(call, key, look, shared.has_ended, query.wait)
 
 
-@routes.sse(get_result, item=Result)
+@router.get(
+    f"{ACTIVITY}/result/sse",
+    operation_id="GetActivityExecutionResultSse",
+    response_model=Result,
+    openapi_extra=needs(Access.READ, Quota.POLL),
+)
 async def follow_result(call: Call, activity_id: Id, query: WaitForRun) -> EventStream:
     """Wait for a standalone activity's outcome, as one event."""
     key = key_of(call, None, activity_id)
@@ -63,7 +78,11 @@ async def follow_result(call: Call, activity_id: Id, query: WaitForRun) -> Event
     )
 
 
-@routes.post(f"{ACTIVITY}/cancel", "RequestCancelActivityExecution", Access.WRITE, Quota.WRITE)
+@router.post(
+    f"{ACTIVITY}/cancel",
+    operation_id="RequestCancelActivityExecution",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
 async def cancel(call: Call, activity_id: Id, query: RunChoice, body: StopRequest) -> Empty:
     """Ask a standalone activity to cancel.
 
@@ -74,7 +93,11 @@ async def cancel(call: Call, activity_id: Id, query: RunChoice, body: StopReques
     )
 
 
-@routes.post(f"{ACTIVITY}/terminate", "TerminateActivityExecution", Access.WRITE, Quota.WRITE)
+@router.post(
+    f"{ACTIVITY}/terminate",
+    operation_id="TerminateActivityExecution",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
 async def terminate(call: Call, activity_id: Id, query: RunChoice, body: StopRequest) -> Empty:
     """End a standalone activity at once."""
     return await shared.stop(
@@ -82,7 +105,9 @@ async def terminate(call: Call, activity_id: Id, query: RunChoice, body: StopReq
     )
 
 
-@routes.delete(ACTIVITY, "DeleteActivityExecution", Access.ADMIN, Quota.WRITE)
+@router.delete(
+    ACTIVITY, operation_id="DeleteActivityExecution", openapi_extra=needs(Access.ADMIN, Quota.WRITE)
+)
 async def delete(call: Call, activity_id: Id, query: RunChoice) -> Empty:
     """Delete a standalone activity and its streams, terminating it first if it is open."""
     return await shared.delete(call, key_of(call, None, activity_id), query.run_id)

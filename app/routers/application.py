@@ -1,13 +1,16 @@
-"""The ASGI application: API calls go to the gate, and everything else to FastAPI's own router."""
+"""The FastAPI application: its routers, its middleware, and the shape of its errors."""
 
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response, params
+from fastapi.exception_handlers import http_exception_handler
+from fastapi.routing import iter_route_contexts
 from starlette.exceptions import HTTPException
-from starlette.types import Lifespan, Receive, Scope, Send
+from starlette.types import ASGIApp, Lifespan, Receive, Scope, Send
 
+from ..config import Config
 from ..engine.errors import Refusal
 from ..services.node import Node
 from . import (
@@ -28,118 +31,103 @@ from . import (
     workers,
     workflows,
 )
-from .http.errors import (
-    Internal,
-    WrongMethod,
-    encode_problem,
-    headers_of,
-    no_such_route,
-    status_of,
-)
-from .http.gate import Gate
+from .http.errors import Internal, WrongMethod, no_such_route
+from .http.index import RouteIndex
 from .http.openapi import document
-from .http.origins import Origins, preflight_headers, with_cors_headers
-from .http.paths import API_PREFIX
-from .http.replies import send_no_content, send_refusal
-from .http.routes import Route, RouteError, Routes
+from .http.origins import origin_middleware
+from .http.paths import API_PREFIX, raw_route_path
+from .http.replies import Refusing, send_refusal
+from .http.routes import GatedRoute, RouteError
 
-# The API: each module's `routes`, in the order of the OpenAPI document.
-API: list[Routes] = [
-    workflows.routes,
-    history.routes,
-    activities.routes,
-    lists.routes,
-    workers.routes,
-    stream_writes.routes,
-    stream_reads.routes,
-    stream_feed.routes,
-    stream_descriptions.routes,
-    lists.stream_routes,
-    subscriptions.routes,
-    channels.routes,
-    read_tokens.routes,
-    namespaces.routes,
+# The API: in the order of the OpenAPI document.
+API: list[APIRouter] = [
+    workflows.router,
+    history.router,
+    activities.router,
+    lists.router,
+    workers.router,
+    stream_writes.router,
+    stream_reads.router,
+    stream_feed.router,
+    stream_descriptions.router,
+    lists.stream_router,
+    subscriptions.router,
+    channels.router,
+    read_tokens.router,
+    namespaces.router,
 ]
 
-# Plain FastAPI routers for what lies outside /api/ and needs no token. `app.state.node` is set.
+# What lies outside /api/ and needs no token.
 PAGES: list[APIRouter] = [
     dashboard.router,
     health.router,
     reference.router,
 ]
 
-_API_PREFIX = API_PREFIX.encode()
-
 
 class Application(FastAPI):
+    node: Node | None = None
+    """Set by the lifespan, while the node runs."""
+
     def __init__(
         self,
-        node: Node,
-        lifespan: Lifespan["Application"] | None,
-        api: Sequence[Routes],
-        pages: Sequence[APIRouter],
+        config: Config,
+        lifespan: Lifespan["Application"] | None = None,
+        dependencies: Sequence[params.Depends] = (),
+        routers: Sequence[APIRouter] = API,
     ) -> None:
+        self._index = RouteIndex()
         super().__init__(
             title="Tailrace",
             version=version("tailrace"),
+            routes=[self._index],
             lifespan=lifespan,
+            dependencies=dependencies,
+            middleware=origin_middleware(config),
             docs_url=None,
             redoc_url=None,
             redirect_slashes=False,
             separate_input_output_schemas=False,
-            exception_handlers=dict.fromkeys((HTTPException, Refusal, Exception), _page_error),
+            exception_handlers=dict.fromkeys((405, Refusal, Exception), _error_response),
         )
-        self.state.node = node
-        self.api_routes: list[Route] = [route for routes in api for route in routes.declared]
-        self._gate = Gate(node, self.api_routes)
-        self._origins = Origins(node.config)
-        for router in pages:
-            _require_outside_api(router)
+        self.router.default = _no_route
+        # These come first since a request that the index does not match tries each route in turn.
+        for router in PAGES:
             self.include_router(router, include_in_schema=False)
+        for router in routers:
+            self.include_router(router)
+        _require_gates([*PAGES, *routers])
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            await super().__call__(scope, receive, send)
-            return
-        headers = dict(scope["headers"])
-        try:
-            other_site = self._origins.check(headers)
-        except Refusal as refusal:
-            await send_refusal(send, refusal)
-            return
-        if other_site:
-            send = with_cors_headers(send, other_site)
-        if other_site and scope["method"] == "OPTIONS":
-            await send_no_content(send, preflight_headers(headers))
-        elif scope["raw_path"].startswith(_API_PREFIX):
-            await self._gate.serve(scope, headers, receive, send)
-        else:
-            await super().__call__(scope, receive, send)
+    def build_middleware_stack(self) -> ASGIApp:
+        """Starlette calls this before the first request, when every router has been included."""
+        self._index.fill(self.routes)
+        return super().build_middleware_stack()
 
     def openapi(self) -> dict[str, Any]:
         if self.openapi_schema is None:
-            self.openapi_schema = document(self.title, self.version, self.api_routes)
+            routes = [it.original_route for it in iter_route_contexts(self.routes)]
+            gated = [it for it in routes if isinstance(it, GatedRoute)]
+            self.openapi_schema = document(self.title, self.version, gated)
         return self.openapi_schema
 
 
-def build_app(node: Node, lifespan: Lifespan[Application] | None = None) -> Application:
-    """Serve it with `app.routers.http.protocol.Connection` as uvicorn's `http`."""
-    return Application(node, lifespan, API, PAGES)
+def _require_gates(routers: Sequence[APIRouter]) -> None:
+    for route in (route for router in routers for route in router.routes):
+        path = getattr(route, "path", "")
+        if path.startswith(API_PREFIX) and not isinstance(route, GatedRoute):
+            raise RouteError(f"{path} has no access level or quota: make it a `GatedRoute`.")
 
 
-def _require_outside_api(router: APIRouter) -> None:
-    for route in router.routes:
-        if (path := getattr(route, "path", "")).startswith(API_PREFIX):
-            raise RouteError(f"{path} has no access level or quota: declare it with `Routes`.")
+async def _no_route(scope: Scope, receive: Receive, send: Send) -> None:
+    if scope["type"] == "http":
+        await send_refusal(scope, send, no_such_route(scope["method"], raw_route_path(scope)))
+    else:
+        await send({"type": "websocket.close"})
 
 
-async def _page_error(request: Request, error: Exception) -> Response:
-    refusal: Refusal = Internal()
-    if isinstance(error, Refusal):
-        refusal = error
-    elif isinstance(error, HTTPException) and error.status_code == 405:
-        refusal = WrongMethod(request.method, ["GET"])
-    elif isinstance(error, HTTPException):
-        refusal = no_such_route(request.method, request.scope["raw_path"])
-    headers = {name.decode(): value.decode() for name, value in headers_of(refusal)}
-    return Response(encode_problem(refusal), status_of(refusal), headers, "application/json")
+async def _error_response(request: Request, error: Exception) -> Response:
+    if not isinstance(error, HTTPException):
+        return Refusing(error if isinstance(error, Refusal) else Internal())
+    if allowed := (error.headers or {}).get("Allow"):
+        return Refusing(WrongMethod(request.method, {*allowed.split(", ")} - {"HEAD"}))
+    return await http_exception_handler(request, error)

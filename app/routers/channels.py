@@ -4,6 +4,8 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from functools import partial
 
+from fastapi import APIRouter
+
 from ..engine.channel import callbacks, notifying, reading
 from ..engine.channel.calls import (
     ChannelDescription,
@@ -24,9 +26,9 @@ from ..engine.listing import PageRequest, Position
 from ..engine.shapes import MAX_COUNT, MAX_PAGE_ITEMS, Empty, Id, encode
 from ..engine.workflow.calls import RunChoice
 from ..services.watches import deadline_after
-from .http import NAMESPACE, WORKFLOW, Access, Call, EventStream, Quota, Routes, frame
+from .http import NAMESPACE, WORKFLOW, Access, Call, EventStream, GatedRoute, Quota, frame, needs
 
-routes = Routes("Channels")
+router = APIRouter(tags=["Channels"], route_class=GatedRoute)
 
 CHANNEL = f"{NAMESPACE}/channels/{{channel}}"
 LINKED = f"{WORKFLOW}/channels/{{channel}}"
@@ -137,7 +139,11 @@ async def _follow(call: Call, address: Address, query: PollChannelRequest) -> Ev
     return EventStream(batches())
 
 
-@routes.post(f"{CHANNEL}/notify", "NotifyChannel", Access.WRITE, Quota.WRITE)
+@router.post(
+    f"{CHANNEL}/notify",
+    operation_id="NotifyChannel",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
 async def notify(call: Call, channel: Id, body: NotifyRequest) -> NotifyResponse:
     """Notify a channel.
 
@@ -147,7 +153,11 @@ async def notify(call: Call, channel: Id, body: NotifyRequest) -> NotifyResponse
     return await _notify(call, Address(channel), body)
 
 
-@routes.post(f"{CHANNEL}/listeners", "RegisterChannelListener", Access.WRITE, Quota.WRITE)
+@router.post(
+    f"{CHANNEL}/listeners",
+    operation_id="RegisterChannelListener",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
 async def register(call: Call, channel: Id, body: RegisterRequest) -> RegisterResponse:
     """Have a channel's notifications posted to a URL.
 
@@ -156,19 +166,32 @@ async def register(call: Call, channel: Id, body: RegisterRequest) -> RegisterRe
     return await _register(call, Address(channel), body)
 
 
-@routes.delete(f"{CHANNEL}/{LISTENER}", "UnregisterChannelListener", Access.WRITE, Quota.WRITE)
+@router.delete(
+    f"{CHANNEL}/{LISTENER}",
+    operation_id="UnregisterChannelListener",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
 async def unregister(call: Call, channel: Id, listener_id: Id) -> Empty:
     """Remove a callback, if it is there."""
     return await _unregister(call, Address(channel), listener_id)
 
 
-@routes.get(f"{CHANNEL}/notifications", "PollChannel", Access.READ, Quota.POLL)
+@router.get(
+    f"{CHANNEL}/notifications",
+    operation_id="PollChannel",
+    openapi_extra=needs(Access.READ, Quota.POLL),
+)
 async def poll(call: Call, channel: Id, query: PollChannelRequest) -> PollChannelResponse:
     """Read a channel's retained notifications above a counter."""
     return await _poll(call, Address(channel), query)
 
 
-@routes.sse(poll, item=FollowedNotification)
+@router.get(
+    f"{CHANNEL}/notifications/sse",
+    operation_id="PollChannelSse",
+    response_model=FollowedNotification,
+    openapi_extra=needs(Access.READ, Quota.POLL),
+)
 async def follow(call: Call, channel: Id, query: PollChannelRequest) -> EventStream:
     """Follow a channel.
 
@@ -177,13 +200,17 @@ async def follow(call: Call, channel: Id, query: PollChannelRequest) -> EventStr
     return await _follow(call, Address(channel), query)
 
 
-@routes.get(CHANNEL, "DescribeChannel", Access.READ, Quota.READ)
+@router.get(CHANNEL, operation_id="DescribeChannel", openapi_extra=needs(Access.READ, Quota.READ))
 async def describe(call: Call, channel: Id) -> ChannelDescription:
     """Describe a channel and its listeners."""
     return await _describe(call, Address(channel))
 
 
-@routes.get(f"{NAMESPACE}/channels", "ListChannels", Access.READ, Quota.VISIBILITY)
+@router.get(
+    f"{NAMESPACE}/channels",
+    operation_id="ListChannels",
+    openapi_extra=needs(Access.READ, Quota.VISIBILITY),
+)
 async def list_channels(call: Call, query: PageRequest) -> ListChannelsResponse:
     """List the independent channels, by name.
 
@@ -195,7 +222,11 @@ async def list_channels(call: Call, query: PageRequest) -> ListChannelsResponse:
     return ListChannelsResponse(channels=page, next_page_token=token)
 
 
-@routes.post(f"{LINKED}/notify", "NotifyLinkedChannel", Access.WRITE, Quota.WRITE)
+@router.post(
+    f"{LINKED}/notify",
+    operation_id="NotifyLinkedChannel",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
 async def notify_linked(
     call: Call, workflow_id: Id, channel: Id, query: RunChoice, body: NotifyRequest
 ) -> NotifyResponse:
@@ -206,7 +237,11 @@ async def notify_linked(
     return await _notify(call, _linked(call, workflow_id, channel, query.run_id), body)
 
 
-@routes.post(f"{LINKED}/listeners", "RegisterLinkedChannelListener", Access.WRITE, Quota.WRITE)
+@router.post(
+    f"{LINKED}/listeners",
+    operation_id="RegisterLinkedChannelListener",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
 async def register_linked(
     call: Call, workflow_id: Id, channel: Id, query: RunChoice, body: RegisterRequest
 ) -> RegisterResponse:
@@ -217,7 +252,11 @@ async def register_linked(
     return await _register(call, _linked(call, workflow_id, channel, query.run_id), body)
 
 
-@routes.delete(f"{LINKED}/{LISTENER}", "UnregisterLinkedChannelListener", Access.WRITE, Quota.WRITE)
+@router.delete(
+    f"{LINKED}/{LISTENER}",
+    operation_id="UnregisterLinkedChannelListener",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
 async def unregister_linked(
     call: Call, workflow_id: Id, channel: Id, listener_id: Id, query: RunChoice
 ) -> Empty:
@@ -225,7 +264,11 @@ async def unregister_linked(
     return await _unregister(call, _linked(call, workflow_id, channel, query.run_id), listener_id)
 
 
-@routes.get(f"{LINKED}/notifications", "PollLinkedChannel", Access.READ, Quota.POLL)
+@router.get(
+    f"{LINKED}/notifications",
+    operation_id="PollLinkedChannel",
+    openapi_extra=needs(Access.READ, Quota.POLL),
+)
 async def poll_linked(
     call: Call, workflow_id: Id, channel: Id, query: PollLinkedChannelRequest
 ) -> PollChannelResponse:
@@ -236,7 +279,12 @@ async def poll_linked(
     return await _poll(call, _linked(call, workflow_id, channel, query.run_id), query)
 
 
-@routes.sse(poll_linked, item=FollowedNotification)
+@router.get(
+    f"{LINKED}/notifications/sse",
+    operation_id="PollLinkedChannelSse",
+    response_model=FollowedNotification,
+    openapi_extra=needs(Access.READ, Quota.POLL),
+)
 async def follow_linked(
     call: Call, workflow_id: Id, channel: Id, query: PollLinkedChannelRequest
 ) -> EventStream:
@@ -244,7 +292,9 @@ async def follow_linked(
     return await _follow(call, _linked(call, workflow_id, channel, query.run_id), query)
 
 
-@routes.get(LINKED, "DescribeLinkedChannel", Access.READ, Quota.READ)
+@router.get(
+    LINKED, operation_id="DescribeLinkedChannel", openapi_extra=needs(Access.READ, Quota.READ)
+)
 async def describe_linked(
     call: Call, workflow_id: Id, channel: Id, query: RunChoice
 ) -> ChannelDescription:

@@ -43,17 +43,19 @@ def _file(request: Request, name: str) -> Response:
         raise NotFound("There is no such file: the dashboard is at /ui.")
     content = path.read_bytes()
     headers = _HEADERS | {"etag": f'"{sha256(content).hexdigest()[:32]}"'}
-    if request.headers.get("if-none-match") == headers["etag"]:
+    # A proxy that compresses makes the tag weak, and a cache may send several.
+    known = request.headers.get("if-none-match", "").split(",")
+    if {"*", headers["etag"]} & {tag.strip().removeprefix("W/") for tag in known}:
         return Response(status_code=304, headers=headers)
     return Response(content, headers=headers, media_type=_MEDIA_TYPES[path.suffix])
 
 
-@router.get("/ui")
+@router.api_route("/ui", methods=["GET", "HEAD"])
 def dashboard(request: Request) -> Response:
     return _file(request, "index.html")
 
 
-@router.get("/ui/{name:path}")
+@router.api_route("/ui/{name:path}", methods=["GET", "HEAD"])
 def dashboard_file(request: Request, name: str) -> Response:
     # The page's links are relative to /ui, so that it works under a proxy's prefix too.
     return RedirectResponse("../ui") if name in ("", "index.html") else _file(request, name)

@@ -1,33 +1,36 @@
 """What load balancers and Prometheus ask. None of it needs a token."""
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from ..engine.errors import Unavailable
 from ..services import vitals
-from ..services.node import Node
 from ..store.database import RETRY_AFTER
+from .http.gate import node_of
 
 router = APIRouter()
 
+_HEADERS = {"cache-control": "no-store"}
 
-@router.get("/healthz")
-async def health() -> dict[str, str]:
+
+@router.api_route("/healthz", methods=["GET", "HEAD"])
+async def health() -> Response:
     """Holds while the database is away, since restarting this process would not bring it back."""
-    return {"status": "ok"}
+    return JSONResponse({"status": "ok"}, headers=_HEADERS)
 
 
-@router.get("/readyz")
-async def readiness(request: Request) -> dict[str, str]:
-    node: Node = request.app.state.node
+@router.api_route("/readyz", methods=["GET", "HEAD"])
+async def readiness(request: Request) -> Response:
+    node = node_of(request.scope)
     if node.draining.is_set():
         raise Unavailable("This server is shutting down.", retry_after=RETRY_AFTER)
     if not await node.database.is_ready():
         raise Unavailable("The database cannot be reached.", retry_after=RETRY_AFTER)
-    return {"status": "ok"}
+    return JSONResponse({"status": "ok"}, headers=_HEADERS)
 
 
-@router.get("/metrics")
+@router.api_route("/metrics", methods=["GET", "HEAD"])
 async def scrape(request: Request) -> Response:
-    exposition = await vitals.scrape(request.app.state.node)
-    return Response(exposition, media_type=CONTENT_TYPE_PLAIN_0_0_4)
+    exposition = await vitals.scrape(node_of(request.scope))
+    return Response(exposition, headers=_HEADERS, media_type=CONTENT_TYPE_PLAIN_0_0_4)

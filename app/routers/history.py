@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from functools import partial
 from typing import NamedTuple
 
+from fastapi import APIRouter
 from pydantic_core import from_json, to_json
 
 from ..engine.errors import Invalid
@@ -16,9 +17,9 @@ from ..engine.workflow.state import ExecutionKey
 from ..services.histories import HistoryPage, Slices, json_list
 from ..services.watches import deadline_after
 from .executions import key_of
-from .http import WORKFLOW, Access, Call, EventStream, Quota, Routes, frame
+from .http import WORKFLOW, Access, Call, EventStream, GatedRoute, Quota, frame, needs
 
-routes = Routes("Workflows")
+router = APIRouter(tags=["Workflows"], route_class=GatedRoute)
 
 
 class _Extent(NamedTuple):
@@ -48,12 +49,11 @@ async def _page(
     return await call.node.histories.page(call.namespace, extent.run_id, event_ids, slices)
 
 
-@routes.get(
+@router.get(
     f"{WORKFLOW}/history",
-    "GetWorkflowExecutionHistory",
-    Access.READ,
-    Quota.POLL,
-    returns=HistoryResponse,
+    operation_id="GetWorkflowExecutionHistory",
+    response_model=HistoryResponse,
+    openapi_extra=needs(Access.READ, Quota.POLL),
 )
 async def get_history(call: Call, workflow_id: Id, query: HistoryRequest) -> bytes:
     """Read a page of a run's history.
@@ -102,7 +102,12 @@ def _frames(page: HistoryPage, first: int, run_id: str) -> list[bytes]:
     ]
 
 
-@routes.sse(get_history, item=Event)
+@router.get(
+    f"{WORKFLOW}/history/sse",
+    operation_id="GetWorkflowExecutionHistorySse",
+    response_model=Event,
+    openapi_extra=needs(Access.READ, Quota.POLL),
+)
 async def follow_history(call: Call, workflow_id: Id, query: HistoryRequest) -> EventStream:
     """Follow a run's history to its close.
 

@@ -1,5 +1,7 @@
 """Finding things: filtered lists and counts, and task queues."""
 
+from fastapi import APIRouter
+
 from ..engine.listing import (
     ActivityList,
     CountRequest,
@@ -12,13 +14,17 @@ from ..engine.listing import (
 )
 from ..engine.shapes import Id
 from ..engine.stream.calls import StreamList
-from .http import NAMESPACE, Access, Call, Quota, Routes
+from .http import NAMESPACE, Access, Call, GatedRoute, Quota, StreamRoute, needs
 
-routes = Routes("Lists")
-stream_routes = Routes("Streams", stream=True)
+router = APIRouter(tags=["Lists"], route_class=GatedRoute)
+stream_router = APIRouter(tags=["Streams"], route_class=StreamRoute)
 
 
-@routes.get(f"{NAMESPACE}/workflows", "ListWorkflowExecutions", Access.READ, Quota.VISIBILITY)
+@router.get(
+    f"{NAMESPACE}/workflows",
+    operation_id="ListWorkflowExecutions",
+    openapi_extra=needs(Access.READ, Quota.VISIBILITY),
+)
 async def list_workflows(call: Call, query: ListRequest) -> WorkflowList:
     """List workflows' runs, newest first.
 
@@ -29,14 +35,22 @@ async def list_workflows(call: Call, query: ListRequest) -> WorkflowList:
     return await call.node.visibility.workflows(call.namespace.name, query)
 
 
-@routes.get(f"{NAMESPACE}/workflow-count", "CountWorkflowExecutions", Access.READ, Quota.VISIBILITY)
+@router.get(
+    f"{NAMESPACE}/workflow-count",
+    operation_id="CountWorkflowExecutions",
+    openapi_extra=needs(Access.READ, Quota.VISIBILITY),
+)
 async def count_workflows(call: Call, query: CountRequest) -> WorkflowCount:
     """Count the runs that the same filter would list."""
     count = await call.node.visibility.count_workflows(call.namespace.name, query.query)
     return WorkflowCount(count=count)
 
 
-@routes.get(f"{NAMESPACE}/activities", "ListActivityExecutions", Access.READ, Quota.VISIBILITY)
+@router.get(
+    f"{NAMESPACE}/activities",
+    operation_id="ListActivityExecutions",
+    openapi_extra=needs(Access.READ, Quota.VISIBILITY),
+)
 async def list_activities(call: Call, query: ListRequest) -> ActivityList:
     """List standalone activities, newest first.
 
@@ -45,7 +59,11 @@ async def list_activities(call: Call, query: ListRequest) -> ActivityList:
     return await call.node.visibility.activities(call.namespace.name, query)
 
 
-@stream_routes.get(f"{NAMESPACE}/streams", "ListStreams", Access.READ, Quota.VISIBILITY)
+@stream_router.get(
+    f"{NAMESPACE}/streams",
+    operation_id="ListStreams",
+    openapi_extra=needs(Access.READ, Quota.VISIBILITY),
+)
 async def list_streams(call: Call, query: ListRequest) -> StreamList:
     """List standalone streams, newest first.
 
@@ -55,13 +73,21 @@ async def list_streams(call: Call, query: ListRequest) -> StreamList:
     return await call.node.visibility.streams(call.namespace.name, query)
 
 
-@routes.get(f"{NAMESPACE}/task-queues", "ListTaskQueues", Access.READ, Quota.VISIBILITY)
+@router.get(
+    f"{NAMESPACE}/task-queues",
+    operation_id="ListTaskQueues",
+    openapi_extra=needs(Access.READ, Quota.VISIBILITY),
+)
 async def list_task_queues(call: Call, query: PageRequest) -> TaskQueueList:
     """List the task queues that have a backlog or recent pollers, by name."""
     return await call.node.visibility.task_queues(call.namespace.name, query)
 
 
-@routes.get(f"{NAMESPACE}/task-queues/{{task_queue}}", "DescribeTaskQueue", Access.READ, Quota.READ)
+@router.get(
+    f"{NAMESPACE}/task-queues/{{task_queue}}",
+    operation_id="DescribeTaskQueue",
+    openapi_extra=needs(Access.READ, Quota.READ),
+)
 async def describe_task_queue(call: Call, task_queue: Id) -> TaskQueueDescription:
     """Describe a task queue's backlog and recent pollers.
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from fastapi import APIRouter
 from pydantic import ConfigDict, Field
 
 from ..engine.durations import Duration, PositiveDuration
@@ -11,9 +12,9 @@ from ..engine.namespace import Namespace
 from ..engine.settings import settings_of
 from ..engine.shapes import Name, Shape
 from ..services.access import EVERY_NAMESPACE
-from .http import NAMESPACE, NAMESPACES, Access, Call, Quota, Routes
+from .http import NAMESPACE, NAMESPACES, Access, Call, GatedRoute, Quota, needs
 
-routes = Routes("Namespaces")
+router = APIRouter(tags=["Namespaces"], route_class=GatedRoute)
 
 
 class NamespaceChange(Shape):
@@ -73,7 +74,9 @@ def _describe(namespace: Namespace) -> NamespaceDescription:
     )
 
 
-@routes.post(NAMESPACES, "RegisterNamespace", Access.SYSTEM, Quota.CONTROL)
+@router.post(
+    NAMESPACES, operation_id="RegisterNamespace", openapi_extra=needs(Access.SYSTEM, Quota.CONTROL)
+)
 async def register_namespace(call: Call, body: NewNamespace) -> NamespaceDescription:
     """Create a namespace.
 
@@ -85,7 +88,9 @@ async def register_namespace(call: Call, body: NewNamespace) -> NamespaceDescrip
     return _describe(await call.node.namespaces.create(body.name, body.own_fields(), body.settings))
 
 
-@routes.get(NAMESPACES, "ListNamespaces", Access.READ, Quota.CONTROL)
+@router.get(
+    NAMESPACES, operation_id="ListNamespaces", openapi_extra=needs(Access.READ, Quota.CONTROL)
+)
 async def list_namespaces(call: Call, query: PageRequest) -> NamespacePage:
     """List the namespaces that the caller may read."""
     size, levels = query.size, call.principal.levels
@@ -95,13 +100,17 @@ async def list_namespaces(call: Call, query: PageRequest) -> NamespacePage:
     return NamespacePage(namespaces=[_describe(it) for it in found[:size]], next_page_token=token)
 
 
-@routes.get(NAMESPACE, "DescribeNamespace", Access.READ, Quota.CONTROL)
+@router.get(
+    NAMESPACE, operation_id="DescribeNamespace", openapi_extra=needs(Access.READ, Quota.CONTROL)
+)
 async def describe_namespace(call: Call) -> NamespaceDescription:
     """Describe a namespace and its settings."""
     return _describe(call.namespace)
 
 
-@routes.patch(NAMESPACE, "UpdateNamespace", Access.SYSTEM, Quota.CONTROL)
+@router.patch(
+    NAMESPACE, operation_id="UpdateNamespace", openapi_extra=needs(Access.SYSTEM, Quota.CONTROL)
+)
 async def update_namespace(call: Call, body: NamespaceChange) -> NamespaceDescription:
     """Change a namespace's retention, settings or active cluster.
 

@@ -3,13 +3,14 @@
 import time
 from datetime import UTC, datetime, timedelta
 
+from fastapi import APIRouter
 from pydantic import ConfigDict, Field
 
 from ..engine.durations import PositiveDuration
 from ..engine.shapes import Shape, Text
-from .http import NAMESPACE, Access, Call, Quota, Routes, parse_source
+from .http import NAMESPACE, Access, Call, Quota, StreamRoute, needs, parse_source
 
-routes = Routes("Streams", stream=True)
+router = APIRouter(tags=["Streams"], route_class=StreamRoute)
 
 MAX_SOURCES = 100
 
@@ -31,7 +32,11 @@ class ReadToken(Shape):
     expire_time: datetime
 
 
-@routes.post(f"{NAMESPACE}/read-tokens", "CreateReadToken", Access.READ, Quota.READ)
+@router.post(
+    f"{NAMESPACE}/read-tokens",
+    operation_id="CreateReadToken",
+    openapi_extra=needs(Access.READ, Quota.READ),
+)
 async def create_read_token(call: Call, body: ReadTokenRequest) -> ReadToken:
     """Make a token that reads the named streams only.
 

@@ -17,7 +17,7 @@ _ASSETS = {
 }
 
 
-@router.get("/docs")
+@router.api_route("/docs", methods=["GET", "HEAD"])
 async def reference_page() -> HTMLResponse:
     return get_swagger_ui_html(
         title="Tailrace API",
@@ -29,7 +29,7 @@ async def reference_page() -> HTMLResponse:
     )
 
 
-@router.get("/docs/{name}")
+@router.api_route("/docs/{name}", methods=["GET", "HEAD"])
 async def reference_asset(name: str) -> FileResponse:
     if name not in _ASSETS:
         raise NotFound("There is no such file: the API reference is at /docs.")

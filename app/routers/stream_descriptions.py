@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from fastapi import APIRouter
+
 from ..engine.listing import PageRequest, Position
 from ..engine.shapes import Id, Name
 from ..engine.stream import describe
@@ -9,10 +11,10 @@ from ..engine.stream.addressing import Address
 from ..engine.stream.calls import StreamDescription, StreamList
 from ..engine.workflow.calls import RunChoice
 from .executions import key_of
-from .http import ACTIVITY, STREAM, WORKFLOW, Access, Call, Quota, Routes, Source
+from .http import ACTIVITY, STREAM, WORKFLOW, Access, Call, Quota, Source, StreamRoute, needs
 from .stream_addresses import ACTIVITY_STREAM, WORKFLOW_STREAM, address_of
 
-routes = Routes("Streams", stream=True)
+router = APIRouter(tags=["Streams"], route_class=StreamRoute)
 
 
 class OwnedListRequest(PageRequest, RunChoice):
@@ -24,7 +26,7 @@ async def _describe(call: Call, address: Address) -> StreamDescription:
     return await call.view(look, address.first_lock(call.namespace.name))
 
 
-@routes.get(STREAM, "DescribeStream", Access.READ, Quota.READ)
+@router.get(STREAM, operation_id="DescribeStream", openapi_extra=needs(Access.READ, Quota.READ))
 async def describe_stream(call: Call, stream_id: Id) -> StreamDescription:
     """Describe a standalone stream.
 
@@ -33,8 +35,16 @@ async def describe_stream(call: Call, stream_id: Id) -> StreamDescription:
     return await _describe(call, Address(stream_id))
 
 
-@routes.get(ACTIVITY_STREAM, "DescribeActivityStream", Access.READ, Quota.READ)
-@routes.get(WORKFLOW_STREAM, "DescribeWorkflowStream", Access.READ, Quota.READ)
+@router.get(
+    ACTIVITY_STREAM,
+    operation_id="DescribeActivityStream",
+    openapi_extra=needs(Access.READ, Quota.READ),
+)
+@router.get(
+    WORKFLOW_STREAM,
+    operation_id="DescribeWorkflowStream",
+    openapi_extra=needs(Access.READ, Quota.READ),
+)
 async def describe_owned_stream(
     call: Call,
     stream_name: Name,
@@ -50,8 +60,16 @@ async def describe_owned_stream(
     return await _describe(call, address_of(call, source, query.run_id))
 
 
-@routes.get(f"{ACTIVITY}/streams", "ListActivityStreams", Access.READ, Quota.READ)
-@routes.get(f"{WORKFLOW}/streams", "ListWorkflowStreams", Access.READ, Quota.READ)
+@router.get(
+    f"{ACTIVITY}/streams",
+    operation_id="ListActivityStreams",
+    openapi_extra=needs(Access.READ, Quota.READ),
+)
+@router.get(
+    f"{WORKFLOW}/streams",
+    operation_id="ListWorkflowStreams",
+    openapi_extra=needs(Access.READ, Quota.READ),
+)
 async def list_owned_streams(
     call: Call,
     query: OwnedListRequest,

@@ -15,6 +15,7 @@ from contextlib import ExitStack
 from datetime import timedelta
 from typing import Annotated
 
+from fastapi import APIRouter
 from pydantic import Field
 from pydantic_core import to_json
 
@@ -33,14 +34,15 @@ from .http import (
     Call,
     EventStream,
     Quota,
-    Routes,
+    StreamRoute,
     frame,
+    needs,
     parse_source,
 )
 from .http.errors import Problem, encode_problem, is_passing
 from .stream_addresses import address_of
 
-routes = Routes("Streams", stream=True)
+router = APIRouter(tags=["Streams"], route_class=StreamRoute)
 
 MAX_SOURCES = 100
 # A source's turn is short, so that one with a long backlog does not hold up the others.
@@ -159,7 +161,12 @@ class _Feed:
         return frame(data, f"{self._checksum}.{'.'.join(self._places)}")
 
 
-@routes.get(f"{NAMESPACE}/feed/sse", "PollFeedSse", Access.READ, Quota.POLL, returns=FeedEvent)
+@router.get(
+    f"{NAMESPACE}/feed/sse",
+    operation_id="PollFeedSse",
+    response_model=FeedEvent,
+    openapi_extra=needs(Access.READ, Quota.POLL),
+)
 async def follow_feed(call: Call, query: FeedRequest) -> EventStream:
     """Follow up to 100 streams on one connection, each from its earliest record.
 

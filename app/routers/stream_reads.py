@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import AsyncIterator
 
+from fastapi import APIRouter
 from pydantic_core import to_json
 
 from ..engine.errors import Unavailable
@@ -25,14 +26,15 @@ from .http import (
     Call,
     EventStream,
     Quota,
-    Routes,
     Source,
+    StreamRoute,
     frame,
+    needs,
     position_frame,
 )
 from .stream_addresses import ACTIVITY_STREAM, WORKFLOW_STREAM, address_of
 
-routes = Routes("Streams", stream=True)
+router = APIRouter(tags=["Streams"], route_class=StreamRoute)
 
 # How often a reader is told that its filter has moved it on, so that trimming cannot overtake it.
 POSITION_INTERVAL_SECONDS = 1.0
@@ -153,7 +155,12 @@ async def _follow(call: Call, address: Address, query: ReadRequest) -> EventStre
     return EventStream(_events(call, reader, opening))
 
 
-@routes.get(f"{STREAM}/records", "PollMessages", Access.READ, Quota.POLL, returns=ReadResponse)
+@router.get(
+    f"{STREAM}/records",
+    operation_id="PollMessages",
+    response_model=ReadResponse,
+    openapi_extra=needs(Access.READ, Quota.POLL),
+)
 async def poll_messages(call: Call, stream_id: Id, query: ReadRequest) -> bytes:
     """Read a page of a standalone stream.
 
@@ -162,7 +169,12 @@ async def poll_messages(call: Call, stream_id: Id, query: ReadRequest) -> bytes:
     return await _poll(call, Address(stream_id), query)
 
 
-@routes.sse(poll_messages, item=Record)
+@router.get(
+    f"{STREAM}/records/sse",
+    operation_id="PollMessagesSse",
+    response_model=Record,
+    openapi_extra=needs(Access.READ, Quota.POLL),
+)
 async def follow_messages(call: Call, stream_id: Id, query: ReadRequest) -> EventStream:
     """Follow a standalone stream to its close, or to `to_offset`.
 
@@ -171,19 +183,17 @@ async def follow_messages(call: Call, stream_id: Id, query: ReadRequest) -> Even
     return await _follow(call, Address(stream_id), query)
 
 
-@routes.get(
+@router.get(
     f"{ACTIVITY_STREAM}/records",
-    "PollActivityMessages",
-    Access.READ,
-    Quota.POLL,
-    returns=ReadResponse,
+    operation_id="PollActivityMessages",
+    response_model=ReadResponse,
+    openapi_extra=needs(Access.READ, Quota.POLL),
 )
-@routes.get(
+@router.get(
     f"{WORKFLOW_STREAM}/records",
-    "PollWorkflowMessages",
-    Access.READ,
-    Quota.POLL,
-    returns=ReadResponse,
+    operation_id="PollWorkflowMessages",
+    response_model=ReadResponse,
+    openapi_extra=needs(Access.READ, Quota.POLL),
 )
 async def poll_owned_messages(
     call: Call,
@@ -200,7 +210,18 @@ async def poll_owned_messages(
     return await _poll(call, address_of(call, source, query.run_id), query)
 
 
-@routes.sse(poll_owned_messages, item=Record)
+@router.get(
+    f"{ACTIVITY_STREAM}/records/sse",
+    operation_id="PollActivityMessagesSse",
+    response_model=Record,
+    openapi_extra=needs(Access.READ, Quota.POLL),
+)
+@router.get(
+    f"{WORKFLOW_STREAM}/records/sse",
+    operation_id="PollWorkflowMessagesSse",
+    response_model=Record,
+    openapi_extra=needs(Access.READ, Quota.POLL),
+)
 async def follow_owned_messages(
     call: Call,
     stream_name: Name,

@@ -4,6 +4,7 @@ from collections.abc import Awaitable
 from functools import lru_cache, partial
 from typing import Annotated
 
+from fastapi import APIRouter
 from pydantic import Field
 
 from ..engine.errors import Invalid
@@ -28,13 +29,13 @@ from ..engine.transaction import Need, Transaction
 from ..engine.workflow import executions
 from ..engine.workflow.calls import RunChoice
 from ..services.histories import json_list
-from .http import NAMESPACE, STREAM, Access, Call, Quota, Routes, Source, parse_source
+from .http import NAMESPACE, STREAM, Access, Call, Quota, Source, StreamRoute, needs, parse_source
 from .http.items import ItemProblem, item_problem, outcomes
 from .stream_addresses import ACTIVITY_STREAM, WORKFLOW_STREAM, address_of
 
 MAX_APPENDS_PER_CALL = 200
 
-routes = Routes("Streams", stream=True)
+router = APIRouter(tags=["Streams"], route_class=StreamRoute)
 
 _parse_source = lru_cache(maxsize=1024)(parse_source)
 
@@ -110,7 +111,7 @@ async def _close(call: Call, address: Address, body: CloseRequest) -> bytes:
     )
 
 
-@routes.post(STREAM, "CreateStream", Access.WRITE, Quota.WRITE)
+@router.post(STREAM, operation_id="CreateStream", openapi_extra=needs(Access.WRITE, Quota.WRITE))
 async def create_stream(
     call: Call, stream_id: Id, body: CreateStreamRequest
 ) -> CreateStreamResponse:
@@ -122,7 +123,9 @@ async def create_stream(
     return await call.commit(operation, Address(stream_id).first_lock(call.namespace.name))
 
 
-@routes.post(f"{STREAM}/records", "AddMessages", Access.WRITE, Quota.WRITE)
+@router.post(
+    f"{STREAM}/records", operation_id="AddMessages", openapi_extra=needs(Access.WRITE, Quota.WRITE)
+)
 async def add_messages(call: Call, stream_id: Id, body: AppendRequest) -> AppendResponse:
     """Append records to a standalone stream.
 
@@ -131,8 +134,16 @@ async def add_messages(call: Call, stream_id: Id, body: AppendRequest) -> Append
     return await _append(call, Address(stream_id), body)
 
 
-@routes.post(f"{ACTIVITY_STREAM}/records", "AddActivityMessages", Access.WRITE, Quota.WRITE)
-@routes.post(f"{WORKFLOW_STREAM}/records", "AddWorkflowMessages", Access.WRITE, Quota.WRITE)
+@router.post(
+    f"{ACTIVITY_STREAM}/records",
+    operation_id="AddActivityMessages",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
+@router.post(
+    f"{WORKFLOW_STREAM}/records",
+    operation_id="AddWorkflowMessages",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
 async def add_owned_messages(
     call: Call,
     stream_name: Name,
@@ -149,8 +160,11 @@ async def add_owned_messages(
     return await _append(call, address_of(call, source, query.run_id), body)
 
 
-@routes.post(
-    f"{NAMESPACE}/appends", "AddMessagesToStreams", Access.WRITE, Quota.WRITE, returns=AppendResults
+@router.post(
+    f"{NAMESPACE}/appends",
+    operation_id="AddMessagesToStreams",
+    response_model=AppendResults,
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
 )
 async def add_to_many(call: Call, body: Appends) -> bytes:
     """Make many appends in one call.
@@ -168,7 +182,11 @@ async def add_to_many(call: Call, body: Appends) -> bytes:
     return b'{"results":%b}' % json_list(results)
 
 
-@routes.post(f"{STREAM}/finish-writing", "FinishWriting", Access.WRITE, Quota.WRITE)
+@router.post(
+    f"{STREAM}/finish-writing",
+    operation_id="FinishWriting",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
 async def finish_writing(call: Call, stream_id: Id, body: FinishWritingRequest) -> Empty:
     """Fence one producer, until it comes back with a higher attempt."""
     address = Address(stream_id)
@@ -177,7 +195,12 @@ async def finish_writing(call: Call, stream_id: Id, body: FinishWritingRequest) 
     return Empty()
 
 
-@routes.post(f"{STREAM}/close", "CloseStream", Access.WRITE, Quota.WRITE, returns=CloseRecord)
+@router.post(
+    f"{STREAM}/close",
+    operation_id="CloseStream",
+    response_model=CloseRecord,
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
 async def close_stream(call: Call, stream_id: Id, body: CloseRequest) -> bytes:
     """Close a standalone stream.
 
@@ -186,19 +209,17 @@ async def close_stream(call: Call, stream_id: Id, body: CloseRequest) -> bytes:
     return await _close(call, Address(stream_id), body)
 
 
-@routes.post(
+@router.post(
     f"{ACTIVITY_STREAM}/close",
-    "CloseActivityStream",
-    Access.WRITE,
-    Quota.WRITE,
-    returns=CloseRecord,
+    operation_id="CloseActivityStream",
+    response_model=CloseRecord,
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
 )
-@routes.post(
+@router.post(
     f"{WORKFLOW_STREAM}/close",
-    "CloseWorkflowStream",
-    Access.WRITE,
-    Quota.WRITE,
-    returns=CloseRecord,
+    operation_id="CloseWorkflowStream",
+    response_model=CloseRecord,
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
 )
 async def close_owned_stream(
     call: Call,
@@ -216,7 +237,11 @@ async def close_owned_stream(
     return await _close(call, address_of(call, source, query.run_id), body)
 
 
-@routes.post(f"{STREAM}/truncate", "TruncateStream", Access.ADMIN, Quota.WRITE)
+@router.post(
+    f"{STREAM}/truncate",
+    operation_id="TruncateStream",
+    openapi_extra=needs(Access.ADMIN, Quota.WRITE),
+)
 async def truncate_stream(call: Call, stream_id: Id, body: TruncateRequest) -> TruncateResponse:
     """Drop a stream's records below an offset."""
     address = Address(stream_id)
@@ -226,7 +251,7 @@ async def truncate_stream(call: Call, stream_id: Id, body: TruncateRequest) -> T
     )
 
 
-@routes.delete(STREAM, "DeleteStream", Access.ADMIN, Quota.WRITE)
+@router.delete(STREAM, operation_id="DeleteStream", openapi_extra=needs(Access.ADMIN, Quota.WRITE))
 async def delete_stream(call: Call, stream_id: Id, query: DeleteOptions) -> Empty:
     """Delete a standalone stream and its records."""
     address = Address(stream_id)

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from fastapi import APIRouter
+
 from ..engine.shapes import Id
 from ..engine.stream.calls import (
     AdvanceConsumerRequest,
@@ -14,12 +16,16 @@ from ..engine.stream.calls import (
 from ..engine.workflow import subscriptions
 from ..engine.workflow.calls import RunChoice
 from .executions import key_of
-from .http import STREAM, WORKFLOW, Access, Call, Quota, Routes
+from .http import STREAM, WORKFLOW, Access, Call, Quota, StreamRoute, needs
 
-routes = Routes("Streams", stream=True)
+router = APIRouter(tags=["Streams"], route_class=StreamRoute)
 
 
-@routes.post(f"{WORKFLOW}/subscriptions", "SubscribeWorkflow", Access.WRITE, Quota.WRITE)
+@router.post(
+    f"{WORKFLOW}/subscriptions",
+    operation_id="SubscribeWorkflow",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
 async def subscribe_workflow(
     call: Call, workflow_id: Id, query: RunChoice, body: SubscribeRequest
 ) -> SubscribeResponse:
@@ -32,7 +38,11 @@ async def subscribe_workflow(
     return SubscribeResponse(start_offset=await call.commit(operation, key))
 
 
-@routes.post(f"{STREAM}/consumers", "RegisterStreamConsumer", Access.SYSTEM, Quota.WRITE)
+@router.post(
+    f"{STREAM}/consumers",
+    operation_id="RegisterStreamConsumer",
+    openapi_extra=needs(Access.SYSTEM, Quota.WRITE),
+)
 async def register_consumer(
     call: Call, stream_id: Id, body: RegisterConsumerRequest
 ) -> RegisterConsumerResponse:
@@ -44,7 +54,11 @@ async def register_consumer(
     return await call.commit(operation, key_of(call, body.consumer_workflow_id))
 
 
-@routes.post(f"{WORKFLOW}/advance-consumer-head", "AdvanceConsumerHead", Access.SYSTEM, Quota.WRITE)
+@router.post(
+    f"{WORKFLOW}/advance-consumer-head",
+    operation_id="AdvanceConsumerHead",
+    openapi_extra=needs(Access.SYSTEM, Quota.WRITE),
+)
 async def advance_consumer_head(
     call: Call, workflow_id: Id, query: RunChoice, body: AdvanceConsumerRequest
 ) -> AdvanceConsumerResponse:

@@ -3,6 +3,8 @@
 from collections.abc import AsyncIterator, Awaitable
 from functools import partial
 
+from fastapi import APIRouter
+
 from ..engine.errors import Refusal
 from ..engine.shapes import Empty, Id, Shape
 from ..engine.tokens import Token
@@ -29,10 +31,10 @@ from ..engine.workflow.worker_calls import (
     WorkflowTasks,
 )
 from ..services.histories import json_list
-from .http import NAMESPACE, Access, Call, EventStream, Quota, Routes, frame
+from .http import NAMESPACE, Access, Call, EventStream, GatedRoute, Quota, frame, needs
 from .http.items import ItemProblem, item_problem, outcomes
 
-routes = Routes("Workers")
+router = APIRouter(tags=["Workers"], route_class=GatedRoute)
 
 TASK_QUEUE = f"{NAMESPACE}/task-queues/{{task_queue}}"
 WORKFLOW_TASKS = f"{NAMESPACE}/workflow-tasks"
@@ -70,19 +72,23 @@ async def _follow(call: Call, kind: QueueKind, task_queue: str, body: PollReques
     return EventStream(batches(await polls.given_before(call.namespace, queue, body)))
 
 
-@routes.post(
+@router.post(
     f"{TASK_QUEUE}/workflow-tasks/poll",
-    "PollWorkflowTaskQueue",
-    Access.WRITE,
-    Quota.POLL,
-    returns=WorkflowTasks,
+    operation_id="PollWorkflowTaskQueue",
+    response_model=WorkflowTasks,
+    openapi_extra=needs(Access.WRITE, Quota.POLL),
 )
 async def poll_workflow_tasks(call: Call, task_queue: Id, body: WorkflowPollRequest) -> bytes:
     """Take workflow tasks and queries."""
     return await _poll(call, "workflow", task_queue, body)
 
 
-@routes.sse(poll_workflow_tasks, item=WorkflowTask)
+@router.post(
+    f"{TASK_QUEUE}/workflow-tasks/poll/sse",
+    operation_id="PollWorkflowTaskQueueSse",
+    response_model=WorkflowTask,
+    openapi_extra=needs(Access.WRITE, Quota.POLL),
+)
 async def follow_workflow_tasks(
     call: Call, task_queue: Id, body: WorkflowPollRequest
 ) -> EventStream:
@@ -90,19 +96,23 @@ async def follow_workflow_tasks(
     return await _follow(call, "workflow", task_queue, body)
 
 
-@routes.post(
+@router.post(
     f"{TASK_QUEUE}/activity-tasks/poll",
-    "PollActivityTaskQueue",
-    Access.WRITE,
-    Quota.POLL,
-    returns=ActivityTasks,
+    operation_id="PollActivityTaskQueue",
+    response_model=ActivityTasks,
+    openapi_extra=needs(Access.WRITE, Quota.POLL),
 )
 async def poll_activity_tasks(call: Call, task_queue: Id, body: PollRequest) -> bytes:
     """Take activity tasks."""
     return await _poll(call, "activity", task_queue, body)
 
 
-@routes.sse(poll_activity_tasks, item=ActivityTask)
+@router.post(
+    f"{TASK_QUEUE}/activity-tasks/poll/sse",
+    operation_id="PollActivityTaskQueueSse",
+    response_model=ActivityTask,
+    openapi_extra=needs(Access.WRITE, Quota.POLL),
+)
 async def follow_activity_tasks(call: Call, task_queue: Id, body: PollRequest) -> EventStream:
     """Take activity tasks as they come, until `max_tasks`."""
     return await _follow(call, "activity", task_queue, body)
@@ -127,8 +137,10 @@ def _complete(
     return _reply(call, token, partial(completion.complete, token=token, parsed=parsed, reply=body))
 
 
-@routes.post(
-    f"{WORKFLOW_TASKS}/complete", "RespondWorkflowTaskCompleted", Access.WRITE, Quota.REPLY
+@router.post(
+    f"{WORKFLOW_TASKS}/complete",
+    operation_id="RespondWorkflowTaskCompleted",
+    openapi_extra=needs(Access.WRITE, Quota.REPLY),
 )
 async def complete_workflow_task(call: Call, body: CompleteWorkflowTask) -> Empty:
     """Complete a workflow task with its commands.
@@ -140,7 +152,11 @@ async def complete_workflow_task(call: Call, body: CompleteWorkflowTask) -> Empt
     return Empty()
 
 
-@routes.post(f"{WORKFLOW_TASKS}/fail", "RespondWorkflowTaskFailed", Access.WRITE, Quota.REPLY)
+@router.post(
+    f"{WORKFLOW_TASKS}/fail",
+    operation_id="RespondWorkflowTaskFailed",
+    openapi_extra=needs(Access.WRITE, Quota.REPLY),
+)
 async def fail_workflow_task(call: Call, body: FailWorkflowTask) -> Empty:
     """Fail a workflow task.
 
@@ -151,8 +167,10 @@ async def fail_workflow_task(call: Call, body: FailWorkflowTask) -> Empty:
     return Empty()
 
 
-@routes.post(
-    f"{WORKFLOW_TASKS}/heartbeat", "RecordWorkflowTaskHeartbeat", Access.WRITE, Quota.REPLY
+@router.post(
+    f"{WORKFLOW_TASKS}/heartbeat",
+    operation_id="RecordWorkflowTaskHeartbeat",
+    openapi_extra=needs(Access.WRITE, Quota.REPLY),
 )
 async def heartbeat_workflow_task(call: Call, body: TaskReply) -> Empty:
     """Renew a workflow task's timeout, for up to 30 minutes in all."""
@@ -161,7 +179,11 @@ async def heartbeat_workflow_task(call: Call, body: TaskReply) -> Empty:
     return Empty()
 
 
-@routes.post(f"{WORKFLOW_TASKS}/answer", "RespondQueryTaskCompleted", Access.WRITE, Quota.REPLY)
+@router.post(
+    f"{WORKFLOW_TASKS}/answer",
+    operation_id="RespondQueryTaskCompleted",
+    openapi_extra=needs(Access.WRITE, Quota.REPLY),
+)
 async def answer_query(call: Call, body: AnswerQuery) -> Empty:
     """Answer a query."""
     token = call.node.task_tokens.read(call.namespace.name, body.task_token, "query")
@@ -171,8 +193,10 @@ async def answer_query(call: Call, body: AnswerQuery) -> Empty:
     return Empty()
 
 
-@routes.post(
-    f"{ACTIVITY_TASKS}/complete", "RespondActivityTaskCompleted", Access.WRITE, Quota.REPLY
+@router.post(
+    f"{ACTIVITY_TASKS}/complete",
+    operation_id="RespondActivityTaskCompleted",
+    openapi_extra=needs(Access.WRITE, Quota.REPLY),
 )
 async def complete_activity_task(call: Call, body: CompleteActivityTask) -> Empty:
     """Complete an activity with its result."""
@@ -180,7 +204,11 @@ async def complete_activity_task(call: Call, body: CompleteActivityTask) -> Empt
     return Empty()
 
 
-@routes.post(f"{ACTIVITY_TASKS}/fail", "RespondActivityTaskFailed", Access.WRITE, Quota.REPLY)
+@router.post(
+    f"{ACTIVITY_TASKS}/fail",
+    operation_id="RespondActivityTaskFailed",
+    openapi_extra=needs(Access.WRITE, Quota.REPLY),
+)
 async def fail_activity_task(call: Call, body: FailActivityTask) -> Empty:
     """Fail an activity's attempt. Its retry policy decides what follows."""
     token = _token(call, "activity", body)
@@ -188,7 +216,11 @@ async def fail_activity_task(call: Call, body: FailActivityTask) -> Empty:
     return Empty()
 
 
-@routes.post(f"{ACTIVITY_TASKS}/cancel", "RespondActivityTaskCanceled", Access.WRITE, Quota.REPLY)
+@router.post(
+    f"{ACTIVITY_TASKS}/cancel",
+    operation_id="RespondActivityTaskCanceled",
+    openapi_extra=needs(Access.WRITE, Quota.REPLY),
+)
 async def cancel_activity_task(call: Call, body: ActivityDetails) -> Empty:
     """Confirm that an activity has stopped, after it was asked to cancel."""
     token = _token(call, "activity", body)
@@ -196,8 +228,10 @@ async def cancel_activity_task(call: Call, body: ActivityDetails) -> Empty:
     return Empty()
 
 
-@routes.post(
-    f"{ACTIVITY_TASKS}/heartbeat", "RecordActivityTaskHeartbeat", Access.WRITE, Quota.REPLY
+@router.post(
+    f"{ACTIVITY_TASKS}/heartbeat",
+    operation_id="RecordActivityTaskHeartbeat",
+    openapi_extra=needs(Access.WRITE, Quota.REPLY),
 )
 async def heartbeat_activity_task(call: Call, body: ActivityDetails) -> HeartbeatResponse:
     """Show that an attempt is alive, and leave details for the next one."""
@@ -206,7 +240,11 @@ async def heartbeat_activity_task(call: Call, body: ActivityDetails) -> Heartbea
     return HeartbeatResponse(cancel_requested=await _reply(call, token, operation))
 
 
-@routes.post(f"{NAMESPACE}/tasks/complete", "RespondTasksCompleted", Access.WRITE, Quota.REPLY)
+@router.post(
+    f"{NAMESPACE}/tasks/complete",
+    operation_id="RespondTasksCompleted",
+    openapi_extra=needs(Access.WRITE, Quota.REPLY),
+)
 async def complete_tasks(call: Call, body: Replies) -> RepliesResponse:
     """Complete many tasks in one call.
 

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from fastapi import APIRouter
+
 from ..engine.shapes import Empty, Id
 from ..engine.workflow import executions, messages, reset, starting, updates
 from ..engine.workflow.calls import (
@@ -29,9 +31,9 @@ from ..services import queries
 from ..services.batches import fresh_id
 from . import executions as shared
 from .executions import key_of
-from .http import WORKFLOW, Access, Call, EventStream, Quota, Routes
+from .http import WORKFLOW, Access, Call, EventStream, GatedRoute, Quota, needs
 
-routes = Routes("Workflows")
+router = APIRouter(tags=["Workflows"], route_class=GatedRoute)
 
 
 async def _start(
@@ -43,7 +45,9 @@ async def _start(
     return await shared.start(call, key, partial(call.commit, operation, key, *first), body.wait)
 
 
-@routes.post(WORKFLOW, "StartWorkflowExecution", Access.WRITE, Quota.WRITE)
+@router.post(
+    WORKFLOW, operation_id="StartWorkflowExecution", openapi_extra=needs(Access.WRITE, Quota.WRITE)
+)
 async def start_workflow(call: Call, workflow_id: Id, body: StartRequest) -> StartResponse:
     """Start a workflow.
 
@@ -52,7 +56,9 @@ async def start_workflow(call: Call, workflow_id: Id, body: StartRequest) -> Sta
     return await _start(call, workflow_id, body, None)
 
 
-@routes.get(WORKFLOW, "DescribeWorkflowExecution", Access.READ, Quota.READ)
+@router.get(
+    WORKFLOW, operation_id="DescribeWorkflowExecution", openapi_extra=needs(Access.READ, Quota.READ)
+)
 async def describe(call: Call, workflow_id: Id, query: RunChoice) -> WorkflowDescription:
     """Describe a run.
 
@@ -65,7 +71,11 @@ async def describe(call: Call, workflow_id: Id, query: RunChoice) -> WorkflowDes
     )
 
 
-@routes.get(f"{WORKFLOW}/result", "GetWorkflowExecutionResult", Access.READ, Quota.POLL)
+@router.get(
+    f"{WORKFLOW}/result",
+    operation_id="GetWorkflowExecutionResult",
+    openapi_extra=needs(Access.READ, Quota.POLL),
+)
 async def get_result(call: Call, workflow_id: Id, query: WaitForRun) -> Result:
     """Get a workflow's outcome.
 
@@ -76,7 +86,12 @@ async def get_result(call: Call, workflow_id: Id, query: WaitForRun) -> Result:
     return await shared.wait_for(call, key, look, shared.has_ended, query.wait)
 
 
-@routes.sse(get_result, item=Result)
+@router.get(
+    f"{WORKFLOW}/result/sse",
+    operation_id="GetWorkflowExecutionResultSse",
+    response_model=Result,
+    openapi_extra=needs(Access.READ, Quota.POLL),
+)
 async def follow_result(call: Call, workflow_id: Id, query: WaitForRun) -> EventStream:
     """Wait for a workflow's outcome, as one event."""
     key = key_of(call, workflow_id)
@@ -85,7 +100,11 @@ async def follow_result(call: Call, workflow_id: Id, query: WaitForRun) -> Event
     )
 
 
-@routes.post(f"{WORKFLOW}/signal/{{name}}", "SignalWorkflowExecution", Access.WRITE, Quota.WRITE)
+@router.post(
+    f"{WORKFLOW}/signal/{{name}}",
+    operation_id="SignalWorkflowExecution",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
 async def signal(
     call: Call, workflow_id: Id, name: Id, query: RunChoice, body: SignalRequest
 ) -> RunResponse:
@@ -98,11 +117,10 @@ async def signal(
     return RunResponse(run_id=await call.commit(operation, key))
 
 
-@routes.post(
+@router.post(
     f"{WORKFLOW}/signal-with-start/{{name}}",
-    "SignalWithStartWorkflowExecution",
-    Access.WRITE,
-    Quota.WRITE,
+    operation_id="SignalWithStartWorkflowExecution",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
 )
 async def signal_with_start(
     call: Call, workflow_id: Id, name: Id, body: SignalWithStartRequest
@@ -111,7 +129,11 @@ async def signal_with_start(
     return await _start(call, workflow_id, body, name)
 
 
-@routes.post(f"{WORKFLOW}/query/{{name}}", "QueryWorkflow", Access.READ, Quota.POLL)
+@router.post(
+    f"{WORKFLOW}/query/{{name}}",
+    operation_id="QueryWorkflow",
+    openapi_extra=needs(Access.READ, Quota.POLL),
+)
 async def query_workflow(
     call: Call, workflow_id: Id, name: Id, query: RunChoice, body: QueryRequest
 ) -> QueryResponse:
@@ -138,7 +160,11 @@ def _is_answered(update: UpdateResponse) -> bool:
     return update.stage != "requested"
 
 
-@routes.post(f"{WORKFLOW}/update/{{name}}", "UpdateWorkflowExecution", Access.WRITE, Quota.WRITE)
+@router.post(
+    f"{WORKFLOW}/update/{{name}}",
+    operation_id="UpdateWorkflowExecution",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
 async def update(
     call: Call, workflow_id: Id, name: Id, query: RunChoice, body: UpdateRequest
 ) -> UpdateResponse:
@@ -155,11 +181,10 @@ async def update(
     return await shared.wait_for(call, key, look, _is_answered, body.wait)
 
 
-@routes.post(
+@router.post(
     f"{WORKFLOW}/update-with-start/{{name}}",
-    "UpdateWithStartWorkflowExecution",
-    Access.WRITE,
-    Quota.WRITE,
+    operation_id="UpdateWithStartWorkflowExecution",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
 )
 async def update_with_start(
     call: Call, workflow_id: Id, name: Id, body: UpdateWithStartRequest
@@ -178,8 +203,10 @@ async def update_with_start(
     return sent.model_copy(update=dict(answer))
 
 
-@routes.get(
-    f"{WORKFLOW}/updates/{{update_id}}", "PollWorkflowExecutionUpdate", Access.READ, Quota.POLL
+@router.get(
+    f"{WORKFLOW}/updates/{{update_id}}",
+    operation_id="PollWorkflowExecutionUpdate",
+    openapi_extra=needs(Access.READ, Quota.POLL),
 )
 async def poll_update(
     call: Call, workflow_id: Id, update_id: Id, query: WaitForRun
@@ -190,7 +217,12 @@ async def poll_update(
     return await shared.wait_for(call, key, look, _is_answered, query.wait)
 
 
-@routes.sse(poll_update, item=UpdateResponse)
+@router.get(
+    f"{WORKFLOW}/updates/{{update_id}}/sse",
+    operation_id="PollWorkflowExecutionUpdateSse",
+    response_model=UpdateResponse,
+    openapi_extra=needs(Access.READ, Quota.POLL),
+)
 async def follow_update(
     call: Call, workflow_id: Id, update_id: Id, query: WaitForRun
 ) -> EventStream:
@@ -200,7 +232,11 @@ async def follow_update(
     return await shared.one_final_item(call, key, look, _is_answered)
 
 
-@routes.post(f"{WORKFLOW}/cancel", "RequestCancelWorkflowExecution", Access.WRITE, Quota.WRITE)
+@router.post(
+    f"{WORKFLOW}/cancel",
+    operation_id="RequestCancelWorkflowExecution",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
 async def cancel(call: Call, workflow_id: Id, query: RunChoice, body: StopRequest) -> Empty:
     """Ask a workflow to cancel.
 
@@ -209,13 +245,21 @@ async def cancel(call: Call, workflow_id: Id, query: RunChoice, body: StopReques
     return await shared.stop(call, key_of(call, workflow_id), query.run_id, body, by_force=False)
 
 
-@routes.post(f"{WORKFLOW}/terminate", "TerminateWorkflowExecution", Access.WRITE, Quota.WRITE)
+@router.post(
+    f"{WORKFLOW}/terminate",
+    operation_id="TerminateWorkflowExecution",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
 async def terminate(call: Call, workflow_id: Id, query: RunChoice, body: StopRequest) -> Empty:
     """End a workflow at once, without running its code."""
     return await shared.stop(call, key_of(call, workflow_id), query.run_id, body, by_force=True)
 
 
-@routes.post(f"{WORKFLOW}/reset", "ResetWorkflowExecution", Access.WRITE, Quota.WRITE)
+@router.post(
+    f"{WORKFLOW}/reset",
+    operation_id="ResetWorkflowExecution",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
 async def reset_workflow(
     call: Call, workflow_id: Id, query: RunChoice, body: ResetRequest
 ) -> RunResponse:
@@ -228,7 +272,9 @@ async def reset_workflow(
     return RunResponse(run_id=await call.commit(operation, key))
 
 
-@routes.delete(WORKFLOW, "DeleteWorkflowExecution", Access.ADMIN, Quota.WRITE)
+@router.delete(
+    WORKFLOW, operation_id="DeleteWorkflowExecution", openapi_extra=needs(Access.ADMIN, Quota.WRITE)
+)
 async def delete(call: Call, workflow_id: Id, query: RunChoice) -> Empty:
     """Delete a run, terminating it first if it is open.
 

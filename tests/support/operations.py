@@ -5,14 +5,13 @@ from functools import cache
 from urllib.parse import quote
 
 from app.config import Config
-from app.routers.application import build_app
-from app.services.node import Node
+from app.routers.application import Application
 from tests.support.sse import SseReader
 
 
 @cache
 def document():
-    return build_app(Node(Config.model_construct())).openapi()
+    return Application(Config.model_construct()).openapi()
 
 
 @dataclass(frozen=True)

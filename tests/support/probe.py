@@ -7,6 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Literal
 
+from fastapi import APIRouter
 from pydantic import Field
 
 from app import cli
@@ -19,16 +20,17 @@ from app.routers.http import (
     Access,
     Call,
     EventStream,
+    GatedRoute,
     Quota,
-    Routes,
     frame,
+    needs,
     position_frame,
 )
 
 COMMAND = [sys.executable, Path(__file__), "start"]
 PROBE = f"{NAMESPACE}/probes/{{probe_id}}"
 
-routes = Routes("Probes")
+router = APIRouter(tags=["Probes"], route_class=GatedRoute)
 tally = Counter()
 
 
@@ -82,7 +84,7 @@ def failure(name):
     return getattr(errors, name)("As asked.", retry_after=None, asked=name)
 
 
-@routes.post(PROBE, "Echo", Access.WRITE, Quota.WRITE)
+@router.post(PROBE, operation_id="Echo", openapi_extra=needs(Access.WRITE, Quota.WRITE))
 async def echo(call: Call, probe_id: Id, query: Query, body: Body) -> Echo:
     """Echo."""
     if query.refuse:
@@ -90,7 +92,7 @@ async def echo(call: Call, probe_id: Id, query: Query, body: Body) -> Echo:
     return Echo(id=probe_id, query=query, body=body)
 
 
-@routes.get(PROBE, "Hold", Access.READ, Quota.POLL)
+@router.get(PROBE, operation_id="Hold", openapi_extra=needs(Access.READ, Quota.POLL))
 async def hold(call: Call, probe_id: Id, query: Query) -> Echo:
     """Wait for the client to go, then finish a query."""
     tally[probe_id] += 1
@@ -101,7 +103,12 @@ async def hold(call: Call, probe_id: Id, query: Query) -> Echo:
     return Echo(id=probe_id, query=query)
 
 
-@routes.sse(hold, item=Tally)
+@router.get(
+    f"{PROBE}/sse",
+    operation_id="HoldSse",
+    response_model=Tally,
+    openapi_extra=needs(Access.READ, Quota.POLL),
+)
 async def follow(call: Call, probe_id: Id, query: Script) -> EventStream:
     """Send some items, and then end, wait or fail."""
     if query.refuse:
@@ -126,12 +133,12 @@ async def follow(call: Call, probe_id: Id, query: Script) -> EventStream:
     return EventStream(batches())
 
 
-@routes.get(f"{PROBE}/tally", "Tally", Access.READ, Quota.CONTROL)
+@router.get(f"{PROBE}/tally", operation_id="Tally", openapi_extra=needs(Access.READ, Quota.CONTROL))
 async def read_tally(call: Call, probe_id: Id) -> Tally:
     """How many steps the calls with this id have finished."""
     return Tally(count=tally[probe_id])
 
 
 if __name__ == "__main__":
-    application.API.append(routes)
+    application.API.append(router)
     cli.main()

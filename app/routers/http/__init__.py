@@ -1,10 +1,14 @@
-"""The HTTP layer under every API route: declaration, parsing, the gate, errors and SSE.
+"""What every API route shares: the route class, its gate, parsing, errors and event streams.
 
-A route module exports `routes` and is listed in `app.routers.application`::
+A route module exports a FastAPI `router`, which is listed in `application.py`::
 
-    routes = Routes("Streams", stream=True)  # the OpenAPI tag; gated by `stream.enabled`
+    router = APIRouter(tags=["Streams"], route_class=StreamRoute)  # or GatedRoute
 
-    @routes.post(f"{STREAM}/records", "AddMessages", Access.WRITE, Quota.WRITE)
+    @router.post(
+        f"{STREAM}/records",
+        operation_id="AddMessages",
+        openapi_extra=needs(Access.WRITE, Quota.WRITE),
+    )
     async def add_messages(call: Call, stream_id: Id, body: Append) -> Appended:
         '''Append records.
 
@@ -12,12 +16,12 @@ A route module exports `routes` and is listed in `app.routers.application`::
         '''
         return await call.node.streams.append(call.namespace, stream_id, body)
 
-    @routes.get(f"{STREAM}/records", "PollMessages", Access.READ, Quota.POLL, returns=Page)
-    async def poll_messages(call: Call, stream_id: Id, query: Read) -> bytes:
-        '''Read records.'''
-        return await call.node.streams.encoded_page(..., until=call.hangup)
-
-    @routes.sse(poll_messages, item=Record)  # the same path with /sse, as PollMessagesSse
+    @router.get(
+        f"{STREAM}/records/sse",
+        operation_id="PollMessagesSse",
+        response_model=Record,  # of one event
+        openapi_extra=needs(Access.READ, Quota.POLL),
+    )
     async def follow_messages(call: Call, stream_id: Id, query: Read) -> EventStream:
         '''Follow a stream.'''
         page = await read(..., call.last_event_id)  # a Refusal here becomes the HTTP status
@@ -32,9 +36,11 @@ A route module exports `routes` and is listed in `app.routers.application`::
 
 - A handler takes `call`, the path's parameters by name, and `body`, `query` or both (Shapes).
   `{namespace}` arrives as `call.namespace`. Errors are raised as `Refusal`s.
+- `Depends` works on a parameter, a route, a router or the application, and runs before the gate.
+- A handler that returns JSON as `bytes` names its `response_model`.
+- `max_body_size` on a route replaces the limit of 4 MiB.
 - Decorators stack. A path parameter that only some of the paths have takes a default
-  (`activity_id: Id | None = None`), and `routes.sse` makes a twin of each.
-- An SSE route with no JSON form is a `routes.get` that returns `EventStream`, with `returns=Item`.
+  (`activity_id: Id | None = None`).
 - A handler is never cancelled when its client goes. Whatever waits must also wait on
   `call.hangup`, which a shutdown completes too.
 - A call with a `wait` above zero counts as a long poll, whatever its quota class.
@@ -45,6 +51,7 @@ A route module exports `routes` and is listed in `app.routers.application`::
 from ...services.access import Access
 from ...services.quotas import Quota
 from .call import Call
+from .endpoint import needs
 from .paths import (
     ACTIVITY,
     NAMESPACE,
@@ -54,8 +61,8 @@ from .paths import (
     Source,
     parse_source,
 )
-from .routes import Routes
-from .sse import EventStream, frame, position_frame
+from .routes import GatedRoute, StreamRoute
+from .sse import EventStream, ForeignEventStream, frame, position_frame
 
 __all__ = [
     "ACTIVITY",
@@ -66,10 +73,13 @@ __all__ = [
     "Access",
     "Call",
     "EventStream",
+    "ForeignEventStream",
+    "GatedRoute",
     "Quota",
-    "Routes",
     "Source",
+    "StreamRoute",
     "frame",
+    "needs",
     "parse_source",
     "position_frame",
 ]

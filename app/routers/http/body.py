@@ -3,6 +3,7 @@
 import asyncio
 import json
 
+from starlette.requests import ClientDisconnect
 from starlette.types import Receive
 
 from ...engine.errors import Invalid, TooLarge
@@ -13,39 +14,45 @@ MAX_BODY_BYTES = 4 * MIB
 BODY_TIMEOUT_SECONDS = 120
 
 
-async def read_body(call: Call, receive: Receive) -> bytes:
-    if not call.connection.cycle.more_body:
-        # All of it came with the head, so there is nothing to time or to add up.
+async def read_body(call: Call, receive: Receive, max_bytes: int) -> bytes:
+    declared_bytes = int(call.headers.get(b"content-length", 0))
+    if declared_bytes > max_bytes:
+        raise _too_large(max_bytes)
+    if call.connection.has_whole_body:
+        # It came with the head, so there is nothing to time or to add up.
         message = await receive()
-        if not message.get("more_body", True):
-            body: bytes = message["body"]
-            return body
-        return await _read_rest(call, receive, message.get("body", b""))
-    return await _read_rest(call, receive, b"")
-
-
-async def _read_rest(call: Call, receive: Receive, start: bytes) -> bytes:
-    if int(call.headers.get(b"content-length", 0)) > MAX_BODY_BYTES:
-        raise _too_large()
+        if message["type"] != "http.request":
+            raise _cut_short()
+        start: bytes = message["body"]
+        if not message["more_body"]:
+            return start
+    else:
+        start = b""
     body = bytearray(start)
     try:
         async with asyncio.timeout(BODY_TIMEOUT_SECONDS):
             while (message := await receive())["type"] == "http.request":
-                body += message["body"]
-                if len(body) > MAX_BODY_BYTES:
-                    raise _too_large()
-                if not message["more_body"]:
+                body += message.get("body", b"")
+                if len(body) > max_bytes:
+                    raise _too_large(max_bytes)
+                if not message.get("more_body"):
                     return bytes(body)
     except TimeoutError:
         raise Invalid(f"The body did not arrive within {BODY_TIMEOUT_SECONDS} s.") from None
-    raise Invalid("The connection closed before the body had arrived.")
+    except ClientDisconnect:
+        pass
+    raise _cut_short()
 
 
-def _too_large() -> TooLarge:
+def _cut_short() -> Invalid:
+    return Invalid("The connection closed before the body had arrived.")
+
+
+def _too_large(max_bytes: int) -> TooLarge:
     return TooLarge(
-        f"A request body may be at most {MAX_BODY_BYTES} bytes: send less at a time.",
+        f"A request body may be at most {max_bytes} bytes: send less at a time.",
         limit="request_body",
-        max_bytes=MAX_BODY_BYTES,
+        max_bytes=max_bytes,
     )
 
 

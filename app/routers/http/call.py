@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING
 from ...engine.namespace import Namespace
 from ...engine.transaction import Need, Operation, T
 from ...services.access import Principal
-from .protocol import Connection
+from .connection import Connection
 
 if TYPE_CHECKING:
     from ...services.node import Node
+
+# Where the gate leaves the call in the ASGI scope, for the response.
+CALL_KEY = "tailrace.call"
 
 
 class Call:
@@ -19,6 +22,7 @@ class Call:
         "_hangup",
         "body_bytes",
         "connection",
+        "has_replied",
         "headers",
         "last_event_id",
         "namespace",
@@ -37,6 +41,8 @@ class Call:
         self.last_event_id: str | None = None
         """On an SSE route, the `Last-Event-ID` header or else `?last_event_id=`."""
         self.body_bytes = 0
+        self.has_replied = False
+        """Whether the response has started, so that it is too late for a refusal."""
         self._dismissed = False
         self._hangup: asyncio.Future[None] | None = None
 

@@ -8,7 +8,9 @@ from starlette.types import Scope, Send
 
 from ...engine.errors import Exhausted, Unavailable
 from .call import Call
+from .connection import AsgiConnection
 from .errors import Problem
+from .paths import raw_route_path
 from .sse import STALL_INTERVALS
 
 _FORWARDED = "tailrace-forwarded"
@@ -55,16 +57,19 @@ async def _relay(call: Call, scope: Scope, body: bytes, send: Send) -> int:
         if (value := call.headers.get(name.encode()))
     }
     headers[_FORWARDED] = "1"
-    target = (scope["raw_path"] + b"?" + scope["query_string"]).decode("latin-1")
+    target = (raw_route_path(scope) + b"?" + scope["query_string"]).decode("latin-1")
     async with call.node.peers.call(
         call.namespace, scope["method"], target, headers, body
     ) as reply:
         if reply.status in _PASSING and reply.content_type == "application/json":
             raise _refusal(reply.status, await reply.read(), reply.headers.get("retry-after", ""))
         # Otherwise the last bytes before a break would still be here, and be dropped with it.
-        call.connection.pause_while_unsent()
-        kept = [pair for pair in reply.raw_headers if pair[0].lower() in _REPLY_HEADERS]
+        if not isinstance(call.connection, AsgiConnection):
+            call.connection.track_unsent()
+        headers_sent = [(name.lower(), value) for name, value in reply.raw_headers]
+        kept = [pair for pair in headers_sent if pair[0] in _REPLY_HEADERS]
         await send({"type": "http.response.start", "status": reply.status, "headers": kept})
+        call.has_replied = True
         async for data in reply.content.iter_any():
             async with asyncio.timeout(config.sse_comment_seconds * STALL_INTERVALS):
                 await send({"type": "http.response.body", "body": data, "more_body": True})

@@ -1,4 +1,4 @@
-"""The one gate. Every API call passes `Gate.serve`, which takes these steps in this order:
+"""The one gate. Every API call passes `serve`, which takes these steps in this order:
 
 authenticate, authorize, resolve the namespace, forward, apply quotas, check `stream.enabled`,
 parse, and only then run the handler. No body is read for a caller who is turned away.
@@ -6,7 +6,7 @@ parse, and only then run the handler. No body is read for a caller who is turned
 
 import logging
 import time
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from starlette.types import Receive, Scope, Send
 
@@ -17,6 +17,7 @@ from ...engine.errors import (
     SwitchedOff,
     TooLarge,
     Unauthenticated,
+    Unavailable,
 )
 from ...engine.shapes import encode
 from ...services import metrics
@@ -24,16 +25,15 @@ from ...services.access import is_read_token
 from ...services.node import Node
 from ...services.quotas import Quota
 from .body import read_body
-from .call import Call
+from .call import CALL_KEY, Call
+from .connection import connection_of
+from .endpoint import Endpoint
 from .errors import Internal, is_passing, status_of
 from .forwarding import forward, was_forwarded
-from .paths import Source, parse_source, unquote
-from .protocol import connection_of
+from .paths import Source, parse_source, raw_route_path, unquote
 from .query import Parameters, split_query, take
 from .replies import send_json, send_refusal
-from .routes import Route
 from .sse import EventStream, send_passing_problem
-from .table import RouteTable
 
 logger = logging.getLogger(__name__)
 
@@ -44,101 +44,136 @@ _STREAM_REASONS: dict[type[Refusal], str] = {
 }
 
 
-class Gate:
-    def __init__(self, node: Node, routes: Iterable[Route]) -> None:
-        self._node = node
-        self._table = RouteTable(routes)
+# In the scope: the query parameters that belong to the route's dependencies.
+TAKEN_PARAMETERS_KEY = "tailrace.taken_parameters"
 
-    async def serve(
-        self, scope: Scope, headers: dict[bytes, bytes], receive: Receive, send: Send
-    ) -> None:
-        start_seconds = time.perf_counter()
-        segments = scope["raw_path"].split(b"/")
-        try:
-            route = self._table.find(scope["method"], segments)
-        except Refusal as refusal:
-            await send_refusal(send, refusal)
-            return
-        call = Call(self._node, connection_of(scope), headers)
-        try:
-            status = await self._pass(route, call, segments, scope, receive, send)
-        except Refusal as refusal:
-            status = await _refuse(route, call, send, refusal)
-        except Exception:
-            logger.exception("a call failed", extra={"operation": route.operation_id})
-            status = await _refuse(route, call, send, Internal())
-        metrics.observe_request(route.operation_id, status, time.perf_counter() - start_seconds)
 
-    async def _pass(
-        self,
-        route: Route,
-        call: Call,
-        segments: list[bytes],
-        scope: Scope,
-        receive: Receive,
-        send: Send,
-    ) -> int:
-        node = self._node
-        path = {name: unquote(segments[at]) for name, at in route.path_positions.items()}
-        parameters = split_query(scope["query_string"]) if scope["query_string"] else {}
-        token = _token(call, parameters)
-        name = path.get("namespace")
+def node_of(scope: Scope) -> Node:
+    node: Node | None = scope["app"].node
+    if node is None:
+        raise Unavailable(
+            "Tailrace is not running, because its lifespan has not started or has ended. Where it "
+            "is mounted or called in process, enter `app.router.lifespan_context(app)`."
+        )
+    return node
 
-        # Only the cluster that made a read token can check it, so that one goes on unchecked.
-        if not (name and is_read_token(token) and await self._is_elsewhere(route, name)):
-            call.principal = await node.access.identify(token)
-            _authorize(route, call, path, parameters)
-        if name is None:
-            arguments = route.bind(path, parameters, await read_body(call, receive))
-            return await _answer(route, call, arguments, send)
 
+async def serve(
+    route: Endpoint, scope: Scope, receive: Receive, send: Send, solved: Mapping[str, object] = {}
+) -> None:
+    """`solved` holds the handler's arguments that come from dependencies."""
+    start_seconds = time.perf_counter()
+    node = node_of(scope)
+    call = Call(node, connection_of(scope, receive, node.draining), dict(scope["headers"]))
+    try:
+        status = await _pass(route, call, scope, receive, send, solved)
+    except Refusal as refusal:
+        status = await _refuse(route, call, scope, send, refusal)
+    except Exception:
+        logger.exception("a call failed", extra={"operation": route.operation_id})
+        status = await _refuse(route, call, scope, send, Internal())
+    finally:
+        call.connection.end_call()
+    metrics.observe_request(route.operation_id, status, time.perf_counter() - start_seconds)
+
+
+async def _pass(
+    route: Endpoint,
+    call: Call,
+    scope: Scope,
+    receive: Receive,
+    send: Send,
+    solved: Mapping[str, object],
+) -> int:
+    node, path = call.node, _path_ids(route, scope)
+    parameters = _parameters(scope) if scope["query_string"] else {}
+    token = _token(call, parameters)
+    name = path.get("namespace")
+
+    # Only the cluster that made a read token can check it, so that one goes on unchecked.
+    if not (name and is_read_token(token) and await _is_elsewhere(node, route, name)):
+        call.principal = await node.access.identify(token)
+        _authorize(route, call, path, parameters)
+    if name is not None:
         namespace = call.namespace = await node.namespaces.get(name)
         if route.quota is not Quota.CONTROL and node.peers.is_elsewhere(namespace):
-            return await forward(call, scope, await read_body(call, receive), send)
+            return await forward(
+                call, scope, await read_body(call, receive, route.max_body_bytes), send
+            )
         node.quotas.admit(namespace, route.quota)
-        if route.stream and not namespace.stream.enabled:
+        if route.needs_streams and not namespace.stream.enabled:
             raise SwitchedOff(
                 f"Streams are off in the namespace {name!r}: set stream.enabled in its settings.",
                 reason="stream_disabled",
             )
-        if route.sse:
-            call.last_event_id = _last_event_id(call, parameters)
-        body = await read_body(call, receive)
-        arguments, call.body_bytes = route.bind(path, parameters, body), len(body)
-        # A long poll must not keep its body alive.
-        del body
-        if not route.waits(arguments):
-            return await _answer(route, call, arguments, send)
-        with node.quotas.long_poll(namespace):
-            return await _answer(route, call, arguments, send)
-
-    async def _is_elsewhere(self, route: Route, name: str) -> bool:
-        if route.quota is Quota.CONTROL or not self._node.config.peer:
-            return False
-        namespace = await self._node.namespaces.find(name)
-        return namespace is not None and self._node.peers.is_elsewhere(namespace)
+    if route.sse:
+        call.last_event_id = _last_event_id(call, parameters)
+    body = await read_body(call, receive, route.max_body_bytes)
+    arguments, call.body_bytes = route.bind(path, parameters, body), len(body)
+    # A long poll must not keep its body alive.
+    del body
+    if solved:
+        arguments.update(solved)
+    if name is None or not route.waits(arguments):
+        return await _answer(route, call, arguments, scope, receive, send)
+    with node.quotas.long_poll(call.namespace):
+        return await _answer(route, call, arguments, scope, receive, send)
 
 
-async def _answer(route: Route, call: Call, arguments: dict[str, object], send: Send) -> int:
+async def _is_elsewhere(node: Node, route: Endpoint, name: str) -> bool:
+    if route.quota is Quota.CONTROL or not node.config.peer:
+        return False
+    namespace = await node.namespaces.find(name)
+    return namespace is not None and node.peers.is_elsewhere(namespace)
+
+
+async def _answer(
+    route: Endpoint,
+    call: Call,
+    arguments: dict[str, object],
+    scope: Scope,
+    receive: Receive,
+    send: Send,
+) -> int:
     reply = await route.handler(call, **arguments)
     if isinstance(reply, EventStream):
-        return await reply.send(call, send)
+        call.has_replied, scope[CALL_KEY] = True, call
+        await reply(scope, receive, send)
+        return reply.status_code
     body = reply if isinstance(reply, bytes) else encode(reply)
+    call.has_replied = True
     call.connection.hold_head()
     await send_json(send, body)
     return 200
 
 
-async def _refuse(route: Route, call: Call, send: Send, refusal: Refusal) -> int:
-    if route.stream and refusal.reason == refusal.code:
+async def _refuse(route: Endpoint, call: Call, scope: Scope, send: Send, refusal: Refusal) -> int:
+    if route.needs_streams and refusal.reason == refusal.code:
         refusal.reason = _STREAM_REASONS.get(type(refusal), refusal.reason)
-    if call.connection.cycle.response_started:
-        call.connection.cut()
-    elif route.sse and is_passing(refusal) and not was_forwarded(call):
+    if call.has_replied:
+        # Where it cannot be aborted, the server breaks a response that is left unfinished.
+        call.connection.abort()
+    elif route.sends_problem_events and is_passing(refusal) and not was_forwarded(call):
         await send_passing_problem(call, send, refusal)
     else:
-        await send_refusal(send, refusal)
+        await send_refusal(scope, send, refusal)
     return status_of(refusal)
+
+
+def _path_ids(route: Endpoint, scope: Scope) -> dict[str, str]:
+    """Leaves out the parameters of a mount's prefix, and refuses what is not UTF-8."""
+    ids = {name: scope["path_params"][name] for name in route.path_names}
+    if not "".join(ids.values()).isascii():
+        for segment in raw_route_path(scope).split(b"/"):
+            unquote(segment)
+    return ids
+
+
+def _parameters(scope: Scope) -> Parameters:
+    parameters = split_query(scope["query_string"])
+    for name in scope.get(TAKEN_PARAMETERS_KEY, ()):
+        parameters.pop(name, None)
+    return parameters
 
 
 def _token(call: Call, parameters: Parameters) -> str | None:
@@ -162,7 +197,7 @@ def _last_event_id(call: Call, parameters: Parameters) -> str | None:
     return call.headers.get(b"last-event-id", b"").decode("latin-1") or in_url or None
 
 
-def _authorize(route: Route, call: Call, path: dict[str, str], parameters: Parameters) -> None:
+def _authorize(route: Endpoint, call: Call, path: dict[str, str], parameters: Parameters) -> None:
     principal = call.principal
     if principal.sources is None:
         principal.require(route.access, path.get("namespace"))

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from ...engine.shapes import Name
 from ...services.access import Access
+from .endpoint import Endpoint
 from .errors import Problem
 from .examples import PROBLEMS, example_of
-from .routes import Route
+from .routes import GatedRoute
 from .schemas import Schema, Schemas
 
 DESCRIPTION = """\
@@ -50,19 +51,22 @@ _EVENTS = (
 _RESUME = "The id of the last event received. It overrides the start in the URL."
 
 
-def document(title: str, version: str, routes: Sequence[Route]) -> Schema:
+def document(title: str, version: str, gated: Sequence[GatedRoute]) -> Schema:
+    routes = [it.declared for it in gated]
     requests: list[object] = [Name]
     for route in routes:
         requests += filter(None, [route.body, route.query, *route.path_types.values()])
     schemas = Schemas(requests, replies=[Problem, *(route.reply for route in routes)])
     paths: dict[str, Schema] = {}
-    for route in routes:
-        paths.setdefault(route.path, {})[route.method.lower()] = _operation(route, schemas)
+    for it in gated:
+        for method in it.methods or ():
+            operation = _operation(it.declared, schemas) | {"tags": it.tags}
+            paths.setdefault(it.path, {})[method.lower()] = operation
     errors = {name: _error(status, text, schemas) for status, (name, text) in _ERRORS.items()}
     return {
         "openapi": "3.1.0",
         "info": {"title": title, "version": version, "description": DESCRIPTION},
-        "tags": [{"name": tag} for tag in dict.fromkeys(route.tag for route in routes)],
+        "tags": [{"name": tag} for tag in dict.fromkeys(it.tags[0] for it in gated)],
         "paths": paths,
         "components": {
             "schemas": {it: schemas.named[it] for it in sorted(schemas.used_by([errors, paths]))},
@@ -82,12 +86,11 @@ def _media(shape: object, schemas: Schemas) -> Schema:
     return {"schema": schemas.of(shape), "example": example_of(schemas.of(shape), schemas.named)}
 
 
-def _operation(route: Route, schemas: Schemas) -> Schema:
+def _operation(route: Endpoint, schemas: Schemas) -> Schema:
     summary, _, details = inspect.cleandoc(route.handler.__doc__ or "").partition("\n")
     level = "system admin" if route.access is Access.SYSTEM else route.access.name.lower()
     operation: Schema = {
         "operationId": route.operation_id,
-        "tags": [route.tag],
         "summary": summary.removesuffix("."),
         "description": f"{details.strip()}\n\nNeeds {level} access.".strip(),
         "x-access": route.access.name.lower(),
@@ -103,8 +106,8 @@ def _operation(route: Route, schemas: Schemas) -> Schema:
     return operation
 
 
-def _parameters(route: Route, schemas: Schemas) -> Iterator[Schema]:
-    for name in route.path_positions:
+def _parameters(route: Endpoint, schemas: Schemas) -> Iterator[Schema]:
+    for name in route.path_names:
         schema = schemas.of(route.path_types.get(name, Name))
         yield _parameter(name, "path", schema, schemas, required=True)
     if route.query is not None:
@@ -137,13 +140,13 @@ def _parameter(name: str, place: str, schema: Schema, schemas: Schemas, required
     return parameter
 
 
-def _responses(route: Route, schemas: Schemas) -> Schema:
+def _responses(route: Endpoint, schemas: Schemas) -> Schema:
     reply = _media(route.reply, schemas)
     responses: Schema = {"200": {"description": "Success.", "content": {"application/json": reply}}}
     if route.sse:
         responses["200"] = {"description": _EVENTS, "content": {"text/event-stream": reply}}
         responses["204"] = {"description": "A reconnect after the final item."}
     for status, (name, _) in _ERRORS.items():
-        if status != 501 or route.stream:
+        if status != 501 or route.needs_streams:
             responses[str(status)] = {"$ref": f"#/components/responses/{name}"}
     return responses

@@ -4,14 +4,20 @@ Bodies need no Content-Type, so any page could post one. Browsers always name su
 `Origin`; a page that rebinds its own DNS name to this machine shows in `Host`.
 """
 
+import re
+from collections.abc import Awaitable
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from starlette.types import Message, Send
+from starlette.datastructures import Headers
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ...config import Config, is_loopback
 from ...engine.errors import PermissionDenied
-from .errors import Headers
+from .replies import send_refusal
 
 PREFLIGHT_CACHE_SECONDS = 7200
 REMEMBERED_HOSTS = 64
@@ -29,13 +35,21 @@ def _shown(header: bytes) -> str:
     return repr(header[:200].decode("latin-1"))
 
 
-class Origins:
-    def __init__(self, config: Config) -> None:
+class OriginMiddleware:
+    def __init__(self, app: ASGIApp, config: Config) -> None:
+        self._app = app
         self._loopback_only = not (config.requires_token or config.allow_anonymous)
         self._listed = {origin.lower().rstrip("/").encode() for origin in config.cors_origin}
 
-    def check(self, headers: dict[bytes, bytes]) -> bytes | None:
-        """Refuse a stranger. Returns the origin of a listed site, which needs CORS headers."""
+    def __call__(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
+        if scope["type"] == "http":
+            try:
+                self._check(dict(scope["headers"]))
+            except PermissionDenied as refusal:
+                return send_refusal(scope, send, refusal)
+        return self._app(scope, receive, send)
+
+    def _check(self, headers: dict[bytes, bytes]) -> None:
         host = headers.get(b"host", b"localhost")
         if self._loopback_only and not _is_loopback_host(host):
             raise PermissionDenied(
@@ -45,31 +59,35 @@ class Origins:
         origin = headers.get(b"origin")
         # The scheme is left out because a proxy in front may have ended TLS.
         if origin is None or origin.partition(b"://")[2].lower() == host.lower():
-            return None
+            return
         if origin.lower() in self._listed or b"*" in self._listed:
-            return origin
+            return
         raise PermissionDenied(
             f"Pages from {_shown(origin)} may not call this server: list them with --cors-origin."
         )
 
 
-def preflight_headers(headers: dict[bytes, bytes]) -> Headers:
-    return [
-        (b"access-control-allow-methods", b"GET, POST, PATCH, DELETE"),
-        (b"access-control-allow-headers", headers.get(b"access-control-request-headers", b"")),
-        (b"access-control-max-age", b"%d" % PREFLIGHT_CACHE_SECONDS),
-    ]
+class _Cors(CORSMiddleware):
+    def preflight_response(self, request_headers: Headers) -> Response:
+        response = super().preflight_response(request_headers)
+        if response.status_code != 200:
+            return response
+        kept = {name: it for name, it in response.headers.items() if not name.startswith("content")}
+        return Response(status_code=204, headers=kept)
 
 
-def with_cors_headers(send: Send, origin: bytes) -> Send:
-    async def send_to_origin(message: Message) -> None:
-        if message["type"] == "http.response.start":
-            message["headers"] = [
-                *message.get("headers", ()),
-                (b"access-control-allow-origin", origin),
-                (b"access-control-expose-headers", b"retry-after"),
-                (b"vary", b"origin"),
-            ]
-        await send(message)
-
-    return send_to_origin
+def origin_middleware(config: Config) -> list[Middleware]:
+    refusals = Middleware(OriginMiddleware, config)
+    if not config.cors_origin:
+        return [refusals]
+    listed = [".*" if it == "*" else re.escape(it.rstrip("/")) for it in config.cors_origin]
+    cors = Middleware(
+        _Cors,
+        allow_origin_regex=f"(?i){'|'.join(listed)}",
+        allow_methods=["*"],
+        allow_headers=["*"],
+        allow_private_network=True,
+        expose_headers=["retry-after"],
+        max_age=PREFLIGHT_CACHE_SECONDS,
+    )
+    return [refusals, cors]

@@ -1,7 +1,9 @@
 """The API's path prefixes, and the strict reading of percent-encoded text."""
 
 from typing import NamedTuple
-from urllib.parse import unquote_to_bytes
+from urllib.parse import quote, unquote_to_bytes
+
+from starlette.types import Scope
 
 from ...engine.errors import Invalid
 from ...engine.shapes import Id, Name
@@ -22,6 +24,17 @@ class Source(NamedTuple):
     workflow_id: str | None = None
     activity_id: str | None = None
     stream_name: str | None = None
+
+
+def raw_route_path(scope: Scope) -> bytes:
+    """The path as the client encoded it, without the prefix that the application is under."""
+    raw: bytes = scope.get("raw_path") or quote(scope["path"]).encode()
+    prefix: str = scope.get("root_path", "").rstrip("/")
+    if not (prefix and scope["path"].startswith(f"{prefix}/")):
+        return raw
+    # Counted from the end, since servers differ on whether the raw path has the prefix.
+    segments = scope["path"].count("/", len(prefix)) - raw.lower().count(b"%2f")
+    return b"/".join([b"", *raw.split(b"/")[-segments:]])
 
 
 def unquote(raw: bytes) -> str:

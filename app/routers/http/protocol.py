@@ -1,15 +1,18 @@
-"""uvicorn's HTTP protocol, with what ASGI lacks: pass `http=Connection` to uvicorn.
+"""uvicorn's HTTP protocol as `tailrace-server` runs it. The application works without it.
 
-A request finds its connection in the scope. Through it a handler learns of a hang-up or a shutdown
-without a task of its own, and an event stream sees how much is unsent and can break the socket.
-It also bounds the request head in size and time, and refuses bad HTTP in the error shape.
+It offers each request its socket, as the ASGI extension of `connection.py`. It also bounds what a
+connection can hold: the size and time of a request's head, and the requests that are pipelined.
+It refuses bad HTTP in the error shape.
+
+This is the one module that relies on uvicorn's internals, hence the upper bound on uvicorn.
 """
 
 import asyncio
-from typing import cast
+from typing import Any, cast
 
 from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser
-from starlette.types import Scope
+from starlette.types import Message, Receive, Scope, Send
+from uvicorn.protocols.http.flow_control import FlowControl
 from uvicorn.protocols.http.httptools_impl import (
     STATUS_LINE,
     HttpToolsProtocol,
@@ -18,6 +21,7 @@ from uvicorn.protocols.http.httptools_impl import (
 
 from ...engine.errors import Invalid, Refusal, TooLarge
 from ...engine.shapes import KIB
+from .connection import EXTENSION
 from .errors import encode_problem, status_of
 
 # The URL parser keeps its offsets in 16 bits.
@@ -25,12 +29,21 @@ MAX_URL_BYTES = 64 * KIB - 1
 MAX_HEAD_BYTES = 128 * KIB
 # Closing a socket with unread input resets it, and the client would lose the refusal.
 LINGER_SECONDS = 2
+STALL_CHECKS = 10
+# Input is parsed a piece at a time, and a piece ends early at the end of a head. So few pipelined
+# requests are parsed before their turn.
+MIN_PIECE_BYTES = KIB
+MAX_PIECE_BYTES = 16 * KIB
 
-_SCOPE_KEY = "tailrace.connection"
 
+class _Flow(FlowControl):
+    """uvicorn reads on after every response, however many requests are waiting."""
 
-def connection_of(scope: Scope) -> "Connection":
-    return cast("Connection", scope["state"][_SCOPE_KEY])
+    is_held = False
+
+    def resume_reading(self) -> None:
+        if self.read_paused and not self.is_held:
+            super().resume_reading()
 
 
 class _HeldHead:
@@ -51,59 +64,91 @@ class _HeldHead:
         self._transport.close()
 
 
-class Connection(HttpToolsProtocol):
+class HttpProtocol(HttpToolsProtocol):
+    flow: _Flow
     url = b""
     draining = False
+    _serving: RequestResponseCycle | None = None
+    """The request being answered. `cycle` is the last one parsed, which may be waiting its turn."""
     _hangup: asyncio.Future[None] | None = None
     _deadline: asyncio.TimerHandle | None = None
-    _reading_head = False
-    _head_bytes = 0
-    _refused = False
+    _unparsed = b""
+    _head_bytes: int | None = None
+    """How much of an unfinished head has come, after the piece that it began in."""
+    _refusal: Refusal | None = None
 
     @property
     def gone(self) -> bool:
         return self.draining or self.transport.is_closing()
 
+    @property
+    def is_closed(self) -> bool:
+        return self.transport.is_closing()
+
+    @property
+    def has_whole_body(self) -> bool:
+        return self._serving is not None and not self._serving.more_body
+
+    @property
+    def has_unsent(self) -> bool:
+        return self.flow.write_paused
+
     def watch(self) -> asyncio.Future[None]:
-        """A future for the request being served, done once `gone` is true."""
         self._hangup = self.loop.create_future()
         if self.gone:
             self._hangup.set_result(None)
-        elif not self.pipeline:
+        else:
             # A large body leaves reading paused, and a paused socket never reports its end.
             self.flow.resume_reading()
         return self._hangup
 
     def hold_head(self) -> None:
-        """Send the next response's head with its body. Each write wakes the client."""
-        if not self.pipeline:
-            self.cycle.transport = cast("asyncio.Transport", _HeldHead(self.cycle))
+        """Each write wakes the client."""
+        if self._serving is not None:
+            self._serving.transport = cast("asyncio.Transport", _HeldHead(self._serving))
 
-    def pause_while_unsent(self) -> None:
-        """From now on, "paused" means exactly that the socket has not taken everything."""
+    def track_unsent(self) -> None:
         if not self.transport.is_closing():
             self.transport.set_write_buffer_limits(0)
 
-    def write_chunk(self, data: bytes) -> None:
-        """Add to a chunked response that has started."""
-        if not self.transport.is_closing():
-            self.transport.write(b"%x\r\n%b\r\n" % (len(data), data))
+    async def drain(self, stall_seconds: float) -> None:
+        idle_checks = 0
+        while self.flow.write_paused:
+            unsent_bytes = self.transport.get_write_buffer_size()
+            try:
+                async with asyncio.timeout(stall_seconds / STALL_CHECKS):
+                    await self.flow.drain()
+            except TimeoutError:
+                moved = self.transport.get_write_buffer_size() < unsent_bytes
+                idle_checks = 0 if moved else idle_checks + 1
+                if idle_checks == STALL_CHECKS:
+                    self.abort()
+                    return
 
-    def cut(self) -> None:
-        """End the connection now, wherever the response stands."""
-        self.cycle.disconnected = True
+    def abort(self) -> bool:
+        if self._serving is not None:
+            self._serving.disconnected = True
         if self.transport.get_write_buffer_size():
             self.transport.abort()
         else:
             self.transport.close()
+        return True
+
+    def end_call(self) -> None:
+        pass
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self.app_state = {**self.app_state, _SCOPE_KEY: self}
+        self.flow = _Flow(transport)
         self._close_in(self.timeout_keep_alive)
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
+        if self._serving is not None and not self._serving.response_complete:
+            self._serving.disconnected = True
+            self._serving.message_event.set()
+        self.pipeline.clear()
+        self._unparsed = b""
         self._unset_keepalive_if_required()
         self._cancel_deadline()
         self._hang_up()
@@ -113,35 +158,62 @@ class Connection(HttpToolsProtocol):
         self.draining = True
         self._hang_up()
 
+    def timeout_keep_alive_handler(self) -> None:
+        """Closing would wait for ever for a client that does not take its last reply."""
+        self.abort()
+
     def data_received(self, data: bytes) -> None:
-        if self._refused:
-            return
         self._unset_keepalive_if_required()
-        try:
-            self.parser.feed_data(data)
-        except HttpParserUpgrade as upgrade:
-            self._decline_upgrade(data[upgrade.args[0] :])
-            return
-        except HttpParserError:
-            self._refuse(_head_too_large() if len(self.url) > MAX_URL_BYTES else _not_http())
-            return
-        if self._reading_head:
-            self._head_bytes += len(data)
-            if self._head_bytes > MAX_HEAD_BYTES:
-                self._refuse(_head_too_large())
+        data, start = self._unparsed + data, 0
+        while start < len(data) and not self.pipeline and self._refusal is None:
+            blank_line = data.find(b"\r\n\r\n", start + MIN_PIECE_BYTES, start + MAX_PIECE_BYTES)
+            end = start + MAX_PIECE_BYTES if blank_line < 0 else blank_line + 4
+            self._parse(data[start:end])
+            start = end
+        self._unparsed = data[start:] if self._refusal is None else b""
+        self.flow.is_held = bool(self.pipeline)
         # Half a head, or the rest of a refused body: neither may hold the connection for ever.
         if self._deadline is None and (self.cycle is None or self.cycle.response_complete):
             self._close_in(self.timeout_keep_alive)
 
+    def _parse(self, piece: bytes) -> None:
+        if self._head_bytes is not None:
+            self._head_bytes += len(piece)
+        try:
+            self.parser.feed_data(piece)
+        except HttpParserUpgrade as upgrade:
+            self._decline_upgrade(piece[upgrade.args[0] :])
+        except HttpParserError:
+            self._refuse(_head_too_large() if len(self.url) > MAX_URL_BYTES else _not_http())
+        else:
+            if self._head_bytes and self._head_bytes > MAX_HEAD_BYTES:
+                self._refuse(_head_too_large())
+
     def on_message_begin(self) -> None:
         super().on_message_begin()
-        self._reading_head = True
+        self.scope["extensions"] = {EXTENSION: {"socket": self}}
         self._head_bytes = 0
 
     def on_headers_complete(self) -> None:
-        self._reading_head = False
-        self._cancel_deadline()
+        self._head_bytes = None
+        if self._deadline is not None:
+            self._cancel_deadline()
         super().on_headers_complete()
+
+    def on_response_complete(self) -> None:
+        super().on_response_complete()
+        if self.transport.is_closing():
+            return
+        if self._refusal is not None:
+            self._refuse(self._refusal)
+        elif self.flow.is_held and not self.pipeline:
+            self.data_received(b"")
+            self.flow.resume_reading()
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        self._serving = cycle
+        is_old = cycle.scope["http_version"] == "1.0"
+        super()._start_asgi_task(cycle, _without_chunks(app, cycle) if is_old else app)
 
     def _should_upgrade(self) -> bool:
         """Makes uvicorn leave every offer of an upgrade to `_decline_upgrade`."""
@@ -155,18 +227,24 @@ class Connection(HttpToolsProtocol):
         lines = [b"%b %b HTTP/1.1" % (self.scope["method"].encode(), self.url)]
         lines += [b"%b: %b" % header for header in self.headers if header[0] != b"upgrade"]
         self.parser = HttpRequestParser(self)
-        self.data_received(b"\r\n".join([*lines, b"", rest]))
+        self._parse(b"\r\n".join([*lines, b"", rest]))
 
     def _refuse(self, refusal: Refusal) -> None:
+        """The valid requests before it are answered first."""
+        self._refusal = refusal
+        is_busy = self._serving is not None and not self._serving.response_complete
+        if self._serving is not None and is_busy and not self._serving.more_body:
+            return
         body = encode_problem(refusal)
         self.transport.write(
             b"%bcontent-type: application/json\r\ncontent-length: %d\r\nconnection: close\r\n\r\n%b"
             % (STATUS_LINE[status_of(refusal)], len(body), body)
         )
-        self._refused = True
-        if self.cycle is not None and not self.cycle.response_complete:
-            self.transport.close()
+        if is_busy:
+            self.abort()
         else:
+            self.flow.is_held = False
+            self.flow.resume_reading()
             self._close_in(LINGER_SECONDS)
 
     def _hang_up(self) -> None:
@@ -175,12 +253,32 @@ class Connection(HttpToolsProtocol):
 
     def _close_in(self, seconds: float) -> None:
         self._cancel_deadline()
-        self._deadline = self.loop.call_later(seconds, self.transport.close)
+        self._deadline = self.loop.call_later(seconds, self.abort)
 
     def _cancel_deadline(self) -> None:
         if self._deadline is not None:
             self._deadline.cancel()
             self._deadline = None
+
+
+def _without_chunks(app: Any, cycle: RequestResponseCycle) -> Any:
+    """HTTP/1.0 has no chunks: a response of unknown length ends when its connection does."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        has_length = True
+
+        async def send_plain(message: Message) -> None:
+            nonlocal has_length
+            if message["type"] == "http.response.start":
+                has_length = b"content-length" in dict(message["headers"])
+                cycle.chunked_encoding = None if has_length else False
+            elif not has_length:
+                cycle.expected_content_length = len(message.get("body", b""))
+            await send(message)
+
+        await app(scope, receive, send_plain)
+
+    return serve
 
 
 def _head_too_large() -> Refusal:

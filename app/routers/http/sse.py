@@ -6,35 +6,46 @@ back. Nothing is queued for a reader: the next batch is asked for once the last 
 
 The iterator is never cancelled, so it cannot be stopped inside a query. It ends its own waits on
 `call.hangup`, and is closed at its next `yield`.
+
+sse-starlette sends the stream, with several tasks for each reader. Plain ASGI cannot break a
+connection, so there the response just stops, with no `end`. Where the server offers its socket,
+the stream is sent with no task, which lets a node hold many more idle readers.
 """
 
 import asyncio
 import logging
+import math
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
+from contextlib import aclosing, suppress
+from typing import Any, ClassVar, Self, cast
 
-from sse_starlette.event import ServerSentEvent
-from starlette.types import Send
+import anyio
+from sse_starlette import EventSourceResponse, ServerSentEvent
+from starlette.types import Message, Receive, Scope, Send
 
 from ...engine.errors import Refusal, Unavailable
 from ...services.access import token_expired
-from .call import Call
+from .call import CALL_KEY, Call
+from .connection import AsgiConnection, Socket
 from .errors import Internal, encode_problem, is_passing, retry_seconds
-from .replies import send_no_content
+from .replies import NO_STORE
 
 logger = logging.getLogger(__name__)
 
 # A reader that takes nothing for this many comment intervals is dropped.
 STALL_INTERVALS = 2
-STALL_CHECKS = 10
+# How long sse-starlette lets a stream say that the server is shutting down.
+FAREWELL_SECONDS = 1.0
 
-HEADERS = (
-    (b"content-type", b"text/event-stream; charset=utf-8"),
-    (b"cache-control", b"no-store, no-transform"),
-    (b"x-accel-buffering", b"no"),
-)
+_HEADERS = {
+    "content-type": "text/event-stream; charset=utf-8",
+    "cache-control": "no-store, no-transform",
+    "x-accel-buffering": "no",
+}
 
-_COMMENT = ServerSentEvent(comment="", sep="\n").encode()
+_COMMENT_EVENT = ServerSentEvent(comment="", sep="\n")
+_COMMENT = _COMMENT_EVENT.encode()
 _END = ServerSentEvent("{}", event="end", sep="\n").encode()
 # JSON allows these bare in a string, but some clients split lines at them.
 _LINE_BREAKS = [(char.encode(), b"\\u%04x" % ord(char)) for char in "\x85\u2028\u2029"]
@@ -67,128 +78,193 @@ def _problem_frame(refusal: Refusal) -> bytes:
     return ServerSentEvent(data, event="problem", retry=retry_ms, sep="\n").encode()
 
 
-async def _start(send: Send) -> None:
-    await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
+def _shutting_down() -> Refusal:
+    return Unavailable("This server is shutting down: connect again.")
+
+
+def _chunk(data: bytes) -> Message:
+    return {"type": "http.response.body", "body": data, "more_body": True}
 
 
 async def send_passing_problem(call: Call, send: Send, refusal: Refusal) -> None:
     """Refuse with a 200, because EventSource gives up for good on any other status."""
-    await _start(send)
-    call.connection.pause_while_unsent()
-    call.connection.write_chunk(_problem_frame(refusal))
-    call.connection.cut()
+    headers = [(name.encode(), value.encode()) for name, value in _HEADERS.items()]
+    await send({"type": "http.response.start", "status": 200, "headers": headers})
+    await send(_chunk(_problem_frame(refusal)))
+    if not call.connection.abort():
+        await send({"type": "http.response.body"})
 
 
-class EventStream:
+class EventStream(EventSourceResponse):
     """The reply of an SSE route: batches of encoded frames, then `end`."""
 
-    def __init__(self, batches: AsyncIterator[Batch] | None) -> None:
+    reports_ending: ClassVar[bool] = True
+    """Whether an `end` or a `problem` event says how the stream ended."""
+
+    def __init__(
+        self,
+        batches: AsyncIterator[Batch] | None,
+        status_code: int = 200,
+        headers: Mapping[str, str] = {},
+    ) -> None:
+        super().__init__(
+            self._events(),
+            status_code,
+            {**_HEADERS, **headers},
+            ping_message_factory=lambda: _COMMENT_EVENT,
+            shutdown_grace_period=FAREWELL_SECONDS,
+        )
+        # Whether the connection stays open is for the server to say.
+        del self.headers["connection"]
         self._batches = batches
+        self._must_break = False
 
     @classmethod
-    def finished(cls) -> "EventStream":
+    def finished(cls) -> Self:
         """The 204 for a reconnect from the final item, which stops EventSource."""
-        return cls(None)
+        return cls(None, 204)
 
-    async def send(self, call: Call, send: Send) -> int:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if self._batches is None:
-            await send_no_content(send)
-            return 204
-        await _start(send)
+            await send({"type": "http.response.start", "status": 204, "headers": [NO_STORE]})
+            await send({"type": "http.response.body"})
+            return
+        call: Call = scope[CALL_KEY]
+        self._call = call
+        self.ping_interval = call.node.config.sse_comment_seconds
+        self.send_timeout = self.ping_interval * STALL_INTERVALS
+        expiry = None
+        if (valid_seconds := call.principal.expire_time - time.time()) < math.inf:
+            expiry = asyncio.get_running_loop().call_later(valid_seconds, call.dismiss)
         try:
-            if await _Reader(call).feed(self._batches):
-                await send({"type": "http.response.body"})
+            if isinstance(call.connection, AsgiConnection):
+                await self._send_by_asgi(call.connection, scope, send)
+            else:
+                await self._send_by_socket(call.connection, send)
         finally:
+            if expiry is not None:
+                expiry.cancel()
             if isinstance(self._batches, AsyncGenerator):
                 await self._batches.aclose()
-        return 200
 
-
-class _Reader:
-    """One open event stream. While idle it costs a timer and a future, and no task of its own."""
-
-    __slots__ = ("_call", "_connection", "_interval_seconds", "_timer")
-
-    def __init__(self, call: Call) -> None:
-        self._call = call
-        self._connection = call.connection
-        self._interval_seconds = call.node.config.sse_comment_seconds
-        self._connection.pause_while_unsent()
-        self._connection.write_chunk(_COMMENT)
-        self._set_timer()
-
-    async def feed(self, batches: AsyncIterator[Batch]) -> bool:
-        """Returns whether the response is to be completed, rather than left broken."""
-        self._call.hangup.add_done_callback(self._on_hangup)
+    async def _events(self) -> AsyncGenerator[bytes]:
+        assert self._batches is not None
+        call, refusal = self._call, None
+        yield _COMMENT
         try:
-            refusal = await self._write_all(batches)
-            if self._connection.gone:
-                self._on_hangup()
-                return False
-            if self._call.gone:
-                refusal = token_expired()
-            self._connection.write_chunk(_END if refusal is None else _problem_frame(refusal))
-            await self._drain()
-            if refusal is not None and (is_passing(refusal) or isinstance(refusal, Internal)):
-                self._connection.cut()
-            return not self._connection.transport.is_closing()
-        finally:
-            self._call.hangup.remove_done_callback(self._on_hangup)
-            self._timer.cancel()
-
-    async def _write_all(self, batches: AsyncIterator[Batch]) -> Refusal | None:
-        connection = self._connection
-        try:
-            async for batch in batches:
-                if self._call.gone:
+            async for batch in self._batches:
+                if call.gone:
                     break
                 if data := batch if isinstance(batch, bytes) else b"".join(batch):
-                    connection.write_chunk(data)
+                    yield data
                 # An idle reader must not keep its last page alive.
                 del batch, data
-                if connection.flow.write_paused:
-                    await self._drain()
-                if self._call.gone:
+                if call.gone:
                     break
-        except Refusal as refusal:
-            return refusal
+        except Refusal as error:
+            refusal = error
         except Exception:
             logger.exception("an event stream failed")
-            return Internal()
-        return None
+            refusal = Internal()
+        if call.gone:
+            refusal = _shutting_down() if call.connection.gone else token_expired()
+        if not self.reports_ending:
+            self._must_break = refusal is not None
+        elif refusal is None:
+            yield _END
+        else:
+            self._must_break = is_passing(refusal) or isinstance(refusal, Internal)
+            yield _problem_frame(refusal)
 
-    async def _drain(self) -> None:
-        flow, transport = self._connection.flow, self._connection.transport
-        idle_checks = 0
-        while flow.write_paused:
-            unsent_bytes = transport.get_write_buffer_size()
+    async def _send_by_asgi(self, connection: AsgiConnection, scope: Scope, send: Send) -> None:
+        async def receive_disconnect() -> Message:
+            await connection.closed()
+            return {"type": "http.disconnect"}
+
+        async def send_or_dismiss(message: Message) -> None:
+            is_last = message["type"] == "http.response.body" and not message["more_body"]
+            if is_last and not self.reports_ending and (self._must_break or self._call.gone):
+                # The server breaks a response that is left unfinished.
+                return
             try:
-                async with asyncio.timeout(self._interval_seconds * STALL_INTERVALS / STALL_CHECKS):
-                    await flow.drain()
-            except TimeoutError:
-                moved = transport.get_write_buffer_size() < unsent_bytes
-                idle_checks = 0 if moved else idle_checks + 1
-                if idle_checks == STALL_CHECKS:
-                    self._connection.cut()
-                    return
+                await send(message)
+            except BaseException:
+                self._call.dismiss()
+                raise
 
-    def _set_timer(self) -> None:
-        delay = min(self._interval_seconds, self._call.principal.expire_time - time.time())
-        self._timer = self._connection.loop.call_later(delay, self._on_timer)
+        self.body_iterator = _shielded(aiter(self.body_iterator))
+        # A send that timed out, or that the server refused because the client has gone.
+        with suppress(OSError):
+            await super().__call__(scope, receive_disconnect, send_or_dismiss)
 
-    def _on_timer(self) -> None:
-        if time.time() >= self._call.principal.expire_time:
-            self._call.hangup.remove_done_callback(self._on_hangup)
-            self._call.dismiss()
+    async def _send_by_socket(self, socket: Socket, send: Send) -> None:
+        await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
+        keep_alive = _KeepAlive(socket, send, self.ping_interval)
+        self._call.hangup.add_done_callback(keep_alive.on_hangup)
+        try:
+            async with aclosing(cast("AsyncGenerator[bytes]", self.body_iterator)) as events:
+                async for data in events:
+                    if socket.is_closed:
+                        break
+                    await send(_chunk(data))
+                    del data
+                    if socket.has_unsent:
+                        await socket.drain(self.ping_interval * STALL_INTERVALS)
+        finally:
+            self._call.hangup.remove_done_callback(keep_alive.on_hangup)
+            keep_alive.stop()
+        if self._must_break or socket.is_closed:
+            socket.abort()
+        else:
+            await send({"type": "http.response.body"})
+
+
+class ForeignEventStream(EventStream):
+    """For another protocol's clients, which take every event for data and a clean end for success.
+
+    It adds no events of its own. Any failure breaks the connection, and a refusal before the first
+    byte is always an HTTP status.
+    """
+
+    reports_ending = False
+
+
+async def _shielded(events: AsyncIterator[Any]) -> AsyncIterator[Any]:
+    """sse-starlette cancels its iterator when the client goes."""
+    while True:
+        with anyio.CancelScope(shield=True):
+            data = await anext(events, None)
+        if data is None:
             return
-        if not self._connection.flow.write_paused:
-            self._connection.write_chunk(_COMMENT)
+        yield data
+        del data
+
+
+class _KeepAlive:
+    """Sends the comments of one open event stream. While idle it costs only a timer."""
+
+    __slots__ = ("_commenting", "_interval_seconds", "_send", "_socket", "_timer")
+
+    def __init__(self, socket: Socket, send: Send, interval_seconds: float) -> None:
+        self._socket, self._send, self._interval_seconds = socket, send, interval_seconds
+        self._commenting: asyncio.Future[None] | None = None
+        socket.track_unsent()
         self._set_timer()
 
-    def _on_hangup(self, _: object = None) -> None:
-        if not self._connection.transport.is_closing():
-            self._connection.write_chunk(_SHUTTING_DOWN)
-        self._connection.cut()
+    def on_hangup(self, _: object) -> None:
+        """A reader that is behind must not hold up a shutdown."""
+        if self._socket.gone and self._socket.has_unsent:
+            self._socket.abort()
 
+    def stop(self) -> None:
+        self._timer.cancel()
+        if self._commenting is not None:
+            self._commenting.cancel()
 
-_SHUTTING_DOWN = _problem_frame(Unavailable("This server is shutting down: connect again."))
+    def _set_timer(self) -> None:
+        self._timer = asyncio.get_running_loop().call_later(self._interval_seconds, self._comment)
+
+    def _comment(self) -> None:
+        if not (self._socket.has_unsent or self._socket.is_closed):
+            self._commenting = asyncio.ensure_future(self._send(_chunk(_COMMENT)))
+        self._set_timer()

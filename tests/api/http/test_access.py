@@ -60,6 +60,7 @@ def test_the_servers_own_pages_may_call(probe, probe_server):
 def test_a_listed_site_gets_cors_headers_on_everything(probe):
     origin = {"Origin": "https://app.example"}
     asked = {"Access-Control-Request-Headers": "authorization,last-event-id"}
+    asked["Access-Control-Request-Method"] = "POST"
     preflight = probe.http.options("probes/p", headers=origin | asked)
     assert preflight.status_code == 204
     assert preflight.headers["access-control-allow-headers"] == "authorization,last-event-id"

@@ -11,9 +11,8 @@ from fastapi import APIRouter
 from app.config import Config
 from app.engine.shapes import MIB, Empty, Id
 from app.routers.application import Application
-from app.routers.http import NAMESPACE, Access, Call, Quota, Routes
+from app.routers.http import NAMESPACE, Access, Call, GatedRoute, Quota, needs
 from app.routers.http.routes import RouteError
-from app.services.node import Node
 from tests.support import eventually, refused
 from tests.support.api import answer
 
@@ -255,17 +254,17 @@ def test_an_undeclared_api_route_stops_the_server_from_starting():
     router = APIRouter()
     router.add_api_route("/api/v1/backdoor", lambda: None)
     with pytest.raises(RouteError, match="no access level"):
-        Application(Node(Config()), None, [], [router])
+        Application(Config(), routers=[router])
 
 
 def test_a_route_that_would_hide_an_id_stops_the_server_from_starting():
-    routes = Routes("Things")
+    router, extra = APIRouter(route_class=GatedRoute), needs(Access.READ, Quota.READ)
 
-    @routes.get(f"{NAMESPACE}/things/all", "All", Access.READ, Quota.READ)
-    @routes.get(f"{NAMESPACE}/things/{{thing_id}}", "One", Access.READ, Quota.READ)
+    @router.get(f"{NAMESPACE}/things/all", operation_id="All", openapi_extra=extra)
+    @router.get(f"{NAMESPACE}/things/{{thing_id}}", operation_id="One", openapi_extra=extra)
     async def read(call: Call, thing_id: Id | None = None) -> Empty:
         """Read."""
         return Empty()
 
     with pytest.raises(RouteError, match="would hide an id"):
-        Application(Node(Config()), None, [routes], [])
+        Application(Config(), routers=[router]).build_middleware_stack()
