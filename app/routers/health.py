@@ -22,11 +22,8 @@ async def health() -> Response:
 
 @router.api_route("/readyz", methods=["GET", "HEAD"])
 async def readiness(request: Request) -> Response:
-    node = node_of(request.scope)
-    if node.draining.is_set():
-        raise Unavailable("This server is shutting down.", retry_after=RETRY_AFTER)
-    if not await node.database.is_ready():
-        raise Unavailable("The database cannot be reached.", retry_after=RETRY_AFTER)
+    if (problem := await node_of(request.scope).problem()) is not None:
+        raise Unavailable(problem, retry_after=RETRY_AFTER)
     return JSONResponse({"status": "ok"}, headers=_HEADERS)
 
 

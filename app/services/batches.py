@@ -1,28 +1,63 @@
-"""What the committer and the viewer share: a bounded queue, and running a batch in rounds."""
+"""Running a batch of operations in rounds, for the committer and the viewer.
+
+Rules run on the event loop and under their locks, so a batch has a budget. Every run of an
+operation is charged to it, and so is what the operation has loaded. An operation that costs too
+much by itself is stopped, and left to a heavy lane.
+"""
 
 import asyncio
-import math
+import logging
 import os
 import time
-from collections import deque
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
+from enum import Enum, auto
+from functools import partial
+from itertools import count
 from typing import Any
 
 from msgspec import Struct, field
 
-from ..engine.errors import Unavailable
+from ..engine.errors import Refusal, Unavailable
 from ..engine.namespace import Namespace
-from ..engine.shapes import MIB
-from ..engine.transaction import Lockable, Missing, Need, Operation, Workspace
-from ..store.sessions import Session
+from ..engine.operations import MAX_ROUNDS
+from ..engine.transaction import Lockable, Lookup, Missing, Need, Operation, Workspace
+from ..store.sessions import Session, load_seconds
+from ..store.shares import current_share
 
-MAX_BATCH_OPERATIONS = 256
-MAX_BATCH_BYTES = 16 * MIB
-# Every round loads something new, so only a fault in a rule gets this far.
-MAX_ROUNDS = 20_000
+logger = logging.getLogger(__name__)
 
-Runner = Callable[[Workspace, Namespace, Operation[Any]], Any]
+MAX_BATCH_SECONDS = 0.1
+MAX_OPERATION_SECONDS = 0.05
+TOO_MANY_ROUNDS = "an operation took more rounds than any should"
+
+Checkpoint = Callable[[], None]
+Runner = Callable[[Workspace, Namespace, Operation[Any], Checkpoint, Refusal | None], Any]
+
+
+class RowHeld(Unavailable):
+    """The operation has done nothing, since another transaction holds a row that it needs."""
+
+    def __init__(self) -> None:
+        message = "Another transaction is holding what this call needs: try again."
+        super().__init__(message, retry_after=timedelta(seconds=1))
+
+
+class OverBudget(BaseException):
+    """Raised at a checkpoint, to unwind an operation."""
+
+
+class Fate(Enum):
+    """What became of an entry in a batch."""
+
+    UNFINISHED = auto()
+    DONE = auto()
+    """It has its answer, or its error."""
+    BLOCKED = auto()
+    """Another transaction holds a row that it needs."""
+    DEFERRED = auto()
+    """Its share had used up its part of the batch's budget."""
+    HEAVY = auto()
 
 
 def fresh_id() -> str:
@@ -39,9 +74,22 @@ class Entry(Struct, eq=False):
     first: Sequence[Need] = ()
     """What to load before it first runs. The locks that it turns out to need are added."""
     size: int = 0
+    may_wait: bool = True
+    """If false, it fails with `RowHeld` instead of waiting for another transaction."""
     future: asyncio.Future[Any] = field(default_factory=asyncio.Future)
     answer: Any = None
     error: Exception | None = None
+    fate: Fate = Fate.UNFINISHED
+    seconds: float = 0.0
+    """What it has been charged in this transaction."""
+    lookups: Sequence[Need] = ()
+    """Those that it has asked for in this transaction."""
+    blocked_on: Need | None = None
+    blocked_since: float | None = None
+    share: tuple[str, bool] = ("", False)
+
+    def __post_init__(self) -> None:
+        self.share = self.namespace.name, current_share.get().is_background
 
     def reply(self) -> None:
         if self.future.done():
@@ -55,96 +103,100 @@ class Entry(Struct, eq=False):
         self.error = error
         self.reply()
 
-
-class Backlog:
-    """Overload is a quick refusal, never growing memory."""
-
-    def __init__(self, max_operations: int, max_bytes: float) -> None:
-        self._max_operations, self._max_bytes = max_operations, max_bytes
-        self._entries: deque[Entry] = deque()
-        self._bytes = 0
-        self._filled = asyncio.Event()
-
-    def __len__(self) -> int:
-        return len(self._entries)
-
-    def add(self, entry: Entry) -> None:
-        if len(self._entries) >= self._max_operations or self._bytes > self._max_bytes:
-            message = "The server is overloaded: try again."
-            entry.fail(Unavailable(message, reason="overloaded", retry_after=timedelta(seconds=1)))
-            return
-        self._entries.append(entry)
-        self._bytes += entry.size
-        self._filled.set()
-
-    async def filled(self) -> None:
-        while not self._entries:
-            self._filled.clear()
-            await self._filled.wait()
-
-    def needs_any(self, rows: Container[Need]) -> bool:
-        return any(entry.first and entry.first[0] in rows for entry in self._entries)
-
-    async def take(self) -> list[Entry]:
-        """Whatever is waiting, up to a batch's bounds. It never waits to fill one."""
-        await self.filled()
-        batch: list[Entry] = []
-        size = 0
-        while self._entries and len(batch) < MAX_BATCH_OPERATIONS and size < MAX_BATCH_BYTES:
-            batch.append(entry := self._entries.popleft())
-            size += entry.size
-        self._bytes -= size
-        return batch
-
-    def fail_all(self, error: Exception) -> None:
-        while self._entries:
-            self._entries.popleft().fail(error)
-        self._bytes = 0
+    def log_fields(self) -> dict[str, str]:
+        function = self.operation
+        while isinstance(function, partial):
+            function = function.func
+        name = getattr(function, "__qualname__", type(function).__name__)
+        return {"operation": f"{function.__module__}.{name}", "namespace": self.namespace.name}
 
 
 def first_needs(entries: Iterable[Entry]) -> dict[Need, None]:
     return {need: None for entry in entries for need in entry.first}
 
 
-async def run_rounds(
-    session: Session, entries: Sequence[Entry], run: Runner, max_seconds: float = math.inf
-) -> list[Entry]:
-    """Gives each entry its answer or error, and returns those that have to wait for a later batch.
+def attempt(
+    session: Session,
+    entry: Entry,
+    run: Runner,
+    checkpoint: Checkpoint,
+    refusal: Refusal | None = None,
+) -> Sequence[Need]:
+    """Runs the operation once, and sets its fate. If that is `UNFINISHED`, returns what to load."""
+    try:
+        entry.answer = run(session.workspace, entry.namespace, entry.operation, checkpoint, refusal)
+        entry.error, entry.fate = None, Fate.DONE
+    except Missing as missing:
+        return _note_needs(session, entry, missing.needs)
+    except OverBudget:
+        entry.fate = Fate.HEAVY
+    except Exception as error:
+        entry.error, entry.fate = error, Fate.DONE
+    return ()
 
-    They need a lock that is held, or the ones that did finish have used up `max_seconds`.
-    """
-    postponed: list[Entry] = []
-    spent_seconds = 0.0
-    for _ in range(MAX_ROUNDS):
-        needs: dict[Need, None] = {}
-        unfinished = []
+
+def _note_needs(session: Session, entry: Entry, needs: Sequence[Need]) -> Sequence[Need]:
+    if locks := [need for need in needs if isinstance(need, Lockable)]:
+        entry.first = list(dict.fromkeys([*entry.first, *locks]))
+        if held := session.busy.intersection(locks):
+            entry.fate, entry.blocked_on = Fate.BLOCKED, held.pop()
+            return ()
+    entry.fate = Fate.UNFINISHED
+    entry.seconds += load_seconds(needs)
+    # A new lock voids earlier answers. Asking again along with it saves a round for each.
+    earlier = entry.lookups
+    if lookups := [need for need in needs if isinstance(need, Lookup)]:
+        entry.lookups = [*earlier, *lookups]
+    return [*needs, *earlier] if earlier else needs
+
+
+def log_too_many_rounds(entry: Entry, needs: Sequence[Need]) -> None:
+    logger.warning(TOO_MANY_ROUNDS, extra=entry.log_fields() | {"needs": type(needs[0]).__name__})
+
+
+async def run_batch(session: Session, entries: Sequence[Entry], run: Runner) -> None:
+    """Gives each entry its fate. At least one of each share gets further than `DEFERRED`."""
+    spent = {entry.share: 0.0 for entry in entries}
+    total_seconds = limit = 0.0
+    settled: set[object] = set()
+    for entry in entries:
+        entry.seconds, entry.lookups = 0.0, ()
+
+    def checkpoint() -> None:
+        if time.thread_time() > limit:
+            raise OverBudget
+
+    for rounds in count(1):
+        needs: list[Need] = []
+        unfinished: list[Entry] = []
+        served = set(settled)
+        clock = time.thread_time()
         for entry in entries:
-            if spent_seconds > max_seconds:
-                postponed.append(entry)
+            share, before = entry.share, entry.seconds
+            if (
+                total_seconds > MAX_BATCH_SECONDS
+                and spent[share] > MAX_BATCH_SECONDS / len(spent)
+                and share in served
+            ):
+                entry.fate = Fate.DEFERRED
                 continue
-            start_seconds = time.perf_counter()
-            if (missing := _attempt(session.workspace, entry, run)) is None:
-                spent_seconds += time.perf_counter() - start_seconds
-            elif session.busy.isdisjoint(missing):
-                needs.update(dict.fromkeys(missing))
+            limit = clock + MAX_OPERATION_SECONDS - before
+            missing = attempt(session, entry, run, checkpoint)
+            start, clock = clock, time.thread_time()
+            entry.seconds += clock - start
+            total_seconds += entry.seconds - before
+            spent[share] += entry.seconds - before
+            served.add(share)
+            if entry.fate is not Fate.UNFINISHED:
+                settled.add(share)
+            elif rounds < MAX_ROUNDS and entry.seconds <= MAX_OPERATION_SECONDS:
+                needs += missing
                 unfinished.append(entry)
             else:
-                postponed.append(entry)
+                if rounds == MAX_ROUNDS:
+                    log_too_many_rounds(entry, missing)
+                entry.fate = Fate.HEAVY
         if not unfinished:
-            return postponed
-        await session.load(needs)
+            return
+        await session.load(dict.fromkeys(needs))
         entries = unfinished
-    raise RuntimeError("an operation keeps asking for more")
-
-
-def _attempt(workspace: Workspace, entry: Entry, run: Runner) -> Sequence[Need] | None:
-    """Returns what the operation missed, if it did not finish."""
-    try:
-        entry.answer, entry.error = run(workspace, entry.namespace, entry.operation), None
-    except Missing as missing:
-        if locks := [need for need in missing.needs if isinstance(need, Lockable)]:
-            entry.first = [*entry.first, *locks]
-        return missing.needs
-    except Exception as error:
-        entry.error = error
-    return None

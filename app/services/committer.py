@@ -5,9 +5,14 @@ loses a race is run again. One that meets any other error is run again one opera
 that a bad operation fails alone. One whose commit may or may not have happened is never run again:
 its callers get `Unavailable`.
 
-There are two lanes. The first never waits for a lock: an operation whose row is held elsewhere
-moves to the second, which waits for its rows in the lock order. So a frozen node delays only the
-operations that need what it holds.
+Whatever would hold up a batch leaves it for another lane, so that it delays only itself:
+
+- The *quick* lane takes every new operation, and skips rows that are held.
+- The *waiting* lane takes those whose rows were held. It waits briefly, in the lock order, then
+  commits the operations whose rows have come free, and queues the others again.
+- The *solo* lane takes those whose write had to wait, as for a row that a frozen node has inserted
+  and not committed. It tries them one at a time, to tell the blocked from their neighbours.
+- The *heavy* lanes take those that cost too much for a batch, one of a share at a time.
 """
 
 import asyncio
@@ -15,152 +20,260 @@ import logging
 import time
 from collections.abc import Callable, Container, Sequence
 from datetime import timedelta
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from ..engine import operations
 from ..engine.errors import Unavailable
 from ..engine.namespace import Namespace
 from ..engine.shapes import MIB
-from ..engine.transaction import BatchRow, Need, Operation, Row, T, Workspace
-from ..store.database import Conflict, Database
-from ..store.sessions import Locking, Session
+from ..engine.transaction import BatchRow, Lockable, Need, Operation, Row, T, Workspace
+from ..store.database import Conflict, Database, NoConnection
+from ..store.sessions import Locking, LockTimeout, Session
+from ..store.writing import writes
 from . import metrics
-from .batches import Backlog, Entry, first_needs, fresh_id, run_rounds
+from .backlog import Backlog
+from .batches import Entry, Fate, RowHeld, first_needs, fresh_id, run_batch
+from .commit_health import CommitHealth
+from .heavy import in_thread, run_heavy
 
 logger = logging.getLogger(__name__)
 
+# Of one share, in each lane.
 MAX_QUEUED_OPERATIONS = 10_000
 MAX_QUEUED_BYTES = 128 * MIB
+MAX_BATCH_BYTES = 4 * MIB
 MAX_CONFLICTS = 5
-# Rules run on the event loop, under their locks. Operations on very large runs must not hog either.
-MAX_RULE_SECONDS = 0.1
+# Longer than PostgreSQL lets a frozen node keep its locks.
+MAX_BLOCKED_SECONDS = 10.0
+RETRY_DELAY_SECONDS = 0.1
 MAX_KEPT_ROWS = 1000
 MAX_KEPT_ROW_BYTES = 4096
 
-# Set, to the rows that a batch holds, once it only has to be written.
-Decided = asyncio.Future[Container[Need]]
+# Resolves with a batch's locked rows when its rules have run and only the write is left.
+RulesDone = asyncio.Future[Container[Need]]
 
 
-def _decide(decided: Decided | None, held: Container[Need]) -> None:
-    if decided is not None and not decided.done():
-        decided.set_result(held)
+class Hooks(NamedTuple):
+    before_commit: Sequence[Callable[[Workspace], list[Entry]]] = ()
+    """Each may add operations to a batch, which get None for an answer if they miss it."""
+    after_commit: Sequence[Callable[[Workspace], None]] = ()
+
+
+class _Lane(NamedTuple):
+    backlog: Backlog
+    lock_timeout_ms: int
+
+
+def _resolve(rules_done: RulesDone | None, held: Container[Need]) -> None:
+    if rules_done is not None and not rules_done.done():
+        rules_done.set_result(held)
 
 
 class Committer:
     def __init__(self, database: Database) -> None:
+        self.hooks = Hooks()
+        self.health = CommitHealth()
         self._database = database
-        self._quick = Backlog(MAX_QUEUED_OPERATIONS, MAX_QUEUED_BYTES)
-        self._patient = Backlog(MAX_QUEUED_OPERATIONS, MAX_QUEUED_BYTES)
+        bounds = MAX_QUEUED_OPERATIONS, MAX_QUEUED_BYTES
+        self._quick = _Lane(Backlog(*bounds), 100)
+        # Held rows take turns, so that a crowd behind one does not delay those behind another.
+        self._waiting = _Lane(Backlog(*bounds, attrgetter("share", "blocked_on")), 100)
+        self._solo = _Lane(Backlog(*bounds), 10)
+        self._heavy = _Lane(Backlog(*bounds), 500)
         self._written: dict[Row[Any], BatchRow] = {}
-        self.before_commit: list[Callable[[Workspace], list[Entry]]] = []
-        """Each may add operations to a batch, which get None for an answer if they miss it."""
-        self.after_commit: list[Callable[[Workspace], None]] = []
 
     @property
     def queued(self) -> int:
-        return len(self._quick) + len(self._patient)
+        return sum(len(it.backlog) for it in (self._quick, self._waiting, self._solo, self._heavy))
 
     def commit(
         self, namespace: Namespace, operation: Operation[T], *first: Need, size: int = 0
     ) -> asyncio.Future[T]:
-        """`first` names rows that the operation will need, which only saves it a rerun."""
+        """`first` names rows that the operation will need, which only saves it a round."""
         entry = Entry(namespace, operation, first, size)
         self.submit(entry)
         return entry.future
 
     def submit(self, entry: Entry) -> None:
-        self._quick.add(entry)
+        (self._heavy if entry.size > MAX_BATCH_BYTES else self._quick).backlog.add(entry)
 
     async def run_quick_lane(self) -> None:
         """While the database writes one batch, the next one runs, unless they share rows."""
+        backlog = self._quick.backlog
         async with asyncio.TaskGroup() as group:
             ahead: asyncio.Task[None] | None = None
             held: Container[Need] = ()
             while True:
-                await self._quick.filled()
-                if ahead and not ahead.done() and self._quick.needs_any(held):
+                await backlog.filled()
+                if ahead and not ahead.done() and backlog.next_needs_any(held):
                     await ahead
-                decided: Decided = asyncio.Future()
-                batch = group.create_task(self._commit_ahead(await self._quick.take(), decided))
-                held = await decided
+                rules_done: RulesDone = asyncio.Future()
+                batch = await backlog.take(MAX_BATCH_BYTES)
+                committing = group.create_task(self._commit_ahead(batch, rules_done))
+                held = await rules_done
                 if ahead:
                     await ahead
-                ahead = batch
+                ahead = committing
 
-    async def _commit_ahead(self, batch: Sequence[Entry], decided: Decided) -> None:
-        try:
-            await self._commit(batch, "skip", decided)
-        finally:
-            _decide(decided, ())
-
-    async def run_patient_lane(self) -> None:
+    async def run_waiting_lane(self) -> None:
         while True:
-            await self._commit(await self._patient.take(), "wait")
+            batch = await self._waiting.backlog.take(MAX_BATCH_BYTES)
+            await self._commit(batch, self._waiting, "wait")
+
+    async def run_solo_lane(self) -> None:
+        while True:
+            batch = await self._solo.backlog.take(MAX_BATCH_BYTES, max_count=1)
+            await self._commit(batch, self._solo, "skip")
+
+    async def run_heavy_lane(self) -> None:
+        while True:
+            entry = await self._heavy.backlog.claim()
+            try:
+                await self._commit([entry], self._heavy, "wait")
+            finally:
+                self._heavy.backlog.release(entry)
+
+    async def _commit_ahead(self, batch: Sequence[Entry], rules_done: RulesDone) -> None:
+        try:
+            await self._commit(batch, self._quick, "skip", rules_done)
+        finally:
+            _resolve(rules_done, ())
 
     async def _commit(
-        self, batch: Sequence[Entry], locking: Locking, decided: Decided | None = None
+        self,
+        batch: Sequence[Entry],
+        lane: _Lane,
+        locking: Locking,
+        rules_done: RulesDone | None = None,
     ) -> None:
-        try:
-            for _ in range(MAX_CONFLICTS):
-                try:
-                    return await self._try(batch, locking, decided)
-                except Conflict:
-                    continue
-        except Unavailable as error:
-            failure: Exception = error
-            if locking == "skip":
-                # Those behind would each wait out the same fault, one batch after another.
-                self._quick.fail_all(error)
-        except Exception as error:
-            if len(batch) > 1:
-                return await self._commit_singly(batch, locking)
-            failure = error
-        else:
-            if len(batch) > 1:
-                return await self._commit_singly(batch, locking)
-            message = "Too many calls are changing the same thing: try again."
-            failure = Unavailable(message, retry_after=timedelta(seconds=1))
+        """Answers each entry, or queues it again."""
+        failure: Exception
+        for _ in range(MAX_CONFLICTS):
+            try:
+                return await self._transact(batch, lane, locking, rules_done)
+            except Conflict:
+                message = "Too many calls are changing the same thing: try again."
+                failure = Unavailable(message, retry_after=timedelta(seconds=1))
+            except LockTimeout as timeout:
+                if locking == "wait" and not timeout.was_writing:
+                    return await self._commit(batch, lane, "skip")
+                return self._separate(batch, lane, timeout)
+            except Unavailable as error:
+                return self._fail_unavailable(batch, lane, error)
+            except Exception as error:
+                failure = error
+                break
+        if len(batch) == 1:
+            return batch[0].fail(failure)
         for entry in batch:
-            entry.fail(failure)
+            await self._commit([entry], lane, locking)
         return None
 
-    async def _commit_singly(self, batch: Sequence[Entry], locking: Locking) -> None:
+    def _fail_unavailable(self, batch: Sequence[Entry], lane: _Lane, error: Unavailable) -> None:
+        cause = f" ({type(error.__cause__).__name__})" if error.__cause__ else ""
+        self.health.note_failure(error.message + cause)
         for entry in batch:
-            await self._commit([entry], locking)
+            entry.fail(error)
+        if isinstance(error, NoConnection):
+            # Those behind would each wait out the same fault, one batch after another.
+            lane.backlog.fail_all(error)
 
-    async def _try(self, batch: Sequence[Entry], locking: Locking, decided: Decided | None) -> None:
-        workspace = Workspace(fresh_id, self._written)
+    def _separate(self, batch: Sequence[Entry], lane: _Lane, timeout: LockTimeout) -> None:
+        """Moves aside the entries that may have made the batch wait. The others run again."""
+        if timeout.is_table:
+            self.health.note_failure("another transaction has locked a whole table")
+        if not timeout.was_writing:
+            for entry in batch:
+                self._retry(entry, self._heavy if lane is self._heavy else self._waiting)
+            return
+        created = {key for key, row in timeout.workspace.changes(Lockable) if row.stored is None}
+        suspects = {entry for entry in batch if not created.isdisjoint(entry.first)} or set(batch)
+        lane.backlog.put_back([entry for entry in batch if entry not in suspects])
+        for entry in filter(suspects.__contains__, batch):
+            if lane in (self._solo, self._heavy):
+                self._retry(entry, lane, RETRY_DELAY_SECONDS)
+            else:
+                self._solo.backlog.add(entry)
+
+    def _retry(self, entry: Entry, lane: _Lane, delay_seconds: float = 0) -> None:
+        """For an entry that another transaction is in the way of."""
+        now = time.monotonic()
+        entry.blocked_since = entry.blocked_since or now
+        if not entry.may_wait or now - entry.blocked_since > MAX_BLOCKED_SECONDS:
+            entry.fail(RowHeld())
+        elif delay_seconds:
+            asyncio.get_running_loop().call_later(delay_seconds, lane.backlog.add, entry)
+        elif not entry.future.done():
+            lane.backlog.add(entry)
+
+    async def _transact(
+        self, batch: Sequence[Entry], lane: _Lane, locking: Locking, rules_done: RulesDone | None
+    ) -> None:
+        is_heavy = lane is self._heavy
+        workspace = Workspace(fresh_id, None if is_heavy else self._written)
         extras: list[Entry] = []
-        start_seconds = time.perf_counter()
+        start = time.monotonic()
+        under_way = {} if is_heavy else self.health.under_way
         try:
+            under_way[workspace] = start, "the database to lock and load its rows"
             async with self._database.connection() as connection:
-                session = Session(connection, workspace, locking)
-                await session.begin(first_needs(batch))
-                postponed = await run_rounds(session, batch, operations.apply, MAX_RULE_SECONDS)
-                extras = [entry for add in self.before_commit for entry in add(workspace)]
-                await run_rounds(session, extras, operations.apply, MAX_RULE_SECONDS)
-                _decide(decided, workspace.rows)
-                has_written = await session.write()
-                await session.end(commit=has_written)
+                session = Session(self._database, connection, workspace, locking)
+                await session.begin(first_needs(batch), lane.lock_timeout_ms)
+                if is_heavy:
+                    await run_heavy(session, batch[0], operations.apply)
+                else:
+                    await run_batch(session, batch, operations.apply)
+                for add in self.hooks.before_commit:
+                    if added := add(workspace):
+                        extras += added
+                        await run_batch(session, added, operations.apply)
+                _resolve(rules_done, workspace.rows)
+                under_way[workspace] = start, "the database to write and commit"
+                if is_heavy:
+                    pending = await in_thread(session, lambda: writes(workspace))
+                else:
+                    pending = writes(workspace)
+                await session.finish(pending)
         except BaseException as error:
             for entry in extras:
                 # They may have committed too, so they must not be told that they missed the batch.
                 entry.answer, entry.error = None, error if isinstance(error, Unavailable) else None
                 entry.reply()
             raise
-        for entry in postponed:
-            self._patient.add(entry)
-        for entry in [*batch, *extras]:
-            if entry not in postponed:
-                entry.reply()
-        if has_written or any(workspace.effects.values()):
+        finally:
+            del under_way[workspace]
+        done_count = self._hand_on(batch, lane)
+        for entry in extras:
+            entry.reply()
+        if pending or any(workspace.effects.values()):
             self._announce(workspace)
             self._keep_decoded(workspace)
-        if has_written:
-            metrics.observe_commit(len(batch) - len(postponed), time.perf_counter() - start_seconds)
+        if pending:
+            self.health.note_commit()
+            metrics.observe_commit(done_count, time.monotonic() - start)
+
+    def _hand_on(self, batch: Sequence[Entry], lane: _Lane) -> int:
+        """Returns how many entries were answered."""
+        others = []
+        for entry in batch:
+            if entry.fate is Fate.DONE:
+                entry.reply()
+            else:
+                others.append(entry)
+        if others:
+            lane.backlog.put_back([entry for entry in others if entry.fate is Fate.DEFERRED])
+        for entry in others:
+            if entry.fate is Fate.HEAVY:
+                self._heavy.backlog.add(entry)
+            elif entry.fate is Fate.BLOCKED:
+                self._retry(entry, self._heavy if lane is self._heavy else self._waiting)
+        return len(batch) - len(others)
 
     def _keep_decoded(self, workspace: Workspace) -> None:
         """Rows are always read again. One whose bytes are the same then need not be parsed."""
+        if len(workspace.rows) > MAX_KEPT_ROWS:
+            return
         if len(self._written) > MAX_KEPT_ROWS:
             self._written.clear()
         for key, row in workspace.rows.items():
@@ -168,7 +281,7 @@ class Committer:
                 self._written[key] = row
 
     def _announce(self, workspace: Workspace) -> None:
-        for announce in self.after_commit:
+        for announce in self.hooks.after_commit:
             try:
                 announce(workspace)
             except Exception:

@@ -144,8 +144,6 @@ class Dispatcher:
     def __init__(self, database: Database, committer: Committer, watches: Watches) -> None:
         self._database, self._committer, self._watches = database, committer, watches
         self._lines: dict[Queue, _Line] = {}
-        committer.before_commit.append(self._start_at_once)
-        committer.after_commit.append(self._announce)
 
     async def take(
         self,
@@ -203,7 +201,7 @@ class Dispatcher:
             self._watches.listen(queue, line.on_backlog)
         return line
 
-    def _start_at_once(self, workspace: Workspace) -> list[Entry]:
+    def start_at_once(self, workspace: Workspace) -> list[Entry]:
         entries = []
         for queue, key, queued in _newly_waiting(workspace):
             line = self._lines.get(queue)
@@ -211,7 +209,7 @@ class Dispatcher:
                 entries.append(poll.starter(key, queued))
         return entries
 
-    def _announce(self, workspace: Workspace) -> None:
+    def announce(self, workspace: Workspace) -> None:
         for queue in {queue for queue, _, _ in _newly_waiting(workspace)}:
             self._on_backlog(queue)
             self._watches.hint(queue)

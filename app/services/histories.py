@@ -23,7 +23,6 @@ from ..engine.workflow import events
 from ..engine.workflow.history import EventWritten, StoredEvents
 from ..store.database import Database
 from ..store.lookups import stored_events
-from .committer import Committer
 from .viewer import Viewer
 
 MAX_CACHED_BYTES = 8 * MIB
@@ -53,11 +52,10 @@ def json_list(items: Sequence[bytes]) -> bytes:
 
 
 class Histories:
-    def __init__(self, database: Database, committer: Committer, viewer: Viewer) -> None:
+    def __init__(self, database: Database, viewer: Viewer) -> None:
         self._database, self._viewer = database, viewer
         self._recent: OrderedDict[str, _Recent] = OrderedDict()
         self._cached_bytes = 0
-        committer.after_commit.append(self._remember)
         database.on_lost(self._forget_all)
 
     async def page(
@@ -132,7 +130,7 @@ class Histories:
             raise NotFound(f"The run {run_id!r} has been deleted.")
         return lines
 
-    def _remember(self, workspace: Workspace) -> None:
+    def remember(self, workspace: Workspace) -> None:
         for event in workspace.emitted(EventWritten):
             recent = self._recent.pop(event.run_id, None) or _Recent(event.event_id)
             self._cached_bytes -= recent.size

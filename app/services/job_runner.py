@@ -16,7 +16,6 @@ from ..engine.stored import decoder
 from ..engine.transaction import Workspace
 from ..store import jobs
 from ..store.database import Conflict, Database
-from .committer import Committer
 
 logger = logging.getLogger(__name__)
 
@@ -36,14 +35,13 @@ Handler = Callable[[str, Job], Awaitable[timedelta | None]]
 
 
 class JobRunner:
-    def __init__(self, database: Database, committer: Committer, handler: Handler) -> None:
+    def __init__(self, database: Database, handler: Handler) -> None:
         self._database, self._handler = database, handler
         self._running: dict[asyncio.Task[None], tuple[str, str]] = {}
         self._endings: list[jobs.Ending] = []
         self._wake = asyncio.Event()
         self._timer: asyncio.TimerHandle | None = None
         self._timer_time = 0.0
-        committer.after_commit.append(self._expect)
 
     async def run_forever(self) -> None:
         try:
@@ -99,7 +97,7 @@ class JobRunner:
         )
         self._wake.set()
 
-    def _expect(self, workspace: Workspace) -> None:
+    def expect(self, workspace: Workspace) -> None:
         if due_times := [it.due_time for it in workspace.emitted(JobChange) if it.job]:
             self._look_within((min(due_times) - workspace.now).total_seconds())
 

@@ -12,9 +12,10 @@ from . import metrics
 from .access import Authenticator
 from .callbacks import Poster
 from .channel_jobs import ChannelJobs
-from .committer import Committer
+from .committer import Committer, Hooks
 from .dispatch import Dispatcher
 from .foresight import Foresight
+from .heavy import heavy_lane_count
 from .histories import Histories
 from .job_handlers import JobHandlers
 from .job_runner import JobRunner
@@ -61,9 +62,8 @@ class Node:
         self.foresight = Foresight()
         self.viewer = Viewer(self.database)
         self.watches = Watches(self.database, self.viewer)
-        self.committer.after_commit.append(self.watches.announce)
         self.tails = Tails(self.watches)
-        self.histories = Histories(self.database, self.committer, self.viewer)
+        self.histories = Histories(self.database, self.viewer)
         self.dispatcher = Dispatcher(self.database, self.committer, self.watches)
         self.pollers = Pollers(self.database)
         self.visibility = Visibility(self.database, self.pollers)
@@ -77,18 +77,41 @@ class Node:
             self.pollers,
         )
         self.poster = Poster(config.callback_allow, outbound)
-        self.committer.after_commit.append(metrics.count_notifications)
         channel_jobs = ChannelJobs(self.committer, self.viewer, self.poster)
         handlers = JobHandlers(self.database, self.namespaces, self.committer, channel_jobs)
-        self.jobs = JobRunner(self.database, self.committer, handlers.run)
+        self.jobs = JobRunner(self.database, handlers.run)
+        self.committer.hooks = Hooks(
+            before_commit=[self.dispatcher.start_at_once],
+            after_commit=[
+                self.watches.announce,
+                self.histories.remember,
+                self.dispatcher.announce,
+                self.jobs.expect,
+                metrics.count_notifications,
+            ],
+        )
+
+    async def problem(self) -> str | None:
+        """Why a load balancer should send this node nothing, if so."""
+        if self.draining.is_set():
+            return "This server is shutting down."
+        if (problem := await self.database.problem()) is not None:
+            return problem
+        if (cause := self.committer.health.problem()) is not None:
+            return f"Commits have stopped: {cause}."
+        return None
 
     def _loops(self) -> list[Loop]:
         return [
             self.database.watch,
             self.namespaces.refresh_forever,
             self.committer.run_quick_lane,
-            self.committer.run_patient_lane,
+            self.committer.run_waiting_lane,
+            self.committer.run_solo_lane,
+            *[self.committer.run_heavy_lane] * heavy_lane_count(self.config.pool_size),
+            self.committer.health.check_forever,
             *[self.viewer.run_lane] * VIEWER_LANES,
+            self.viewer.run_heavy_lane,
             self.watches.listen_forever,
             self.watches.send_hints_forever,
             self.watches.recheck_forever,

@@ -1,13 +1,15 @@
 """Namespaces as rows, and the secret that signs this database's tokens."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
 from functools import lru_cache
 from typing import NamedTuple
 
 from asyncpg import Record
 
 from ..engine.namespace import Namespace
-from .database import Database
+from .database import Connection, Database
+from .schema import require_known
 from .statements import statement
 
 MAX_CACHED_DEFINITIONS = 4096
@@ -49,17 +51,25 @@ class NamespaceStore:
 
     async def create(self, namespace: Namespace) -> StoredNamespace | None:
         """Returns None if the name is taken."""
-        created = await self._fetch("create_namespace", namespace.name, _definition(namespace))
-        return next(iter(created), None)
+        async with self._writing() as connection:
+            arguments = namespace.name, _definition(namespace)
+            rows = await connection.fetch(statement("create_namespace"), *arguments)
+        return _stored(rows[0]) if rows else None
 
     async def change(self, name: str, edit: Callable[[Namespace], Namespace]) -> StoredNamespace:
-        async with self._database.connection() as connection:
-            await connection.execute("BEGIN")
+        async with self._writing() as connection:
             (row,) = await connection.fetch(statement("lock_namespace"), name)
             definition = _definition(edit(_stored(row).namespace))
             (row,) = await connection.fetch(statement("replace_namespace"), name, definition)
-            await connection.execute("COMMIT")
         return _stored(row)
+
+    @asynccontextmanager
+    async def _writing(self) -> AsyncIterator[Connection]:
+        async with self._database.connection() as connection:
+            await connection.execute("BEGIN")
+            require_known(await connection.fetchval(statement("schema_version")))
+            yield connection
+            await connection.execute("COMMIT")
 
     async def _fetch(self, name: str, *arguments: object) -> list[StoredNamespace]:
         async with self._database.connection() as connection:

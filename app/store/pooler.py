@@ -19,9 +19,11 @@ else:
 class PoolerConnection(Connection):
     async def execute(self, query: str, *args: object, timeout: float | None = None) -> str:
         if query.startswith("BEGIN"):
-            isolation = "" if "ISOLATION" in query else " ISOLATION LEVEL READ COMMITTED"
-            query = f"BEGIN{isolation}{query.removeprefix('BEGIN')}; "
-            query += statement("limit_transaction")
+            # The caller's own settings come last, so that they win.
+            begin, _, settings = query.partition(";")
+            isolation = "" if "ISOLATION" in begin else " ISOLATION LEVEL READ COMMITTED"
+            query = f"BEGIN{isolation}{begin.removeprefix('BEGIN')}; "
+            query += f"{statement('limit_transaction')};{settings}"
         return await super().execute(query, *args, timeout=timeout)
 
 

@@ -94,7 +94,7 @@ class Table:
         """Locks the rows in the order given. `busy` marks one that another transaction holds."""
         return f"""
             SELECT locked.state, locked.state IS NULL AND EXISTS ({self._row("")} OFFSET 0) AS busy,
-                tailrace.now()
+                tailrace.now(), (SELECT max(version) FROM tailrace.migrations)
             FROM {self._keys()}
             LEFT JOIN LATERAL ({self._row("state")} FOR UPDATE{option}) locked ON true
             ORDER BY ordinal"""

@@ -4,46 +4,107 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 from operator import attrgetter
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
+
+import asyncpg
 
 from ..engine.transaction import Lockable, Lookup, Need, Peek, Row, Search, Workspace
-from .database import Connection
+from . import schema
+from .database import Connection, Database
 from .lookups import ANSWERS, JOINT_ANSWERS
 from .statements import combined_reads, combined_writes, statement
-from .tables import TABLES, arrays
-from .writing import writes
+from .tables import TABLES, Columns, arrays
+
+# Roughly what loading costs, for budgets.
+ROW_SECONDS = 20e-6
+STATEMENT_SECONDS = 300e-6
 
 Locking = Literal["none", "skip", "wait"]
 _KeysByType = dict[type[Any], list[Row[Any]]]
+
+
+class LockTimeout(Exception):
+    """The transaction gave up waiting for another, and changed nothing."""
+
+    def __init__(self, workspace: Workspace, *, was_writing: bool, is_table: bool) -> None:
+        self.workspace, self.was_writing, self.is_table = workspace, was_writing, is_table
+
+
+def load_seconds(needs: Collection[Need]) -> float:
+    statement_count = sum(type(need) in ANSWERS for need in needs)
+    return len(needs) * ROW_SECONDS + statement_count * STATEMENT_SECONDS
 
 
 class Session:
     """Waiting for a lock is safe only in the lock order, and so only in the first load.
 
     Later loads skip a row that is held, and put its key in `busy`. Sessions therefore cannot
-    deadlock on the rows that they load.
+    deadlock on the rows that they load. Each checks the schema's version when it reads the clock.
     """
 
-    def __init__(self, connection: Connection, workspace: Workspace, locking: Locking) -> None:
+    def __init__(
+        self, database: Database, connection: Connection, workspace: Workspace, locking: Locking
+    ) -> None:
         self.workspace = workspace
         self.busy: set[Need] = set()
-        self._connection = connection
+        self._database, self._connection = database, connection
         self._locking = locking
 
-    async def begin(self, first: Collection[Need]) -> None:
+    async def begin(self, first: Collection[Need], lock_timeout_ms: int = 0) -> None:
+        """A session that writes raises `LockTimeout` whenever it has waited that long."""
         is_view = self._locking == "none"
         await self._connection.execute(
             "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
             if is_view
-            else "BEGIN ISOLATION LEVEL READ COMMITTED"
+            else f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = {lock_timeout_ms}"
         )
-        await self.load(first)
-        if is_view or not any(isinstance(need, Lockable) for need in first):
-            self.workspace.now = await self._connection.fetchval(statement("clock"))
+        try:
+            await self.load(first)
+            if is_view or not any(isinstance(need, Lockable) for need in first):
+                await self._read_clock()
+        except (asyncpg.UndefinedTableError, asyncpg.UndefinedColumnError):
+            # A migration may have dropped what the first statement names.
+            await self._connection.execute("ROLLBACK")
+            await self._read_clock()
+            raise
         if self._locking == "wait":
             self._locking = "skip"
 
+    async def keep_alive(self) -> None:
+        """For a transaction that is busy for seconds, and must not be taken for a frozen one."""
+        await self._connection.execute(statement("clock"))
+        self._database.renew_loan(self._connection)
+
     async def load(self, needs: Iterable[Need]) -> None:
+        try:
+            await self._load(needs)
+        except asyncpg.LockNotAvailableError as error:
+            self._time_out(error, was_writing=False)
+
+    async def finish(self, writes: dict[str, list[Columns]]) -> None:
+        """Makes these named writes and commits, or with none, rolls back."""
+        if writes:
+            try:
+                await self._connection.execute(combined_writes(*writes), *chain(*writes.values()))
+            except asyncpg.LockNotAvailableError as error:
+                self._time_out(error, was_writing=True)
+        await self._connection.execute("COMMIT" if writes else "ROLLBACK")
+
+    def _time_out(self, error: asyncpg.LockNotAvailableError, *, was_writing: bool) -> NoReturn:
+        if self._locking == "none":
+            raise error
+        # PostgreSQL gives a context when what it waited for was a row.
+        is_table = self._locking == "skip" and "context" not in error.as_dict()
+        raise LockTimeout(self.workspace, was_writing=was_writing, is_table=is_table) from None
+
+    async def _read_clock(self) -> None:
+        try:
+            ((self.workspace.now, version),) = await self._connection.fetch(statement("clock"))
+        except asyncpg.LockNotAvailableError as error:
+            self._time_out(error, was_writing=False)
+        schema.require_known(version)
+
+    async def _load(self, needs: Iterable[Need]) -> None:
         """Locks first, then answers lookups, then reads every other row in one statement."""
         workspace = self.workspace
         to_lock: _KeysByType = defaultdict(list)
@@ -72,15 +133,6 @@ class Session:
         if to_read or to_peek:
             await self._read(to_read, to_peek)
 
-    async def write(self) -> bool:
-        """Returns whether there was anything to write."""
-        if pending := writes(self.workspace):
-            await self._connection.execute(combined_writes(*pending), *chain(*pending.values()))
-        return bool(pending)
-
-    async def end(self, *, commit: bool) -> None:
-        await self._connection.execute("COMMIT" if commit else "ROLLBACK")
-
     async def _lock(self, keys_by_type: _KeysByType) -> None:
         workspace, verb = self.workspace, "lock" if self._locking == "skip" else "wait_for"
         for row_type, table in TABLES.items():
@@ -90,13 +142,14 @@ class Session:
             rows = await self._connection.fetch(
                 statement(f"{verb}_{table.name}"), *arrays(map(table.key_values, keys))
             )
-            for key, (data, is_busy, _) in zip(keys, rows, strict=True):
+            for key, (data, is_busy, _, _) in zip(keys, rows, strict=True):
                 if is_busy:
                     self.busy.add(key)
                 else:
                     workspace.load(key, data)
             # The time is read after the locks, so that it never runs backwards for one row.
-            workspace.now = rows[-1][2]
+            _, _, workspace.now, version = rows[-1]
+            schema.require_known(version)
         if workspace.answers:
             # What was looked up before the locks may have been changed by whoever held them.
             namespaces = {key.namespace for keys in keys_by_type.values() for key in keys}

@@ -20,6 +20,9 @@ _LITERAL_OR_COMMENT = re.compile(r"('[^']*')|--.*")
 _PARAMETER = re.compile(r"\$(\d+)")
 
 MAX_CACHED_COMBINATIONS = 256
+# Release 0.1 does not check the schema while it runs. The database knows a 0.1 node by the lack of
+# this comment in its statements, and refuses its writes.
+TAG = "/* tailrace */ "
 
 
 @cache
@@ -34,8 +37,9 @@ def statements() -> Mapping[str, str]:
     return found
 
 
+@cache
 def statement(name: str) -> str:
-    return statements()[name]
+    return TAG + statements()[name]
 
 
 @lru_cache(MAX_CACHED_COMBINATIONS)

@@ -41,9 +41,18 @@ SET LOCAL enable_seqscan = on;
 SET LOCAL enable_hashjoin = on;
 SET LOCAL enable_mergejoin = on;
 
--- name: is_writable
--- False on a standby, and on a primary that was fenced off as read-only.
-SELECT current_setting('transaction_read_only') = 'off';
+-- name: readiness
+-- Whether it takes writes, unlike a standby or a primary that was fenced off, and its schema.
+SELECT current_setting('transaction_read_only') = 'off',
+    (SELECT max(version) FROM tailrace.migrations);
+
+-- name: node_sessions
+-- The nodes' sessions: whether each has long been waiting for its client, or long been working.
+SELECT pid, state_change,
+    is_old AND (state LIKE 'idle%' OR wait_event_type IS NOT DISTINCT FROM 'Client') AS is_waiting,
+    is_old AND state = 'active' AND wait_event_type IS DISTINCT FROM 'Client' AS is_working
+FROM pg_stat_activity, LATERAL (SELECT state_change < clock_timestamp() - $1::interval AS is_old) age
+WHERE datname = current_database() AND usename = session_user;
 
 -- name: send_hints
 -- Every listener on this database gets each payload, unless it is away.

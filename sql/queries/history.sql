@@ -1,6 +1,6 @@
 -- name: clock
--- For a transaction that has locked nothing, and so has not been told the time.
-SELECT tailrace.now();
+-- For a transaction that has locked nothing, and so has not been told the time and the schema.
+SELECT tailrace.now(), (SELECT max(version) FROM tailrace.migrations);
 
 -- name: write_history
 -- The key refuses a second row that ends at the same event.

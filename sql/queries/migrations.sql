@@ -27,3 +27,10 @@ SELECT coalesce(max(version), 0) FROM tailrace.migrations;
 -- name: record_migration
 -- Commits with the migration itself.
 INSERT INTO tailrace.migrations (version, name) VALUES ($1, $2);
+
+-- name: tables_in_lock_order
+-- As a list for LOCK TABLE, with those that a transaction touches first at its head.
+SELECT string_agg(format('tailrace.%I', tablename), ', ' ORDER BY array_position(
+    ARRAY['executions', 'streams', 'channels', 'migrations'], tablename::text
+), tablename)
+FROM pg_tables WHERE schemaname = 'tailrace';

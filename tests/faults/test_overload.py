@@ -1,4 +1,7 @@
-"""While the database takes nothing, the committer's queue fills to its bound and no further."""
+"""While the database takes nothing, the committer's queue fills to its bound and no further.
+
+The bound is on one namespace, so another still finds room.
+"""
 
 import json
 import subprocess
@@ -9,7 +12,8 @@ import pytest
 from app.engine.shapes import KIB, MIB
 from app.services.committer import MAX_QUEUED_BYTES
 from tests.support.api import http_client
-from tests.support.waiting import PATIENCE_SECONDS
+from tests.support.waiting import PATIENCE_SECONDS, eventually
+from tests.support.stalls import stalled_commits
 from tests.support.worker import Worker
 
 PAYLOAD = "x" * (MIB - KIB)
@@ -31,29 +35,29 @@ def resident_bytes(node):
     ids=["appends", "signals"],
 )
 def test_what_does_not_fit_is_refused_without_waiting_and_takes_no_memory(
-    stalled, path, body, cut_node
+    stalled, path, body, start_server, database
 ):
-    api, cutter, content = cut_node.namespace(), cut_node.cutter, json.dumps(body).encode()
+    node = start_server()
+    api, bystander, content = node.namespace(), node.namespace(), json.dumps(body).encode()
     Worker(api).start()
 
     def send():
         with http_client(api.url) as http:
             return http.post(path, content=content)
 
-    with ThreadPoolExecutor(ROOM + 2) as threads:
-        cutter.arm("after", hold=True)
-        try:
-            # It is about the same row, or the next batch would go past it.
-            threads.submit(api.http.post, stalled)
-            assert cutter.has_struck.wait(PATIENCE_SECONDS)
-            sent = [threads.submit(send) for _ in range(ROOM + 1)]
-            refusals = [next(as_completed(sent, PATIENCE_SECONDS)).result()]
-            full_bytes = resident_bytes(cut_node)
-            refusals += [api.http.post(path, content=content) for _ in range(EXCESS)]
-            grown_bytes = resident_bytes(cut_node) - full_bytes
-            waiting = sum(not it.done() for it in sent)
-        finally:
-            cutter.may_go_on.set()
+    with ThreadPoolExecutor(ROOM + 3) as threads, stalled_commits(database) as is_stalled:
+        # It is about the same row, or the next batch would go past it.
+        threads.submit(api.http.post, stalled)
+        eventually(is_stalled)
+        sent = [threads.submit(send) for _ in range(ROOM + 1)]
+        refusals = [next(as_completed(sent, PATIENCE_SECONDS)).result()]
+        full_bytes = resident_bytes(node)
+        refusals += [api.http.post(path, content=content) for _ in range(EXCESS)]
+        grown_bytes = resident_bytes(node) - full_bytes
+        waiting = sum(not it.done() for it in sent)
+        admitted = threads.submit(bystander.post, "streams/quiet")
+        eventually(lambda: node.metric("tailrace_queued_operations") > waiting)
+    assert admitted.result()["created"]
     assert {(it.status_code, it.json()["reason"]) for it in refusals} == {(503, "overloaded")}
     assert all(it.headers["Retry-After"] for it in refusals)
     assert ROOM - 1 <= waiting <= ROOM

@@ -63,6 +63,7 @@ async def test_every_row_is_found_by_its_whole_key(empty_database):
     for name in [*BY_KEY, *LOOKED_UP_IN]:
         found = await scans_of(empty_database, name)
         found = [scan for scan in found if scan[0] == LOOKED_UP_IN.get(name, scan[0])]
+        found = [scan for scan in found if scan[0] != "migrations"]
         assert found, name
         faults += [(name, *scan) for scan in found if unused_key_columns(*scan)]
     assert faults == []

@@ -22,6 +22,7 @@ from ...engine.errors import (
 from ...engine.shapes import encode
 from ...services import metrics
 from ...services.access import is_read_token
+from ...store.shares import Share, current_share
 from ...services.node import Node
 from ...services.quotas import Quota
 from .body import read_body
@@ -96,6 +97,7 @@ async def _pass(
         _authorize(route, call, path, parameters)
     if name is not None:
         namespace = call.namespace = await node.namespaces.get(name)
+        current_share.set(Share(name))
         if route.quota is not Quota.CONTROL and node.peers.is_elsewhere(namespace):
             return await forward(
                 call, scope, await read_body(call, receive, route.max_body_bytes), send
