@@ -12,8 +12,8 @@ import pytest
 from app.engine.shapes import KIB, MIB
 from app.services.committer import MAX_QUEUED_BYTES
 from tests.support.api import http_client
-from tests.support.waiting import PATIENCE_SECONDS, eventually
 from tests.support.stalls import stalled_commits
+from tests.support.waiting import PATIENCE_SECONDS, eventually
 from tests.support.worker import Worker
 
 PAYLOAD = "x" * (MIB - KIB)
@@ -62,4 +62,6 @@ def test_what_does_not_fit_is_refused_without_waiting_and_takes_no_memory(
     assert all(it.headers["Retry-After"] for it in refusals)
     assert ROOM - 1 <= waiting <= ROOM
     assert grown_bytes < EXCESS * len(PAYLOAD) / 4
+    # So many signals take the run past its history limit.
+    Worker(api).start(id_conflict_policy="use_existing")
     assert api.http.post(path, content=content).status_code == 200

@@ -22,9 +22,9 @@ from ...engine.errors import (
 from ...engine.shapes import encode
 from ...services import metrics
 from ...services.access import is_read_token
-from ...store.shares import Share, current_share
 from ...services.node import Node
 from ...services.quotas import Quota
+from ...store.shares import Share, current_share
 from .body import read_body
 from .call import CALL_KEY, Call
 from .connection import connection_of
