@@ -22,7 +22,7 @@ def test_migrations_are_numbered_without_gaps():
 
 
 def test_statements_lose_their_comments():
-    assert statements()["backend_pid"] == "SELECT pg_backend_pid()"
+    assert statements()["create_schema"] == "CREATE SCHEMA tailrace"
 
 
 async def test_nodes_that_start_together_migrate_once(empty):
