@@ -15,7 +15,6 @@ from .process.listener import BACKLOG
 from .process.logs import configure_logs
 from .routers.application import Application
 from .routers.http.protocol import HttpProtocol
-from .services import vitals
 from .services.node import Node
 
 # Longer than the 60 s after which load balancers drop an idle connection, so that they close first.
@@ -27,8 +26,10 @@ GC_THRESHOLDS = (50_000, 20, 100)
 
 
 class NodeServer(uvicorn.Server):
+    _node: Node
+
     def __init__(self, config: Config) -> None:
-        self._node = Node(config)
+        self._settings = config
         super().__init__(
             uvicorn.Config(
                 Application(config, self._lifespan),
@@ -48,14 +49,11 @@ class NodeServer(uvicorn.Server):
 
     @asynccontextmanager
     async def _lifespan(self, app: Application) -> AsyncIterator[None]:
-        async with self._node.running():
-            app.node = self._node
-            sampling = asyncio.create_task(vitals.sample_forever(self._node))
+        async with app.running(self._settings) as self._node:
             gc.collect()
             gc.freeze()
             gc.set_threshold(*GC_THRESHOLDS)
             yield
-            sampling.cancel()
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Unlike uvicorn's, does not raise the signal again: there may be a database to stop."""

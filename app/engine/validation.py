@@ -1,13 +1,24 @@
 """Validating what a client sent, with refusals that name the field, the fault and the cure."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
+from functools import partial
 from types import UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, overload
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    NamedTuple,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    overload,
+)
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel, to_snake
-from pydantic_core import ErrorDetails
+from pydantic_core import ErrorDetails, SchemaValidator
 
 from .errors import Invalid, Refusal, TooLarge
 from .shapes import MAX_PAYLOAD_BYTES, MAX_PAYLOAD_DEPTH, PAYLOAD_TOO_LARGE
@@ -17,20 +28,58 @@ MAX_FAULTS_SHOWN = 3
 MAX_FAULTS_READ = 10_000
 MAX_QUOTED_CHARACTERS = 200
 
+_COLLECTIONS = ("list", "tuple", "set", "frozenset", "dict")
+
 ModelT = TypeVar("ModelT", bound=BaseModel)
 Location = Sequence[str | int]
 
 # Keyed by identity, since hashing an annotated union costs more than validating with it.
-# An adapter keeps its type alive, so an id is never used again.
-_adapters: dict[int, TypeAdapter[Any]] = {}
+# An entry keeps its type alive, so an id is never used again.
+_validators: dict[int, "_Validators"] = {}
 
 
-def _adapter(shape: Any) -> TypeAdapter[Any]:
-    adapter = _adapters.get(id(shape))
-    if adapter is None:
-        adapter = _adapters[id(shape)] = TypeAdapter(shape)
+class _Validators(NamedTuple):
+    shape: object
+    thorough: TypeAdapter[Any]
+    quick: SchemaValidator
+    """Stops at the first bad item of a list or a dictionary."""
+
+
+def _validators_of(shape: Any) -> _Validators:
+    found = _validators.get(id(shape))
+    if found is None:
+        adapter = TypeAdapter(shape)
         adapter.rebuild()
-    return adapter
+        # Otherwise pydantic would use each model's own validator, not the changed schema.
+        options: dict[str, Any] = {"_use_prebuilt": False}
+        quick = SchemaValidator(_failing_fast(adapter.core_schema), **options)
+        found = _validators[id(shape)] = _Validators(shape, adapter, quick)
+    return found
+
+
+def _failing_fast(schema: Any) -> Any:
+    if type(schema) in (list, tuple):
+        return type(schema)(map(_failing_fast, schema))
+    if type(schema) is not dict:
+        return schema
+    is_default = schema.get("type") == "default"
+    copy = {
+        key: value if is_default and key == "default" else _failing_fast(value)
+        for key, value in schema.items()
+    }
+    return copy | {"fail_fast": True} if schema.get("type") in _COLLECTIONS else copy
+
+
+def _all_faults(
+    first: ValidationError, data: bytes, check: Callable[[], object]
+) -> ValidationError:
+    """A large input may hold a million faults, and pydantic would build every one."""
+    if data.count(b",") <= MAX_FAULTS_READ:
+        try:
+            check()
+        except ValidationError as error:
+            return error
+    return first
 
 
 @overload
@@ -39,16 +88,21 @@ def validate(shape: type[ModelT], value: object, *, subject: str, noun: str = ..
 def validate(shape: object, value: object, *, subject: str, noun: str = ...) -> Any: ...
 def validate(shape: object, value: object, *, subject: str, noun: str = "field") -> Any:
     """Validate against a model or a type alias (one made once, at module level), or refuse."""
+    validators = _validators_of(shape)
     try:
-        return _adapter(shape).validator.validate_python(value)
-    except ValidationError as error:
+        return validators.quick.validate_python(value)
+    except ValidationError as first:
+        data = ascii(value).encode()
+        error = _all_faults(first, data, partial(validators.thorough.validate_python, value))
         raise refusal_from(error, shape, subject=subject, noun=noun) from None
 
 
 def validate_json(shape: type[ModelT], data: bytes) -> ModelT:
+    validators = _validators_of(shape)
     try:
-        model: ModelT = _adapter(shape).validator.validate_json(data)
-    except ValidationError as error:
+        model: ModelT = validators.quick.validate_json(data)
+    except ValidationError as first:
+        error = _all_faults(first, data, partial(validators.thorough.validate_json, data))
         raise refusal_from(error, shape, subject="The body") from None
     return model
 

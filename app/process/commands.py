@@ -6,9 +6,7 @@ import signal
 import socket
 import sys
 import threading
-import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from importlib import import_module
 
 from ..config import Config, is_loopback
@@ -16,20 +14,12 @@ from ..engine.durations import PositiveDuration
 from ..engine.errors import Invalid
 from ..engine.validation import validate
 from ..store import audit, migrations
-from ..store.connector import Unreachable
 from ..store.database import Database
-from ..store.embedded.keeper import embedded_database
+from .database import database_url, migrated_database
 from .demo import demo_worker
 from .listener import listen, local_url, raise_open_file_limit
 
 logger = logging.getLogger(__name__)
-
-# A database that starts together with the server needs a moment.
-MAX_DATABASE_WAIT_SECONDS = 30.0
-DATABASE_RETRY_SECONDS = 0.5
-# Beside its pool, a node listens for hints and now and then probes the primary.
-UNPOOLED_CONNECTIONS = 2
-SPARE_CONNECTIONS = 20
 
 
 def start(config: Config) -> None:
@@ -46,17 +36,16 @@ def start(config: Config) -> None:
         listener = stack.enter_context(listen(config.host, config.port))
         if config.workers == 1 and not config.database_url:
             # Loading the server takes about as long as making a cluster, so they share the time.
-            threading.Thread(target=import_module, args=["app.main"]).start()
-        database_url = stack.enter_context(_database_url(config))
-        _migrate_once_reachable(database_url)
+            threading.Thread(target=import_module, args=["..main", __package__]).start()
+        url = stack.enter_context(migrated_database(config))
         port = listener.getsockname()[1]
-        _serve(config.model_copy(update={"database_url": database_url, "port": port}), listener)
+        _serve(config.model_copy(update={"database_url": url, "port": port}), listener)
     logger.info("stopped")
 
 
 def migrate(config: Config) -> None:
     _exit_on_signals(status=1)
-    with _database_url(config, may_join=True) as url:
+    with database_url(config, may_join=True) as url:
         applied = asyncio.run(migrations.migrate(Database(url)))
     print("\n".join(f"applied {name}" for name in applied) or "the schema is up to date")
 
@@ -67,7 +56,7 @@ def check(config: Config, namespace: str | None) -> None:
             f"there is no database in {config.data_dir}: give --data-dir or --database-url"
         )
     _exit_on_signals(status=1)
-    with _database_url(config, may_join=True) as url:
+    with database_url(config, may_join=True) as url:
         violations = asyncio.run(audit.audit(Database(url), namespace))
     for violation in violations:
         print(violation)
@@ -96,37 +85,6 @@ def _serve(config: Config, listener: socket.socket) -> None:
             from .workers import supervise
 
             supervise(config, listener)
-
-
-@contextmanager
-def _database_url(config: Config, *, may_join: bool = False) -> Iterator[str]:
-    if config.database_url:
-        yield config.database_url
-        return
-    connections = config.workers * (config.pool_size + UNPOOLED_CONNECTIONS) + SPARE_CONNECTIONS
-    settings = {"max_connections": str(connections)}
-    with embedded_database(
-        config.data_dir, config.postgres_bin, settings, may_join=may_join
-    ) as url:
-        logger.info("using the embedded database", extra={"data_dir": config.data_dir})
-        yield url
-
-
-def _migrate_once_reachable(url: str) -> None:
-    deadline = time.monotonic() + MAX_DATABASE_WAIT_SECONDS
-    last_cause = None
-    while True:
-        try:
-            for name in asyncio.run(migrations.migrate(Database(url))):
-                logger.info("applied a migration", extra={"migration": name})
-            return
-        except Unreachable as error:
-            if error.is_permanent or time.monotonic() > deadline:
-                raise
-            if str(error) != last_cause:
-                last_cause = str(error)
-                logger.warning("waiting for the database", extra={"cause": last_cause})
-        time.sleep(DATABASE_RETRY_SECONDS)
 
 
 def _exit_on_signals(status: int = 0) -> None:

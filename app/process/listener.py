@@ -14,8 +14,12 @@ OPEN_FILE_LIMITS = (1_048_576, 10_240)
 
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    # `::` means every address, those of IPv4 too.
+    takes_both = host == "::" and socket.has_dualstack_ipv6()
     try:
-        return socket.create_server((host, port), family=family, backlog=BACKLOG)
+        return socket.create_server(
+            (host, port), family=family, backlog=BACKLOG, dualstack_ipv6=takes_both
+        )
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise WrongState(

@@ -24,7 +24,7 @@ def configure_logs(config: Config) -> None:
     handler.setFormatter(_Formatter(is_text=is_text, is_debug=config.log_level == "debug"))
     level = logging.getLevelNamesMapping()[config.log_level.upper()]
     logging.basicConfig(handlers=[handler], level=max(level, logging.WARNING), force=True)
-    logging.getLogger("app").setLevel(level)
+    logging.getLogger(__name__.partition(".")[0]).setLevel(level)
     logging.captureWarnings(capture=True)
 
 

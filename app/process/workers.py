@@ -4,6 +4,7 @@ import logging
 import socket
 import tempfile
 import time
+from importlib.util import resolve_name
 
 from prometheus_client.multiprocess import mark_process_dead
 
@@ -21,12 +22,13 @@ STOP_GRACE_SECONDS = 3.0
 
 def supervise(config: Config, listener: socket.socket) -> None:
     """Runs until a signal's handler raises. Replaces a worker that ends."""
+    node_module = resolve_name("..main", __package__)
     with tempfile.TemporaryDirectory(prefix="tailrace-metrics-") as metrics_folder:
         environment = config.as_environment() | {"PROMETHEUS_MULTIPROC_DIR": metrics_folder}
 
         def start_worker() -> Child:
             handle = listener.fileno()
-            return start_child("app.main", str(handle), environment=environment, handles=[handle])
+            return start_child(node_module, str(handle), environment=environment, handles=[handle])
 
         workers = [start_worker() for _ in range(config.workers)]
         trial_end = time.monotonic() + TRIAL_SECONDS

@@ -1,6 +1,8 @@
 """The FastAPI application: its routers, its middleware, and the shape of its errors."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
 
@@ -12,6 +14,7 @@ from starlette.types import ASGIApp, Lifespan, Receive, Scope, Send
 
 from ..config import Config
 from ..engine.errors import Refusal
+from ..services import vitals
 from ..services.node import Node
 from . import (
     activities,
@@ -67,7 +70,7 @@ PAGES: list[APIRouter] = [
 
 class Application(FastAPI):
     node: Node | None = None
-    """Set by the lifespan, while the node runs."""
+    """Set while the lifespan runs."""
 
     def __init__(
         self,
@@ -97,6 +100,19 @@ class Application(FastAPI):
         for router in routers:
             self.include_router(router)
         _require_gates([*PAGES, *routers])
+
+    @asynccontextmanager
+    async def running(self, config: Config) -> AsyncIterator[Node]:
+        """For the lifespan: runs a node on the migrated database that `config` names."""
+        node = Node(config)
+        async with node.running():
+            sampling = asyncio.create_task(vitals.sample_forever(node))
+            self.node = node
+            try:
+                yield node
+            finally:
+                self.node = None
+                sampling.cancel()
 
     def build_middleware_stack(self) -> ASGIApp:
         """Starlette calls this before the first request, when every router has been included."""

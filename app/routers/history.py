@@ -5,16 +5,17 @@ from functools import partial
 from typing import NamedTuple
 
 from fastapi import APIRouter
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 
 from ..engine.errors import Invalid
 from ..engine.shapes import MAX_PAGE_ITEMS, Id
+from ..engine.splicing import encode_as, extended, raw_list
 from ..engine.transaction import Transaction
 from ..engine.workflow import executions
 from ..engine.workflow.calls import HistoryRequest, HistoryResponse
 from ..engine.workflow.events import Event
 from ..engine.workflow.state import ExecutionKey
-from ..services.histories import HistoryPage, Slices, json_list
+from ..services.histories import HistoryPage, Slices
 from ..services.watches import deadline_after
 from .executions import key_of
 from .http import WORKFLOW, Access, Call, EventStream, GatedRoute, Quota, frame, needs
@@ -71,12 +72,13 @@ async def get_history(call: Call, workflow_id: Id, query: HistoryRequest) -> byt
             extent = await watch.view(partial(_extent, key=key, run_id=extent.run_id))
     events, slices = await _page(call, query, extent, first, query.page_size)
     end = first + len(events)
-    return b'{"run_id":%b,"events":%b,"stream_slices":%b,"next_event_id":%d,"done":%b}' % (
-        to_json(extent.run_id),
-        json_list(events),
-        json_list(slices),
-        end,
-        to_json(extent.is_closed and end == extent.next_event_id),
+    return encode_as(
+        HistoryResponse,
+        run_id=extent.run_id,
+        events=raw_list(events),
+        stream_slices=raw_list(slices),
+        next_event_id=end,
+        done=extent.is_closed and end == extent.next_event_id,
     )
 
 
@@ -93,7 +95,7 @@ def _frames(page: HistoryPage, first: int, run_id: str) -> list[bytes]:
         slices.setdefault(from_json(data)["event_id"], []).append(data)
     return [
         frame(
-            b'%b,"stream_slices":%b}' % (event[:-1], json_list(slices[event_id]))
+            extended(event, stream_slices=raw_list(slices[event_id]))
             if event_id in slices
             else event,
             f"{event_id}-{run_id}",

@@ -16,12 +16,14 @@ from datetime import timedelta
 from typing import Annotated
 
 from fastapi import APIRouter
+from msgspec import Raw
 from pydantic import Field
 from pydantic_core import to_json
 
 from ..engine.durations import Wait
 from ..engine.errors import Refusal
 from ..engine.shapes import KIB, Shape, Text
+from ..engine.splicing import encode_as
 from ..engine.stream import errors
 from ..engine.stream.fields import Start
 from ..engine.stream.reading import Selection
@@ -143,7 +145,7 @@ class _Feed:
         self._places[number] = f"{incarnation}{batch.from_offset}"
         for item in batch.items:
             place = _ENDED if item.kind == "close" else f"{incarnation}{item.offset + 1}"
-            frames.append(self._frame(number, place, b"record", item.data))
+            frames.append(self._frame(number, place, record=Raw(item.data)))
         if self.readers[number].is_finished:
             self._places[number] = _ENDED
             del self.readers[number]
@@ -153,11 +155,11 @@ class _Feed:
         if is_passing(refusal):
             raise refusal
         self.readers.pop(number).stop()
-        return self._frame(number, _ENDED, b"error", encode_problem(refusal))
+        return self._frame(number, _ENDED, error=Raw(encode_problem(refusal)))
 
-    def _frame(self, number: int, place: str, field: bytes, value: bytes) -> bytes:
+    def _frame(self, number: int, place: str, **content: Raw) -> bytes:
         self._places[number] = place
-        data = b'{"source":%b,"%b":%b}' % (to_json(self._paths[number]), field, value)
+        data = encode_as(FeedEvent, source=self._paths[number], **content)
         return frame(data, f"{self._checksum}.{'.'.join(self._places)}")
 
 

@@ -6,10 +6,11 @@ import time
 from collections.abc import AsyncIterator
 
 from fastapi import APIRouter
-from pydantic_core import to_json
+from msgspec import Raw
 
 from ..engine.errors import Unavailable
 from ..engine.shapes import MAX_COUNT, MAX_PAGE_BYTES, MAX_PAGE_ITEMS, Id, Name
+from ..engine.splicing import encode_as
 from ..engine.stream import errors
 from ..engine.stream.addressing import Address
 from ..engine.stream.calls import ReadRequest, ReadResponse
@@ -86,17 +87,15 @@ async def _poll(call: Call, address: Address, query: ReadRequest) -> bytes:
     if batch is None:
         raise Unavailable("This server is shutting down: ask again.")
     extent = batch.extent
-    return (
-        b'{"records":[%b],"next_offset":%d,"base_offset":%d,"head_offset":%d,'
-        b'"closed":%b,"done":%b,"incarnation":"%b"}'
-    ) % (
-        b",".join([item.data for item in batch.items]),
-        batch.next_offset,
-        extent.base_offset,
-        max(extent.head_offset, batch.next_offset),
-        to_json(extent.is_closed),
-        to_json(batch.ends_with_close),
-        extent.incarnation.encode(),
+    return encode_as(
+        ReadResponse,
+        records=[Raw(item.data) for item in batch.items],
+        next_offset=batch.next_offset,
+        base_offset=extent.base_offset,
+        head_offset=max(extent.head_offset, batch.next_offset),
+        closed=extent.is_closed,
+        done=batch.ends_with_close,
+        incarnation=extent.incarnation,
     )
 
 

@@ -7,6 +7,7 @@ from fastapi import APIRouter
 
 from ..engine.errors import Refusal
 from ..engine.shapes import Empty, Id, Shape
+from ..engine.splicing import encode_as, raw_list
 from ..engine.tokens import Token
 from ..engine.transaction import Operation, T
 from ..engine.workflow import activities, completion, executions, queries, tasks
@@ -30,7 +31,6 @@ from ..engine.workflow.worker_calls import (
     WorkflowTask,
     WorkflowTasks,
 )
-from ..services.histories import json_list
 from .http import NAMESPACE, Access, Call, EventStream, GatedRoute, Quota, frame, needs
 from .http.items import ItemProblem, item_problem, outcomes
 
@@ -55,7 +55,7 @@ async def _poll(call: Call, kind: QueueKind, task_queue: str, body: PollRequest)
     found = await polls.given_before(call.namespace, queue, body) or await polls.take(
         call.namespace, queue, body, body.max_tasks, body.wait.total_seconds(), call.hangup
     )
-    return b'{"tasks":%b}' % json_list(found)
+    return encode_as(WorkflowTasks if kind == "workflow" else ActivityTasks, tasks=raw_list(found))
 
 
 async def _follow(call: Call, kind: QueueKind, task_queue: str, body: PollRequest) -> EventStream:

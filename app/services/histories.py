@@ -10,11 +10,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
-from pydantic_core import to_json
+from msgspec import Raw
 
 from ..engine.errors import Gone, NotFound
 from ..engine.namespace import Namespace
 from ..engine.shapes import KIB, MAX_PAGE_BYTES, MIB, encode
+from ..engine.splicing import extended
 from ..engine.stream import pages
 from ..engine.stream.fields import StreamRange
 from ..engine.stream.log import Topics
@@ -111,8 +112,7 @@ class Histories:
             for it in ranges
         ]
         return [
-            b'%b,"event_id":%b,"records":%b}'
-            % (encode(consumed)[:-1], to_json(event_id), json_list([it.data for it in records]))
+            extended(encode(consumed), event_id=event_id, records=[Raw(it.data) for it in records])
             for consumed, records in zip(ranges, await asyncio.gather(*reads), strict=True)
         ]
 

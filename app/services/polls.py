@@ -4,11 +4,10 @@ import asyncio
 from contextlib import suppress
 from functools import partial
 
-from pydantic_core import to_json
-
 from ..engine.errors import Refusal
 from ..engine.namespace import Namespace
 from ..engine.shapes import MAX_PAGE_BYTES, encode
+from ..engine.splicing import extended, raw_list
 from ..engine.stream.log import Topics
 from ..engine.workflow import assignments, executions
 from ..engine.workflow.assignments import ActivityAssignment, Assignment, WorkflowAssignment
@@ -18,14 +17,13 @@ from ..store.database import Database
 from ..store.task_queues import tasks_of_poll
 from .committer import Committer
 from .dispatch import Dispatcher
-from .histories import Histories, json_list
+from .histories import Histories
 from .pollers import Pollers
 from .task_tokens import TaskTokens
 from .viewer import Viewer
 from .watches import Hangup
 
 MAX_TASKS_PER_REPEAT = 1000
-_SPLICED = {"events", "next_event_id", "stream_slices"}
 
 
 class Polls:
@@ -121,11 +119,11 @@ class Polls:
         if assignment.ranges:
             slices += await self._histories.slices(namespace, assignment.ranges, Topics(), None)
         next_event_id = first + len(events) if len(events) < len(event_ids) else None
-        return b'%b,"events":%b,"next_event_id":%b,"stream_slices":%b}' % (
-            task.__pydantic_serializer__.to_json(task, exclude=_SPLICED)[:-1],
-            json_list(events),
-            to_json(next_event_id),
-            json_list(slices),
+        return extended(
+            encode(task),
+            events=raw_list(events),
+            next_event_id=next_event_id,
+            stream_slices=raw_list(slices),
         )
 
     async def _take_back(self, namespace: Namespace, assignment: Assignment) -> None:

@@ -1,4 +1,4 @@
-"""Request rates and open long polls, limited per namespace on this node."""
+"""Request rates, open long polls and memory, limited per namespace on this node."""
 
 import time
 from collections import Counter, defaultdict
@@ -10,6 +10,7 @@ from enum import Enum, auto
 
 from ..engine.errors import Exhausted
 from ..engine.namespace import Namespace
+from .memory import MemoryBudget
 
 
 class Quota(Enum):
@@ -62,6 +63,7 @@ class Quotas:
         self._lists: defaultdict[str, Bucket] = defaultdict(Bucket)
         self._notifies: defaultdict[str, Bucket] = defaultdict(Bucket)
         self.open_long_polls: Counter[str] = Counter()
+        self.memory = MemoryBudget()
 
     def admit(self, namespace: Namespace, quota: Quota) -> None:
         name, limits = namespace.name, namespace.frontend

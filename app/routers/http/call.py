@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ...engine.namespace import Namespace
 from ...engine.transaction import Need, Operation, T
 from ...services.access import Principal
+from ...services.memory import counted
 from .connection import Connection
 
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 # Where the gate leaves the call in the ASGI scope, for the response.
 CALL_KEY = "tailrace.call"
+STALL_INTERVALS = 2
 
 
 class Call:
@@ -24,6 +26,7 @@ class Call:
         "connection",
         "has_replied",
         "headers",
+        "held_bytes",
         "last_event_id",
         "namespace",
         "node",
@@ -43,6 +46,7 @@ class Call:
         self.body_bytes = 0
         self.has_replied = False
         """Whether the response has started, so that it is too late for a refusal."""
+        self.held_bytes = 0
         self._dismissed = False
         self._hangup: asyncio.Future[None] | None = None
 
@@ -54,6 +58,18 @@ class Call:
 
     def view(self, operation: Operation[T], *first: Need) -> Awaitable[T]:
         return self.node.viewer.view(self.namespace, operation, *first)
+
+    def hold(self, size_bytes: int) -> None:
+        """Say how much memory the call now holds, in all. More than the node can spare is a 503."""
+        if (new_bytes := counted(size_bytes)) != self.held_bytes:
+            name = self.namespace.name if hasattr(self, "namespace") else ""
+            self.node.quotas.memory.change(name, self.held_bytes, new_bytes)
+            self.held_bytes = new_bytes
+
+    @property
+    def stall_seconds(self) -> float:
+        """A client that takes nothing of its reply for this long is dropped."""
+        return self.node.config.sse_comment_seconds * STALL_INTERVALS
 
     @property
     def gone(self) -> bool:

@@ -7,13 +7,13 @@ and can break the connection. Elsewhere `AsgiConnection` does what plain ASGI al
 import asyncio
 from typing import Any, Protocol
 
-from starlette.types import Receive, Scope
+from starlette.types import Message, Receive, Scope, Send
 
 EXTENSION = "tailrace.socket"
 
 
 class Socket(Protocol):
-    """The extension. `AsgiConnection` has the first six members too."""
+    """The extension. `AsgiConnection` has the first seven members too."""
 
     @property
     def gone(self) -> bool:
@@ -26,13 +26,16 @@ class Socket(Protocol):
     def watch(self) -> asyncio.Future[None]:
         """A future for the request being served, done once `gone` is true. Read the body first."""
 
-    def abort(self) -> bool:
-        """End the connection now, wherever the response stands. False if that cannot be done."""
+    def abort(self) -> None:
+        """End the connection now, wherever the response stands."""
 
     def hold_head(self) -> None:
         """Send the next response's head in one write with its body, if that can be done."""
 
     def end_call(self) -> None: ...
+
+    async def send_part(self, send: Send, message: Message, stall_seconds: float) -> bool:
+        """Send part of a response, no faster than the client takes it. False if it takes none."""
 
     @property
     def is_closed(self) -> bool: ...
@@ -42,9 +45,6 @@ class Socket(Protocol):
 
     def track_unsent(self) -> None:
         """From now on, `has_unsent` is true whenever the socket has not taken everything."""
-
-    async def drain(self, stall_seconds: float) -> None:
-        """Wait until nothing is unsent. Aborts if the client takes nothing for that long."""
 
 
 class AsgiConnection:
@@ -72,8 +72,8 @@ class AsgiConnection:
         self.watch()
         await asyncio.wait(self._listeners[:1])
 
-    def abort(self) -> bool:
-        return False
+    def abort(self) -> None:
+        """The server breaks the connection of a response that is left unfinished."""
 
     def hold_head(self) -> None:
         pass
@@ -81,6 +81,14 @@ class AsgiConnection:
     def end_call(self) -> None:
         for listener in self._listeners:
             listener.cancel()
+
+    async def send_part(self, send: Send, message: Message, stall_seconds: float) -> bool:
+        try:
+            async with asyncio.timeout(stall_seconds):
+                await send(message)
+        except OSError:
+            return False
+        return True
 
     async def _until_disconnect(self) -> None:
         while (await self._receive())["type"] != "http.disconnect":

@@ -11,7 +11,6 @@ from .call import Call
 from .connection import AsgiConnection
 from .errors import Problem
 from .paths import raw_route_path
-from .sse import STALL_INTERVALS
 
 _FORWARDED = "tailrace-forwarded"
 _PASSING: dict[int, type[Exhausted | Unavailable]] = {429: Exhausted, 503: Unavailable}
@@ -50,7 +49,6 @@ async def forward(call: Call, scope: Scope, body: bytes, send: Send) -> int:
 
 
 async def _relay(call: Call, scope: Scope, body: bytes, send: Send) -> int:
-    config = call.node.config
     headers = {
         name: value.decode("latin-1")
         for name in _REQUEST_HEADERS
@@ -71,7 +69,7 @@ async def _relay(call: Call, scope: Scope, body: bytes, send: Send) -> int:
         await send({"type": "http.response.start", "status": reply.status, "headers": kept})
         call.has_replied = True
         async for data in reply.content.iter_any():
-            async with asyncio.timeout(config.sse_comment_seconds * STALL_INTERVALS):
+            async with asyncio.timeout(call.stall_seconds):
                 await send({"type": "http.response.body", "body": data, "more_body": True})
         await send({"type": "http.response.body"})
         return reply.status

@@ -33,7 +33,7 @@ from .errors import Internal, is_passing, status_of
 from .forwarding import forward, was_forwarded
 from .paths import Source, parse_source, raw_route_path, unquote
 from .query import Parameters, split_query, take
-from .replies import send_json, send_refusal
+from .replies import send_refusal, send_reply
 from .sse import EventStream, send_passing_problem
 
 logger = logging.getLogger(__name__)
@@ -75,6 +75,8 @@ async def serve(
         status = await _refuse(route, call, scope, send, Internal())
     finally:
         call.connection.end_call()
+        if call.held_bytes:
+            call.hold(0)
     metrics.observe_request(route.operation_id, status, time.perf_counter() - start_seconds)
 
 
@@ -88,6 +90,8 @@ async def _pass(
 ) -> int:
     node, path = call.node, _path_ids(route, scope)
     parameters = _parameters(scope) if scope["query_string"] else {}
+    if route.sse:
+        call.last_event_id = _last_event_id(call, parameters)
     token = _token(call, parameters)
     name = path.get("namespace")
 
@@ -108,8 +112,6 @@ async def _pass(
                 f"Streams are off in the namespace {name!r}: set stream.enabled in its settings.",
                 reason="stream_disabled",
             )
-    if route.sse:
-        call.last_event_id = _last_event_id(call, parameters)
     body = await read_body(call, receive, route.max_body_bytes)
     arguments, call.body_bytes = route.bind(path, parameters, body), len(body)
     # A long poll must not keep its body alive.
@@ -143,9 +145,10 @@ async def _answer(
         await reply(scope, receive, send)
         return reply.status_code
     body = reply if isinstance(reply, bytes) else encode(reply)
-    call.has_replied = True
-    call.connection.hold_head()
-    await send_json(send, body)
+    # Parsed, the request and the reply may take many times the memory, and the client may be slow.
+    del reply
+    arguments.clear()
+    await send_reply(call, send, body)
     return 200
 
 
@@ -153,10 +156,9 @@ async def _refuse(route: Endpoint, call: Call, scope: Scope, send: Send, refusal
     if route.needs_streams and refusal.reason == refusal.code:
         refusal.reason = _STREAM_REASONS.get(type(refusal), refusal.reason)
     if call.has_replied:
-        # Where it cannot be aborted, the server breaks a response that is left unfinished.
         call.connection.abort()
     elif route.sends_problem_events and is_passing(refusal) and not was_forwarded(call):
-        await send_passing_problem(call, send, refusal)
+        await send_passing_problem(call, scope, send, refusal)
     else:
         await send_refusal(scope, send, refusal)
     return status_of(refusal)

@@ -37,6 +37,12 @@ def raw_route_path(scope: Scope) -> bytes:
     return b"/".join([b"", *raw.split(b"/")[-segments:]])
 
 
+def is_in_process(scope: Scope) -> bool:
+    """Whether a test client made the call: a server gives its IP address or its socket's path."""
+    host = (scope.get("server") or ("/",))[0]
+    return not (host.startswith("/") or ":" in host or host.replace(".", "").isdigit())
+
+
 def unquote(raw: bytes) -> str:
     try:
         return (unquote_to_bytes(raw) if b"%" in raw else raw).decode()

@@ -111,7 +111,18 @@ class HttpProtocol(HttpToolsProtocol):
         if not self.transport.is_closing():
             self.transport.set_write_buffer_limits(0)
 
-    async def drain(self, stall_seconds: float) -> None:
+    async def send_part(self, send: Send, message: Message, stall_seconds: float) -> bool:
+        if self.flow.write_paused:
+            await self._drain(stall_seconds)
+        if self.transport.is_closing():
+            self.abort()
+            return False
+        await send(message)
+        if self.flow.write_paused and message.get("more_body"):
+            await self._drain(stall_seconds)
+        return True
+
+    async def _drain(self, stall_seconds: float) -> None:
         idle_checks = 0
         while self.flow.write_paused:
             unsent_bytes = self.transport.get_write_buffer_size()
@@ -125,14 +136,13 @@ class HttpProtocol(HttpToolsProtocol):
                     self.abort()
                     return
 
-    def abort(self) -> bool:
+    def abort(self) -> None:
         if self._serving is not None:
             self._serving.disconnected = True
         if self.transport.get_write_buffer_size():
             self.transport.abort()
         else:
             self.transport.close()
-        return True
 
     def end_call(self) -> None:
         pass
@@ -157,6 +167,11 @@ class HttpProtocol(HttpToolsProtocol):
         super().shutdown()
         self.draining = True
         self._hang_up()
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        if self._serving is not None and not self._serving.response_complete:
+            self._cancel_deadline()
 
     def timeout_keep_alive_handler(self) -> None:
         """Closing would wait for ever for a client that does not take its last reply."""
@@ -201,6 +216,9 @@ class HttpProtocol(HttpToolsProtocol):
         super().on_headers_complete()
 
     def on_response_complete(self) -> None:
+        if self._serving is not None:
+            # What has come of a refused body.
+            self._serving.body.clear()
         super().on_response_complete()
         if self.transport.is_closing():
             return
@@ -212,6 +230,9 @@ class HttpProtocol(HttpToolsProtocol):
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         self._serving = cycle
+        if self.flow.write_paused:
+            # The client asks for more, and may never take the last reply.
+            self._close_in(self.timeout_keep_alive)
         is_old = cycle.scope["http_version"] == "1.0"
         super()._start_asgi_task(cycle, _without_chunks(app, cycle) if is_old else app)
 

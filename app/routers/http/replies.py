@@ -3,22 +3,43 @@
 from collections.abc import Iterable
 
 from starlette.responses import Response
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from ...engine.errors import Refusal
+from ...engine.shapes import KIB
+from .call import Call
 from .errors import encode_problem, headers_of, status_of
+
+# A reply is handed to the server this much at a time, which is all that it then buffers.
+PART_BYTES = 64 * KIB
 
 _JSON = (b"content-type", b"application/json")
 # A cache may otherwise keep a 200, 404, 405, 410 or 501 for as long as it likes.
 NO_STORE = (b"cache-control", b"no-store")
 
 
-async def send_json(
-    send: Send, body: bytes, status: int = 200, extra: Iterable[tuple[bytes, bytes]] = ()
-) -> None:
+def _head(status: int, body: bytes, extra: Iterable[tuple[bytes, bytes]] = ()) -> Message:
     headers = [_JSON, NO_STORE, (b"content-length", b"%d" % len(body)), *extra]
-    await send({"type": "http.response.start", "status": status, "headers": headers})
-    await send({"type": "http.response.body", "body": body})
+    return {"type": "http.response.start", "status": status, "headers": headers}
+
+
+async def send_reply(call: Call, send: Send, body: bytes) -> None:
+    """A large one counts against the node's memory until the client has taken it."""
+    if len(body) <= PART_BYTES:
+        call.has_replied = True
+        call.connection.hold_head()
+        await send(_head(200, body))
+        await send({"type": "http.response.body", "body": body})
+        return
+    call.hold(len(body))
+    call.has_replied = True
+    if not await call.connection.send_part(send, _head(200, body), call.stall_seconds):
+        return
+    for start in range(0, len(body), PART_BYTES):
+        end = start + PART_BYTES
+        part = {"type": "http.response.body", "body": body[start:end], "more_body": end < len(body)}
+        if not await call.connection.send_part(send, part, call.stall_seconds):
+            return
 
 
 async def send_refusal(scope: Scope, send: Send, refusal: Refusal) -> None:
@@ -27,7 +48,9 @@ async def send_refusal(scope: Scope, send: Send, refusal: Refusal) -> None:
     # taken for one.
     if scope.get("http_version") == "1.1" and b"expect" in dict(scope["headers"]):
         headers.append((b"connection", b"close"))
-    await send_json(send, encode_problem(refusal), status_of(refusal), headers)
+    body = encode_problem(refusal)
+    await send(_head(status_of(refusal), body, headers))
+    await send({"type": "http.response.body", "body": body})
 
 
 class Refusing(Response):

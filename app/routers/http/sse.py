@@ -7,9 +7,9 @@ back. Nothing is queued for a reader: the next batch is asked for once the last 
 The iterator is never cancelled, so it cannot be stopped inside a query. It ends its own waits on
 `call.hangup`, and is closed at its next `yield`.
 
-sse-starlette sends the stream, with several tasks for each reader. Plain ASGI cannot break a
-connection, so there the response just stops, with no `end`. Where the server offers its socket,
-the stream is sent with no task, which lets a node hold many more idle readers.
+sse-starlette sends the stream, with several tasks for each reader, and a response is broken by
+leaving it unfinished. Where the server offers its socket, the stream is sent with no task, which
+lets a node hold many more idle readers.
 """
 
 import asyncio
@@ -29,14 +29,15 @@ from ...services.access import token_expired
 from .call import CALL_KEY, Call
 from .connection import AsgiConnection, Socket
 from .errors import Internal, encode_problem, is_passing, retry_seconds
+from .paths import is_in_process
 from .replies import NO_STORE
 
 logger = logging.getLogger(__name__)
 
-# A reader that takes nothing for this many comment intervals is dropped.
-STALL_INTERVALS = 2
 # How long sse-starlette lets a stream say that the server is shutting down.
 FAREWELL_SECONDS = 1.0
+# A batch that waits for its reader exists as records, as frames, and as the chunk that is sent.
+COPIES_OF_A_BATCH = 4
 
 _HEADERS = {
     "content-type": "text/event-stream; charset=utf-8",
@@ -72,10 +73,23 @@ def position_frame(event_id: str | int) -> bytes:
     return b"id: %b\n\n" % str(event_id).encode()
 
 
-def _problem_frame(refusal: Refusal) -> bytes:
+def _problem_frame(refusal: Refusal, position: str | None) -> bytes:
     retry_ms = 1000 * retry_seconds(refusal) if is_passing(refusal) else None
     data = _escaped(encode_problem(refusal)).decode()
-    return ServerSentEvent(data, event="problem", retry=retry_ms, sep="\n").encode()
+    return ServerSentEvent(data, event="problem", id=position, retry=retry_ms, sep="\n").encode()
+
+
+def _resumed_position(call: Call) -> str | None:
+    """It is sent back, since a strict client forgets it at the first event that has no id."""
+    position = call.last_event_id
+    return position if position and position.isascii() and position.isprintable() else None
+
+
+def _last_position(frames: bytes) -> bytes | None:
+    start = frames.rfind(b"\nid: ") + 1
+    if not frames.startswith(b"id: ", start):
+        return None
+    return frames[start + len(b"id: ") : frames.index(b"\n", start)]
 
 
 def _shutting_down() -> Refusal:
@@ -86,12 +100,13 @@ def _chunk(data: bytes) -> Message:
     return {"type": "http.response.body", "body": data, "more_body": True}
 
 
-async def send_passing_problem(call: Call, send: Send, refusal: Refusal) -> None:
+async def send_passing_problem(call: Call, scope: Scope, send: Send, refusal: Refusal) -> None:
     """Refuse with a 200, because EventSource gives up for good on any other status."""
     headers = [(name.encode(), value.encode()) for name, value in _HEADERS.items()]
     await send({"type": "http.response.start", "status": 200, "headers": headers})
-    await send(_chunk(_problem_frame(refusal)))
-    if not call.connection.abort():
+    await send(_chunk(_problem_frame(refusal, _resumed_position(call))))
+    call.connection.abort()
+    if is_in_process(scope):
         await send({"type": "http.response.body"})
 
 
@@ -117,7 +132,7 @@ class EventStream(EventSourceResponse):
         # Whether the connection stays open is for the server to say.
         del self.headers["connection"]
         self._batches = batches
-        self._must_break = False
+        self._ends_cleanly = False
 
     @classmethod
     def finished(cls) -> Self:
@@ -132,7 +147,7 @@ class EventStream(EventSourceResponse):
         call: Call = scope[CALL_KEY]
         self._call = call
         self.ping_interval = call.node.config.sse_comment_seconds
-        self.send_timeout = self.ping_interval * STALL_INTERVALS
+        self.send_timeout = call.stall_seconds
         expiry = None
         if (valid_seconds := call.principal.expire_time - time.time()) < math.inf:
             expiry = asyncio.get_running_loop().call_later(valid_seconds, call.dismiss)
@@ -150,15 +165,21 @@ class EventStream(EventSourceResponse):
     async def _events(self) -> AsyncGenerator[bytes]:
         assert self._batches is not None
         call, refusal = self._call, None
-        yield _COMMENT
+        resumed = _resumed_position(call) if self.reports_ending else None
+        position = resumed and resumed.encode()
+        yield (position_frame(resumed) if resumed else b"") + _COMMENT
         try:
             async for batch in self._batches:
                 if call.gone:
                     break
                 if data := batch if isinstance(batch, bytes) else b"".join(batch):
+                    call.hold(COPIES_OF_A_BATCH * len(data))
+                    position = _last_position(data) or position
                     yield data
                 # An idle reader must not keep its last page alive.
                 del batch, data
+                if call.held_bytes:
+                    call.hold(0)
                 if call.gone:
                     break
         except Refusal as error:
@@ -168,52 +189,49 @@ class EventStream(EventSourceResponse):
             refusal = Internal()
         if call.gone:
             refusal = _shutting_down() if call.connection.gone else token_expired()
-        if not self.reports_ending:
-            self._must_break = refusal is not None
-        elif refusal is None:
-            yield _END
-        else:
-            self._must_break = is_passing(refusal) or isinstance(refusal, Internal)
-            yield _problem_frame(refusal)
+        if refusal is None:
+            self._ends_cleanly = True
+            if self.reports_ending:
+                yield _END
+        elif self.reports_ending:
+            self._ends_cleanly = not (is_passing(refusal) or isinstance(refusal, Internal))
+            yield _problem_frame(refusal, position.decode() if position else None)
 
     async def _send_by_asgi(self, connection: AsgiConnection, scope: Scope, send: Send) -> None:
         async def receive_disconnect() -> Message:
-            await connection.closed()
+            try:
+                await connection.closed()
+            finally:
+                # However sse-starlette ends the response, the shielded iterator must end too.
+                self._call.dismiss()
             return {"type": "http.disconnect"}
 
-        async def send_or_dismiss(message: Message) -> None:
+        async def send_or_break(message: Message) -> None:
             is_last = message["type"] == "http.response.body" and not message["more_body"]
-            if is_last and not self.reports_ending and (self._must_break or self._call.gone):
-                # The server breaks a response that is left unfinished.
-                return
-            try:
+            # A test client has no connection to break, and fails on an unfinished response.
+            if not is_last or self._ends_cleanly or is_in_process(scope):
                 await send(message)
-            except BaseException:
-                self._call.dismiss()
-                raise
 
         self.body_iterator = _shielded(aiter(self.body_iterator))
         # A send that timed out, or that the server refused because the client has gone.
         with suppress(OSError):
-            await super().__call__(scope, receive_disconnect, send_or_dismiss)
+            await super().__call__(scope, receive_disconnect, send_or_break)
 
     async def _send_by_socket(self, socket: Socket, send: Send) -> None:
         await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
+        stall_seconds = self._call.stall_seconds
         keep_alive = _KeepAlive(socket, send, self.ping_interval)
         self._call.hangup.add_done_callback(keep_alive.on_hangup)
         try:
             async with aclosing(cast("AsyncGenerator[bytes]", self.body_iterator)) as events:
                 async for data in events:
-                    if socket.is_closed:
+                    if not await socket.send_part(send, _chunk(data), stall_seconds):
                         break
-                    await send(_chunk(data))
                     del data
-                    if socket.has_unsent:
-                        await socket.drain(self.ping_interval * STALL_INTERVALS)
         finally:
             self._call.hangup.remove_done_callback(keep_alive.on_hangup)
             keep_alive.stop()
-        if self._must_break or socket.is_closed:
+        if socket.is_closed or not self._ends_cleanly:
             socket.abort()
         else:
             await send({"type": "http.response.body"})
