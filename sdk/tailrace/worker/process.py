@@ -64,16 +64,23 @@ def serve(
             with suppress(asyncio.CancelledError):
                 await running
 
-    import uvloop
+    if sys.platform == "win32":
+        from asyncio import run
+    else:
+        from uvloop import run
 
     gc.freeze()
     gc.set_threshold(GC_THRESHOLD_OBJECTS)
-    uvloop.run(work())
+    run(work())
 
 
 def _on_stop_signal(action: Callable[[], object]) -> None:
+    loop = asyncio.get_running_loop()
     for number in (signal.SIGTERM, signal.SIGINT):
-        asyncio.get_running_loop().add_signal_handler(number, action)
+        if sys.platform == "win32":
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(action))
+        else:
+            loop.add_signal_handler(number, action)
 
 
 def _find(modules: Sequence[str]) -> tuple[list[type], list[Callable[..., Any]]]:
