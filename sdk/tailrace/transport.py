@@ -1,6 +1,6 @@
 """HTTP to one namespace of one server.
 
-A call is repeated, unchanged, while the server is away or says to try again, for up to
+A call is repeated, unchanged, while the server is unreachable or says to try again, for up to
 `retry_timeout`. So a write must carry its own request id or sequence, or narrow `retry_if`.
 Every failure leaves here as an `ApiError`.
 """
@@ -15,6 +15,7 @@ import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from contextlib import aclosing
 from functools import lru_cache, partial
+from ssl import SSLContext
 from typing import Any
 from urllib.parse import quote_from_bytes, urlencode
 
@@ -22,6 +23,7 @@ import aiohttp
 from pydantic_core import from_json
 from yarl import URL
 
+from tailrace import network
 from tailrace.append_groups import MAX_GROUPED_APPEND_BYTES, AppendGroups
 from tailrace.converter import encode, to_seconds
 from tailrace.errors import ApiError, TailraceError, UnreachableError, api_error
@@ -51,7 +53,7 @@ _JSON_HEADERS = {"Content-Type": "application/json"}
 _SSE_TIMEOUT = aiohttp.ClientTimeout(connect=ANSWER_SECONDS, sock_read=MAX_SILENCE_SECONDS)
 _NETWORK_ERRORS = (aiohttp.ClientError, OSError)
 # 502 and 504 are a load balancer's words for a node that went away.
-_AWAY_STATUSES = (502, 503, 504)
+_UNAVAILABLE_STATUSES = (502, 503, 504)
 _STATUS_OF_CODE = {
     "invalid_argument": 400,
     "unauthenticated": 401,
@@ -77,7 +79,7 @@ def is_passing(error: ApiError) -> bool:
     """Whether the same call is likely to succeed soon. A stream's limits are not of that kind."""
     if error.status == 429:
         return error.retry_after_seconds is not None and not error.reason.startswith("stream_")
-    return error.status in _AWAY_STATUSES
+    return error.status in _UNAVAILABLE_STATUSES and error.reason != "untrusted_certificate"
 
 
 def problem_error(problem: Fields, retry_after_seconds: float | None = None) -> ApiError:
@@ -117,12 +119,19 @@ class Transport:
         namespace: str = "default",
         token: Token | None = None,
         retry_seconds: float = DEFAULT_RETRY_SECONDS,
+        *,
+        ssl: SSLContext | None = None,
+        proxy: str | None = None,
     ) -> None:
         self.url = _checked_url(url)
         self.namespace = namespace
         self.retry_seconds = retry_seconds
         self._prefix = f"{self.url}/api/v1/namespaces/{quote(namespace)}/"
         self._token = token
+        self._tls = ssl or network.tls_from_environment()
+        proxy = proxy or network.proxy_from_environment(self.url)
+        self._proxy = f"http://{proxy}" if proxy and "://" not in proxy else proxy
+        self._keeps_slashes = False
         self._session: aiohttp.ClientSession | None = None
         self._is_closed = False
         self._groups = AppendGroups(partial(self.call, "POST", "appends", retry_seconds=0))
@@ -168,6 +177,8 @@ class Transport:
         while True:
             try:
                 headers = await self._headers() if self._token else _JSON_HEADERS
+                if not self._keeps_slashes and "%2F" in path:
+                    await self._check_slashes(headers)
                 return await self._send(method, url, data, headers, timeout)
             except ApiError as error:
                 if not retry_if(error):
@@ -211,6 +222,8 @@ class Transport:
         decoder = decoder or EventDecoder()
         decoder.restart()
         headers = await self._headers()
+        if not self._keeps_slashes and "%2F" in path:
+            await self._check_slashes(headers)
         if decoder.last_event_id is not None:
             headers["Last-Event-ID"] = decoder.last_event_id
         data = None if body is None else encode(body)
@@ -233,6 +246,18 @@ class Transport:
                 raise self._unreachable(error) from error
         if not decoder.ended:
             raise UnreachableError(f"The event stream from {self.url} stopped before its end.")
+
+    async def _check_slashes(self, headers: Fields) -> None:
+        """Behind a proxy that decodes paths, creating the stream `v/close` would close `v`."""
+        probe = self._url(network.DECODING_PROBE, None)
+        try:
+            await self._send("GET", probe, None, headers, _timeout())
+        except ApiError as error:
+            if error.status in (401, 429) or error.status >= 500:
+                raise
+            self._keeps_slashes = True
+        else:
+            raise network.decoding_proxy(self.url)
 
     async def _send(
         self, method: str, url: URL, data: bytes | None, headers: Fields, timeout: Any
@@ -263,7 +288,10 @@ class Transport:
             raise TailraceError("This client is closed.")
         self._session = aiohttp.ClientSession(
             # Long polls hold their connections, so any limit here would starve other calls.
-            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=KEEP_ALIVE_SECONDS),
+            connector=aiohttp.TCPConnector(
+                limit=0, keepalive_timeout=KEEP_ALIVE_SECONDS, ssl=self._tls or True
+            ),
+            proxy=self._proxy,
             cookie_jar=aiohttp.DummyCookieJar(),
             skip_auto_headers=("Accept", "Accept-Encoding", "User-Agent"),
         )
@@ -281,10 +309,16 @@ class Transport:
             text = f"{text}?{urlencode(given, doseq=True)}"
         return _parsed_url(text)
 
-    def _unreachable(self, error: Exception) -> UnreachableError:
+    def _unreachable(self, error: Exception) -> ApiError:
+        if isinstance(error, aiohttp.ClientConnectorCertificateError):
+            return network.untrusted_certificate(self.url, error.certificate_error)
         cause = getattr(error, "os_error", error)
         text = str(cause) or ("timed out" if isinstance(cause, TimeoutError) else repr(cause))
-        return UnreachableError(f"No answer from the server at {self.url}: {text}")
+        if isinstance(error, aiohttp.ClientHttpProxyError):
+            # The error's own text holds the proxy's URL, which may have a password.
+            text = f"the proxy answered {error.status}"
+        route = f" through the proxy {URL(self._proxy).origin()}" if self._proxy else ""
+        return UnreachableError(f"No answer from the server at {self.url}{route}: {text}")
 
     def _refusal(self, response: aiohttp.ClientResponse, content: bytes) -> ApiError:
         retry_after = response.headers.get("Retry-After", "")
@@ -292,8 +326,8 @@ class Transport:
         try:
             return api_error(response.status, from_json(content), seconds)
         except (ValueError, KeyError, TypeError):
-            message = f"{self.url} answered {response.status}, and not as a Tailrace server does."
-            problem = {"code": "unknown", "reason": "unknown", "message": message}
+            location = response.headers.get("Location")
+            problem = network.foreign_problem(self.url, response.status, location, content)
             return api_error(response.status, problem, seconds)
 
 

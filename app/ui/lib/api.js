@@ -1,6 +1,6 @@
 // Calls to the public API, with the token that this tab was given.
 
-import { TailraceError } from "../sse.js";
+import { isPassing, TailraceError } from "../sse.js";
 
 const NAMESPACES = new URL("../../api/v1/namespaces", import.meta.url).href;
 const TOKEN_KEY = "tailrace.token";
@@ -33,7 +33,34 @@ function unreachable() {
   throw new TailraceError({ message: "The server cannot be reached.", code: "unavailable" });
 }
 
-async function call(url, { signal, ...request }) {
+// No route has this path. It becomes one if a proxy decodes it.
+const DECODING_PROBE = NAMESPACES.replace(/\/namespaces$/, "%2Fnamespaces?page_size=1");
+let keepsSlashes = false;
+
+/** Behind a proxy that decodes paths, a call for the stream `v/close` would close `v`. */
+async function checkSlashes(signal) {
+  try {
+    await send(DECODING_PROBE, { signal });
+  } catch (error) {
+    if (isPassing(error) || error.code === "unauthenticated") throw error;
+    keepsSlashes = true;
+    return;
+  }
+  throw new TailraceError({
+    code: "failed_precondition",
+    reason: "proxy_decodes_path",
+    message:
+      "A proxy turns %2F into /, so an id with a slash would name something else. Make it pass " +
+      "the path on unchanged, as docs/proxies.md shows for nginx.",
+  });
+}
+
+async function call(url, request) {
+  if (!keepsSlashes && new URL(url).pathname.includes("%2F")) await checkSlashes(request.signal);
+  return send(url, request);
+}
+
+async function send(url, { signal, ...request }) {
   const response = await fetch(url, {
     ...request,
     headers: token.get() ? { Authorization: `Bearer ${token.get()}` } : {},

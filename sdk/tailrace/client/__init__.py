@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from ssl import SSLContext
 from typing import Any, Self, Unpack, overload
 
 from tailrace.client.activities import ActivityHandle, AsyncActivityHandle
@@ -40,13 +41,19 @@ class Client:
         namespace: str = "default",
         token: Token | None = None,
         retry_timeout: Duration = DEFAULT_RETRY_SECONDS,
+        ssl: SSLContext | None = None,
+        proxy: str | None = None,
     ) -> None:
         """A token function, plain or async, is called for every request.
 
         A call goes on trying for `retry_timeout` while the server is away or overloaded.
+        `ssl` takes the place of TAILRACE_CA_FILE, TAILRACE_CERT_FILE and TAILRACE_KEY_FILE, and
+        `proxy` of HTTPS_PROXY.
         """
         url = url or os.environ.get("TAILRACE_URL") or DEFAULT_URL
-        self.transport = Transport(url, namespace, token, to_seconds(retry_timeout))
+        self.transport = Transport(
+            url, namespace, token, to_seconds(retry_timeout), ssl=ssl, proxy=proxy
+        )
         self.namespaces = Namespaces(self.transport)
         self._producers = Producers(self.transport)
 

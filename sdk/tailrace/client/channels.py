@@ -9,7 +9,7 @@ from tailrace.client.calls import new_request_id
 from tailrace.client.descriptions import ChannelDescription, described
 from tailrace.converter import Duration, wire_fields
 from tailrace.records import Notification, parse_notification
-from tailrace.transport import Transport, quote
+from tailrace.transport import Transport, logger, quote
 
 
 @dataclass(slots=True)
@@ -94,6 +94,8 @@ class Channel:
             "request_id": listener_id or new_request_id(),
         }
         answer = await self._transport.post(f"{self.path}/listeners", body, self._run)
+        if "warning" in answer:
+            logger.warning("%s", answer["warning"])
         return str(answer["listener_id"])
 
     async def unregister(self, listener_id: str) -> None:

@@ -83,9 +83,10 @@ class ActivityTasks:
 
 
 def unstorable(refusal: Exception) -> ApplicationError:
-    """It is not retried: the same code would give the same outcome again."""
+    """The same code would give the same outcome again. Only a proxy's limit may yet be raised."""
+    is_proxys = isinstance(refusal, ApiError) and refusal.reason == "proxy_body_limit"
     message = f"The activity's outcome cannot be stored: {refusal}"
-    return ApplicationError(message, type="PayloadError", non_retryable=True)
+    return ApplicationError(message, type="PayloadError", non_retryable=not is_proxys)
 
 
 def log_failure(attempt: Attempt, error: BaseException) -> None:
