@@ -71,7 +71,21 @@ ensure_program() {
     has "$1" || install_package "$2" "$3" "$4"
 }
 
+postgres_folder() {
+    .venv/bin/python -c 'from app.store.embedded import programs; print(programs.find_programs())'
+}
+
 ensure_postgres() {
-    .venv/bin/python -c 'from app.store.embedded.programs import find_programs; find_programs()' \
-        2>/dev/null || install_package postgresql postgresql@17 postgresql
+    postgres_folder >/dev/null 2>&1 || install_package postgresql postgresql@17 postgresql
+}
+
+# A second major version, for the test of pg_upgrade.
+ensure_other_postgres() {
+    local conda major
+    [ ! -x "$TOOLS-postgres/bin/pg_upgrade" ] || return 0
+    conda="$(command -v micromamba || command -v conda)" ||
+        fail "The slow suites need a second PostgreSQL from conda-forge: install micromamba."
+    major=17
+    case "$("$(postgres_folder)/postgres" --version)" in *") 17"*) major=16 ;; esac
+    run_with_consent "$conda" create -y -p "$TOOLS-postgres" -c conda-forge "postgresql=$major"
 }

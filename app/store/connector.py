@@ -50,6 +50,7 @@ _PERMANENT_ERRORS = (
 _PERMANENT_MESSAGES = (
     "unsupported startup parameter",
     "no such database",
+    "bouncer config error",
     "authentication failed",
     "rejected SSL upgrade",
 )

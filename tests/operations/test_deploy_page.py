@@ -7,7 +7,8 @@ from app.config import Config
 from app.store.embedded.programs import find_programs
 from tests.support.server import SERVER_COMMAND, clean_environment
 
-PAGE = (Path(__file__).parents[2] / "docs" / "deploy.md").read_text()
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "deploy.md").read_text()
 
 
 def test_every_flag_is_listed_once():
@@ -31,7 +32,8 @@ def test_its_commands_restore_a_backup_that_a_server_opens(start_server, postgre
         "EMPTY_DATABASE_URL": restored.url,
         "PATH": f"{SERVER_COMMAND.parent}:{find_programs()}:{os.environ['PATH']}",
     }
-    script = "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL))
+    backup = re.findall(r"```sh\n(.*?)```", (DOCS / "database.md").read_text(), re.DOTALL)[0]
+    script = backup + "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL))
     subprocess.run(
         ["sh", "-ec", script], cwd=tmp_path, env=clean_environment(environment), check=True
     )

@@ -8,10 +8,11 @@ import sys
 from pathlib import Path
 
 import asyncpg
+import psutil
 import pytest
 
 from app.engine.errors import WrongState
-from app.store.embedded import programs
+from app.store.embedded import cluster, programs
 from app.store.embedded.cluster import Cluster
 from app.store.embedded.keeper import embedded_database
 from app.store.embedded.pid_file import PidFile
@@ -69,6 +70,32 @@ def test_a_cluster_left_running_is_replaced(folder):
         assert ask(url, "SELECT answer FROM kept") == 42
         eventually(lambda: not abandoned.is_running)
         assert not Path(left.socket_folder).exists()
+
+
+@pytest.mark.parametrize("is_orphaned", [False, True], ids=["with its parent", "alone"])
+def test_a_leftover_process_that_ignores_every_request_to_stop_is_killed(
+    folder, monkeypatch, is_orphaned
+):
+    stops = [(number, min(seconds, 0.1)) for number, seconds in cluster.LEFTOVER_STOPS[:-1]]
+    monkeypatch.setattr(cluster, "LEFTOVER_STOPS", [*stops, cluster.LEFTOVER_STOPS[-1]])
+    abandoned = Cluster(folder)
+    abandoned.start()
+    parent = psutil.Process(PidFile.read(abandoned.data).pid)
+    parent.children()[0].suspend()
+    if is_orphaned:
+        parent.kill()
+    with embedded_database(folder) as url:
+        assert ask(url, "SELECT answer FROM kept") == 42
+        assert not abandoned.is_running
+
+
+def test_a_start_straight_after_a_child_of_an_abandoned_cluster_was_killed(folder):
+    abandoned = Cluster(folder)
+    abandoned.start()
+    ask(abandoned.url(), "CREATE TABLE late AS SELECT 7 AS answer")
+    psutil.Process(PidFile.read(abandoned.data).pid).children()[0].kill()
+    with embedded_database(folder) as url:
+        assert ask(url, "SELECT answer FROM late") == 7
 
 
 def test_a_stale_pid_file_is_cleared_and_the_pids_new_owner_is_unharmed(folder):
