@@ -11,7 +11,7 @@ from datetime import timedelta
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal
 
-from tailrace.converter import to_payload, to_seconds
+from tailrace.converter import to_payload_unchecked, to_seconds
 from tailrace.definitions import Definition, definition_of
 from tailrace.errors import ApplicationError
 from tailrace.runtime.commands import Wire
@@ -149,7 +149,7 @@ class Attempt:
         finally:
             self._caller = None
             current_attempt.reset(token)
-        return to_payload(result)
+        return to_payload_unchecked(result)
 
     async def _call_on_thread(self, activity: Activity, arguments: tuple[Any, ...]) -> Any:
         self.is_on_thread = True
