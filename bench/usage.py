@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
@@ -32,6 +33,12 @@ def cpu_seconds(roles: Pids) -> dict[str, float]:
 def resident_megabytes(pid: int) -> float:
     """Of this one process."""
     return float(psutil.Process(pid).memory_info().rss) / MEGABYTE
+
+
+def peak_megabytes(pid: int) -> float:
+    """The most that this one process has had resident. Only Linux keeps that figure."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return 1024 * int(status.partition("VmHWM:")[2].split()[0]) / MEGABYTE
 
 
 def megabytes(role: str, pids: list[int]) -> float:

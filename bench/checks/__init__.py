@@ -2,13 +2,15 @@
 
 from collections.abc import Awaitable, Callable
 
-from bench.checks import channels, readers, server, streams, workflows
+from bench.checks import channels, memory, readers, released, server, streams, workflows
 from bench.lab import Lab
 from bench.report import Report
 
 CHECKS: dict[str, Callable[[Lab, Report], Awaitable[None]]] = {
     "startup": server.startup,
     "overhead": server.overhead,
+    "append-cpu": released.append_cpu,
+    "memory": memory.floods,
     "steps": workflows.steps,
     "lists": workflows.lists,
     "long-stream": streams.long_stream,
