@@ -62,6 +62,11 @@ class Lookup(Struct, Generic[T], frozen=True):
     is_permanent: ClassVar[bool] = False
     """Its answer can never change, so it is kept when further rows are locked."""
 
+    @property
+    def weight(self) -> int:
+        """About how many rows the database has to look at to answer it."""
+        return 1
+
 
 class Search(Lookup[list[K]], Generic[K, V], frozen=True):
     """A lookup of keys, which `Transaction.find` completes with the batch's own rows.
@@ -211,6 +216,7 @@ class Transaction:
         "_workspace",
         "has_given_up",
         "ids",
+        "memo",
         "namespace",
         "now",
         "refusal",
@@ -245,6 +251,8 @@ class Transaction:
         self._effect_lists: list[list[Any]] = []
         """The workspace's lists that it has added to, once for each addition."""
         self._seen: set[Hashable] = set()
+        self.memo: dict[Hashable, Any] = {}
+        """For what a rule works out once in an operation. `undo` clears it."""
 
     def fresh_id(self) -> str:
         if self._id_count == len(self.ids):
@@ -393,6 +401,7 @@ class Transaction:
         for effects in self._effect_lists:
             effects.pop()
         self.rows, self._created, self._effect_lists, self._seen = {}, set(), [], set()
+        self.memo = {}
         self._touched, self.refusal, self.has_given_up = _KeyLog(), None, False
 
     def keep(self) -> None:

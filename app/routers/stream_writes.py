@@ -7,9 +7,8 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
-from ..engine.errors import Invalid
 from ..engine.shapes import Empty, Flag, Id, Name, Shape, Text, encode
-from ..engine.stream import addressing, append, errors, lifecycle, log, pages
+from ..engine.stream import addressing, append, lifecycle
 from ..engine.stream.addressing import Address
 from ..engine.stream.calls import (
     AppendRequest,
@@ -18,15 +17,11 @@ from ..engine.stream.calls import (
     CreateStreamRequest,
     CreateStreamResponse,
     FinishWritingRequest,
-    TaskCredentials,
     TruncateRequest,
     TruncateResponse,
 )
 from ..engine.stream.records import CloseRecord
-from ..engine.stream.state import StreamKey, chain_of
-from ..engine.tokens import Token
-from ..engine.transaction import Need, Transaction
-from ..engine.workflow import executions
+from ..engine.transaction import Transaction
 from ..engine.workflow.calls import RunChoice
 from ..services.histories import json_list
 from .http import NAMESPACE, STREAM, Access, Call, Quota, Source, StreamRoute, needs, parse_source
@@ -63,39 +58,8 @@ class DeleteOptions(Shape):
     """Delete it even though workflows are reading it. Their replay will then fail."""
 
 
-def _writing(
-    call: Call, address: Address, body: TaskCredentials
-) -> tuple[Address, Token | None, list[Need]]:
-    """The stream that a write means, the task that it comes from, and the rows to lock."""
-    space = call.namespace.name
-    if body.task_token is None:
-        return address, None, [address.first_lock(space)]
-    try:
-        token = call.node.task_tokens.read(space, body.task_token)
-    except Invalid as refusal:
-        raise errors.invalid(refusal.message) from None
-    address = append.as_written_by(space, address, token)
-    locks: list[Need] = [executions.token_key(space, token), address.first_lock(space)]
-    if address.incarnation is not None:
-        locks.append(StreamKey(space, chain_of(address.incarnation, address.name), address.name))
-    return address, token, locks
-
-
 def _append(call: Call, address: Address, body: AppendRequest) -> Awaitable[AppendResponse]:
-    address, token, locks = _writing(call, address, body)
-    contents = [log.content_of(record) for record in body.records]
-    # Parsed, they take several times the memory, and would be kept until the commit.
-    body.records.clear()
-    producer = call.namespace.name, address, token or body.producer_id, body.attempt
-    foreseen = call.node.foresight.rows_for(producer)
-
-    def operation(tx: Transaction) -> AppendResponse:
-        answer = append.add_messages(tx, address, body, contents, token)
-        if (used := tuple(tx.rows)) != foreseen:
-            call.node.foresight.learn(producer, used)
-        return answer
-
-    return call.commit(operation, *(foreseen or locks))
+    return call.node.stream_writers.append(call.namespace, address, body, call.take_body_bytes())
 
 
 def _encode_result(outcome: AppendResponse | Exception) -> bytes:
@@ -105,9 +69,8 @@ def _encode_result(outcome: AppendResponse | Exception) -> bytes:
 
 
 async def _close(call: Call, address: Address, body: CloseRequest) -> bytes:
-    address, token, locks = _writing(call, address, body)
-    return await call.commit(
-        lambda tx: pages.closed_with(tx, lifecycle.close(tx, address, body, token)), *locks
+    return await call.node.stream_writers.close(
+        call.namespace, address, body, call.take_body_bytes()
     )
 
 

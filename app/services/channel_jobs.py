@@ -22,7 +22,8 @@ HAND_OVERS_AT_ONCE = 20
 # A listener that takes longer is left to a job of its own.
 HAND_OVER_TIMEOUT_SECONDS = 2.0
 # Slow endpoints must leave the job runner room for timers, and one must leave room for others.
-MAX_POSTS_IN_FLIGHT = 512
+# A namespace may have as many in flight as there is still room for, so at most half.
+MAX_POSTS_IN_FLIGHT = 1024
 MAX_POSTS_PER_ORIGIN = 64
 WAIT_FOR_ROOM = timedelta(milliseconds=250)
 
@@ -31,6 +32,7 @@ class ChannelJobs:
     def __init__(self, committer: Committer, viewer: Viewer, poster: Poster) -> None:
         self._committer, self._viewer, self._poster = committer, viewer, poster
         self._posts: Counter[Origin] = Counter()
+        self._namespace_posts: Counter[str] = Counter()
 
     async def fan_out(self, namespace: Namespace, job: FanOut) -> None:
         """A listener that cannot be reached delays no other, and only it is tried again."""
@@ -70,12 +72,15 @@ class ChannelJobs:
         if attempt is None:
             return None
         origin, posts = origin_of(attempt.endpoint.url), self._posts
-        if posts[origin] >= MAX_POSTS_PER_ORIGIN or posts.total() >= MAX_POSTS_IN_FLIGHT:
+        room = MAX_POSTS_IN_FLIGHT - posts.total()
+        if posts[origin] >= MAX_POSTS_PER_ORIGIN or self._namespace_posts[namespace.name] >= room:
             return WAIT_FOR_ROOM
         posts[origin] += 1
+        self._namespace_posts[namespace.name] += 1
         try:
             answer = await self._poster.post(attempt)
         finally:
+            self._namespace_posts[namespace.name] -= 1
             posts[origin] -= 1
             if not posts[origin]:
                 del posts[origin]

@@ -1,14 +1,17 @@
 """What each kind of job does. Most are one operation, which checks that the job still applies."""
 
 import asyncio
+import logging
+import random
 import time
 from collections.abc import Awaitable, Iterable, Sequence
 from datetime import timedelta
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, assert_never
 
 from ..engine import jobs
 from ..engine.channel import places
+from ..engine.errors import Unavailable
 from ..engine.namespace import Namespace
 from ..engine.stream import lifecycle
 from ..engine.stream.state import ConsumerKey
@@ -19,9 +22,12 @@ from ..engine.workflow.state import ExecutionKey
 from ..store import retention as expiry
 from ..store.database import Database
 from ..store.jobs import consumers_to_wake
+from .batches import Entry
 from .channel_jobs import ChannelJobs
 from .committer import Committer
 from .namespaces import Namespaces
+
+logger = logging.getLogger(__name__)
 
 DELIVERIES_PER_OPERATION = 50
 # Fan-out goes a few runs at a time, so that no client's write waits behind a thousand of them.
@@ -58,7 +64,7 @@ class JobHandlers:
         self._channels = channels
         self._next_readers_check = 0.0
 
-    async def run(self, space: str, job: jobs.Job) -> timedelta | None:
+    async def run(self, space: str, job: jobs.Job) -> timedelta | None:  # noqa: C901
         match job:
             case jobs.Alarm():
                 key = ExecutionKey(space, job.kind, job.execution_id)
@@ -92,6 +98,15 @@ class JobHandlers:
                 return None if done else AGAIN_AT_ONCE
             case jobs.Sweep():
                 return await self._sweep()
+            case (
+                jobs.FireSchedule()
+                | jobs.TellSchedule()
+                | jobs.PurgeSchedule()
+                | jobs.AdvanceBatch()
+            ):
+                raise NotImplementedError(job.type)
+            case _:
+                assert_never(job)
         return None
 
     async def _commit(self, space: str, operation: Operation[object], *first: Need) -> None:
@@ -131,37 +146,35 @@ class JobHandlers:
             raise failure
 
     async def _sweep(self) -> timedelta:
-        due = await expiry.find_due(self._database, await self._all_namespaces(), MAX_SWEPT_AT_ONCE)
-        await all_of(
-            [
-                *(
-                    self._commit(it.namespace, partial(lifecycle.tend, key=it), it)
-                    for it in due.streams
-                ),
-                *(
-                    self._commit(it.namespace, partial(queries.forget, key=it), it)
-                    for it in due.queries
-                ),
-                *(
-                    self._commit(it.namespace, partial(places.tend, key=it), it)
-                    for it in due.channels
-                ),
-                *(
-                    self._commit(
-                        key.namespace, partial(retention.expire, key=key, run_id=run_id), key
-                    )
-                    for key, run_id in due.runs
-                ),
-            ]
-        )
+        """A row that is held, or whose operation fails, is found again by the next sweep."""
+        namespaces = await self._all_namespaces()
+        # A sweep takes a bounded number of rows, which must not always be the same namespace's.
+        random.shuffle(namespaces)
+        due = await expiry.find_due(self._database, namespaces, MAX_SWEPT_AT_ONCE)
+        steps: list[tuple[Operation[object], Need]] = [
+            *((partial(lifecycle.tend, key=key), key) for key in due.streams),
+            *((partial(queries.forget, key=key), key) for key in due.queries),
+            *((partial(places.tend, key=key), key) for key in due.channels),
+            *((partial(retention.expire, key=key, run_id=run), key) for key, run in due.runs),
+        ]
+        swept = await asyncio.gather(*(self._sweep_row(*step) for step in steps))
         if time.monotonic() >= self._next_readers_check:
             self._next_readers_check = time.monotonic() + READERS_CHECK_INTERVAL_SECONDS
             await self._wake(await expiry.floors_of_closed_runs(self._database, MAX_SWEPT_AT_ONCE))
-        return (
-            AGAIN_AT_ONCE
-            if MAX_SWEPT_AT_ONCE in (len(due.streams), len(due.runs), len(due.channels))
-            else SWEEP_INTERVAL
-        )
+        has_more = MAX_SWEPT_AT_ONCE in map(len, due)
+        return AGAIN_AT_ONCE if has_more and any(swept) else SWEEP_INTERVAL
+
+    async def _sweep_row(self, operation: Operation[object], key: Need) -> bool:
+        try:
+            namespace = await self._namespaces.get(key.namespace)
+            self._committer.submit(entry := Entry(namespace, operation, [key], may_wait=False))
+            await entry.future
+        except Unavailable:
+            return False
+        except Exception:
+            logger.exception("the sweep failed on a row", extra={"namespace": key.namespace})
+            return False
+        return True
 
     async def _all_namespaces(self) -> list[Namespace]:
         found = await self._namespaces.page("", None, NAMESPACES_PER_PAGE)

@@ -14,7 +14,6 @@ from .callbacks import Poster
 from .channel_jobs import ChannelJobs
 from .committer import Committer, Hooks
 from .dispatch import Dispatcher
-from .foresight import Foresight
 from .heavy import heavy_lane_count
 from .histories import Histories
 from .job_handlers import JobHandlers
@@ -26,6 +25,7 @@ from .pollers import Pollers
 from .polls import Polls
 from .quotas import Quotas
 from .signing import Signer
+from .stream_writers import StreamWriters
 from .tails import Tails
 from .task_tokens import TaskTokens
 from .viewer import VIEWER_LANES, Viewer
@@ -59,7 +59,7 @@ class Node:
         self.peers = Peers(config, outbound)
         self.task_tokens = TaskTokens(self.signer)
         self.committer = Committer(self.database)
-        self.foresight = Foresight()
+        self.stream_writers = StreamWriters(self.committer, self.task_tokens)
         self.viewer = Viewer(self.database)
         self.watches = Watches(self.database, self.viewer)
         self.tails = Tails(self.watches)

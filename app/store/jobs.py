@@ -1,10 +1,13 @@
 """Leasing jobs, each step in a short transaction of its own."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
+import asyncpg
+
 from .database import Database
+from .schema import SCHEMA_VERSION, require_known
 from .statements import statement
 from .tables import arrays
 
@@ -15,7 +18,13 @@ class Lease(NamedTuple):
     generation: int
     failures: int
     job: bytes
-    lag: timedelta
+
+
+class Claim(NamedTuple):
+    leases: list[Lease]
+    now: datetime
+    next_run_time: datetime | None
+    """Of the first job that is left, which may be due already."""
 
 
 class Ending(NamedTuple):
@@ -28,14 +37,20 @@ class Ending(NamedTuple):
 
 
 async def claim(
-    database: Database, limit: int, lease: timedelta
-) -> tuple[list[Lease], timedelta | None]:
-    """Also returns how long it is until the next job is due."""
+    database: Database, limit: int, lease: timedelta, evenly_but_for: Sequence[str] | None = None
+) -> Claim:
+    """The oldest due jobs, or evenly from all namespaces but the given ones, which costs more."""
+    arguments = limit, lease, SCHEMA_VERSION
     async with database.connection() as connection:
-        rows = await connection.fetch(statement("claim_jobs"), limit, lease)
-        return [Lease(*row) for row in rows], await connection.fetchval(
-            statement("time_to_next_job")
-        )
+        if evenly_but_for is None:
+            rows = await connection.fetch(statement("claim_jobs"), *arguments)
+        else:
+            rows = await connection.fetch(
+                statement("claim_jobs_evenly"), *arguments, evenly_but_for
+            )
+        ((now, next_run_time, version),) = await connection.fetch(statement("next_job_time"))
+        require_known(version)
+    return Claim([Lease(*row) for row in rows], now, next_run_time)
 
 
 async def renew(database: Database, keys: Sequence[tuple[str, str]], lease: timedelta) -> None:
@@ -44,8 +59,21 @@ async def renew(database: Database, keys: Sequence[tuple[str, str]], lease: time
 
 
 async def finish(database: Database, endings: Sequence[Ending]) -> None:
+    """A job whose row stays locked, as by a frozen node, is left to run again after its lease."""
     async with database.connection() as connection:
-        await connection.execute(statement("finish_jobs"), *arrays(endings))
+        try:
+            await connection.execute(statement("finish_jobs"), *arrays(endings))
+        except asyncpg.LockNotAvailableError:
+            rows = await connection.fetch(statement("unlocked_jobs"), *arrays(endings)[:2])
+            if free := [endings[row[0] - 1] for row in rows]:
+                await connection.execute(statement("finish_jobs"), *arrays(free))
+
+
+async def follow_clock_back(database: Database) -> int:
+    """Brings forward what was put off by a clock that ran ahead. Returns how many jobs that was."""
+    async with database.connection() as connection:
+        count: int = await connection.fetchval(statement("follow_clock_back"), SCHEMA_VERSION)
+    return count
 
 
 async def consumers_to_wake(

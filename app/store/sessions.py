@@ -13,7 +13,7 @@ from . import schema
 from .database import Connection, Database
 from .lookups import ANSWERS, JOINT_ANSWERS
 from .statements import combined_reads, combined_writes, statement
-from .tables import TABLES, Columns, arrays
+from .tables import TABLES, arrays
 
 # Roughly what loading costs, for budgets.
 ROW_SECONDS = 20e-6
@@ -31,8 +31,12 @@ class LockTimeout(Exception):
 
 
 def load_seconds(needs: Collection[Need]) -> float:
-    statement_count = sum(type(need) in ANSWERS for need in needs)
-    return len(needs) * ROW_SECONDS + statement_count * STATEMENT_SECONDS
+    seconds = 0.0
+    for need in needs:
+        seconds += ROW_SECONDS * (need.weight if isinstance(need, Lookup) else 1)
+        if type(need) in ANSWERS:
+            seconds += STATEMENT_SECONDS
+    return seconds
 
 
 class Session:
@@ -81,7 +85,7 @@ class Session:
         except asyncpg.LockNotAvailableError as error:
             self._time_out(error, was_writing=False)
 
-    async def finish(self, writes: dict[str, list[Columns]]) -> None:
+    async def finish(self, writes: dict[str, Sequence[object]]) -> None:
         """Makes these named writes and commits, or with none, rolls back."""
         if writes:
             try:

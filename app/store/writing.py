@@ -1,7 +1,7 @@
 """All that a batch has done, as named writes and their parameters."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from operator import attrgetter
 from typing import Any
@@ -18,10 +18,10 @@ from .tables import TABLES, Columns, arrays
 HISTORY_ROW_BYTES = 64 * KIB
 
 # A statement's name and its parameters.
-Write = tuple[str, list[Columns]]
+Write = tuple[str, Sequence[object]]
 
 
-def writes(workspace: Workspace) -> dict[str, list[Columns]]:
+def writes(workspace: Workspace) -> dict[str, Sequence[object]]:
     return dict(chain(_rows(workspace), _history(workspace), _records(workspace), _jobs(workspace)))
 
 
@@ -93,6 +93,6 @@ def _jobs(workspace: Workspace) -> Iterator[Write]:
     latest = {(it.namespace, it.key): it for it in workspace.emitted(JobChange)}
     changes = sorted(latest.items())
     if new := [(*key, it.due_time, encode_state(it.job)) for key, it in changes if it.job]:
-        yield "enqueue_jobs", arrays(new)
+        yield "enqueue_jobs", [*arrays(new), workspace.now]
     if gone := [key for key, it in changes if it.job is None]:
         yield "dequeue_jobs", arrays(gone)

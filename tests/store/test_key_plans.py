@@ -18,7 +18,7 @@ BY_KEY = [
         for verb in ("lock", "wait_for", "changed", "read", "delete")
         if (name := f"{verb}_{table.name}") in statements()
     ),
-    *("dequeue_jobs", "renew_jobs", "finish_jobs"),
+    *("dequeue_jobs", "renew_jobs", "finish_jobs", "unlocked_jobs"),
 ]
 # These walk one table, and look each row up in another.
 LOOKED_UP_IN = {
@@ -70,5 +70,13 @@ async def test_every_row_is_found_by_its_whole_key(empty_database):
 
 
 async def test_claimed_jobs_are_found_by_time_alone(empty_database):
-    ((_, condition),) = await scans_of(empty_database, "claim_jobs")
+    found = await scans_of(empty_database, "claim_jobs")
+    (condition,) = (condition for table, condition in found if table == "jobs")
     assert "run_time <=" in condition
+
+
+async def test_jobs_that_are_claimed_evenly_are_found_by_namespace(empty_database):
+    found = await scans_of(empty_database, "claim_jobs_evenly")
+    conditions = [condition for table, condition in found if table == "jobs"]
+    assert conditions
+    assert all("(namespace >" in condition for condition in conditions)

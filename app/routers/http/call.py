@@ -52,9 +52,14 @@ class Call:
 
     def commit(self, operation: Operation[T], *first: Need) -> Awaitable[T]:
         """Run an operation that writes. `first` names rows that it is known to need."""
-        # The body counts once against the committer's bounds, however many operations it makes.
+        return self.node.committer.commit(
+            self.namespace, operation, *first, size=self.take_body_bytes()
+        )
+
+    def take_body_bytes(self) -> int:
+        """The body counts once against the committer's bounds, however many operations it makes."""
         size, self.body_bytes = self.body_bytes, 0
-        return self.node.committer.commit(self.namespace, operation, *first, size=size)
+        return size
 
     def view(self, operation: Operation[T], *first: Need) -> Awaitable[T]:
         return self.node.viewer.view(self.namespace, operation, *first)
