@@ -56,16 +56,18 @@ WITH RECURSIVE clock AS (
 ), firsts AS (
     SELECT j.ctid FROM waiting w, LATERAL (
         -- With = for the namespace, this could be planned on the index of times alone.
-        SELECT ctid, namespace FROM tailrace.jobs
+        SELECT ctid, namespace, run_time FROM tailrace.jobs
         WHERE namespace >= w.namespace AND run_time IS NOT NULL
         ORDER BY namespace, run_time LIMIT $1 / (SELECT greatest(count(*), 1) FROM waiting)
     ) j
-    WHERE j.namespace = w.namespace
+    WHERE j.namespace = w.namespace AND j.run_time <= (SELECT now FROM clock)
 ), due AS (
-    -- As a difference, the test of the time is no reason to use that index either.
-    SELECT ctid FROM tailrace.jobs
-    WHERE ctid = ANY (ARRAY(SELECT ctid FROM firsts)) AND run_time - (SELECT now FROM clock) <= '0'
-    FOR UPDATE SKIP LOCKED
+    -- OFFSET 0 keeps the test of the time from bringing that index in.
+    SELECT j.ctid FROM firsts f, LATERAL (
+        SELECT ctid, run_time FROM tailrace.jobs WHERE ctid = f.ctid
+        OFFSET 0 FOR UPDATE SKIP LOCKED
+    ) j
+    WHERE j.run_time <= (SELECT now FROM clock)
 )
 UPDATE tailrace.jobs j SET leased = true, run_time = clock.now + $2::interval, set_time = clock.now
 FROM clock WHERE j.ctid = ANY (ARRAY(SELECT ctid FROM due))

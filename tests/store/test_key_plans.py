@@ -79,4 +79,4 @@ async def test_jobs_that_are_claimed_evenly_are_found_by_namespace(empty_databas
     found = await scans_of(empty_database, "claim_jobs_evenly")
     conditions = [condition for table, condition in found if table == "jobs"]
     assert conditions
-    assert all("(namespace >" in condition for condition in conditions)
+    assert [it for it in conditions if "(namespace >" not in it] == []
