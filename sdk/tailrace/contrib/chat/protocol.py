@@ -4,6 +4,7 @@ The router appends requests to `inbox`. The workflow answers on `output`, where 
 chunks lie between two marks. An answer takes one request, and one more after each approval.
 """
 
+import uuid
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -53,3 +54,7 @@ class Mark:
     """Activities that were scheduled before this event belong to earlier answers."""
     approval_ids: list[str] = field(default_factory=list)
     error: str = ""
+
+
+def new_request_id() -> str:
+    return uuid.uuid4().hex

@@ -66,7 +66,7 @@ def chunk_of(body: Any) -> Chunk:
     for name in required:
         if name not in body or not isinstance(body[name], _KINDS.get(name, str)):
             return as_data(body)
-    if kind == "steering-message" and not all(map(_is_user_part, body["parts"])):
+    if kind == "steering-message" and not all(map(is_user_part, body["parts"])):
         return as_data(body)
     if len(body) == len(required) + 1:
         return body  # type: ignore[no-any-return]
@@ -84,7 +84,7 @@ def _fits(name: str, value: Any) -> bool:
     return value is not None and isinstance(value, _KINDS.get(name, object))
 
 
-def _is_user_part(part: Any) -> bool:
+def is_user_part(part: Any) -> bool:
     if type(part) is not dict or part.get("type") not in ("text", "file"):
         return False
     names = ("text",) if part["type"] == "text" else _REQUIRED["file"]
