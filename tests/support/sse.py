@@ -70,7 +70,8 @@ class SseReader:
                 if "retry" in fields:
                     self.retry_milliseconds = int(fields["retry"])
                 if "data" in fields:
-                    data = json.loads(fields["data"])
+                    text = fields["data"]
+                    data = text if text == "[DONE]" else json.loads(text)
                     yield Event(fields.get("event", "message"), data, fields.get("id"))
                     waiting_since = time.monotonic()
                 fields = {}

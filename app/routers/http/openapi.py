@@ -48,6 +48,7 @@ _EVENTS = (
     "Server-sent events. The data of each unnamed event is one item. `event: end` means finished, "
     "and `event: problem` carries an error. After any other ending, reconnect with `Last-Event-ID`."
 )
+_FOREIGN_EVENTS = "Server-sent events. If the connection breaks, read again from the start."
 _RESUME = "The id of the last event received. It overrides the start in the URL."
 
 
@@ -115,7 +116,7 @@ def _parameters(route: Endpoint, schemas: Schemas) -> Iterator[Schema]:
         for name, schema in model["properties"].items():
             required = name in model.get("required", ())
             yield _parameter(name, "query", schema, schemas, required=required)
-    if route.sse:
+    if route.sends_problem_events:
         yield _text_parameter("Last-Event-ID", "header", _RESUME)
         yield _text_parameter("last_event_id", "query", _RESUME)
     if route.takes_read_token:
@@ -144,7 +145,9 @@ def _responses(route: Endpoint, schemas: Schemas) -> Schema:
     reply = _media(route.reply, schemas)
     responses: Schema = {"200": {"description": "Success.", "content": {"application/json": reply}}}
     if route.sse:
-        responses["200"] = {"description": _EVENTS, "content": {"text/event-stream": reply}}
+        description = _EVENTS if route.sends_problem_events else _FOREIGN_EVENTS
+        responses["200"] = {"description": description, "content": {"text/event-stream": reply}}
+    if route.sends_problem_events:
         responses["204"] = {"description": "A reconnect after the final item."}
     for status, (name, _) in _ERRORS.items():
         if status != 501 or route.needs_streams:

@@ -19,13 +19,14 @@ ABOVE_WRITE = {
     "RegisterStreamConsumer": "system",
     "AdvanceConsumerHead": "system",
 }
-READS_BY_POST = {"QueryWorkflow", "CreateReadToken"}
+AG_UI_RUNS = {"RunMessagesAgUiSse", "RunWorkflowMessagesAgUiSse", "RunActivityMessagesAgUiSse"}
+READS_BY_POST = {"QueryWorkflow", "CreateReadToken", *AG_UI_RUNS}
 ABOUT_NAMESPACES = {"RegisterNamespace", "ListNamespaces", "DescribeNamespace", "UpdateNamespace"}
 STREAM_PATH = re.compile(
     r"/(streams|appends|feed|subscriptions|advance-consumer-head|read-tokens)\b"
 )
 VISIBILITY_PATH = re.compile(r"\{namespace\}/(workflows|activities|streams|\w+-count)$")
-ONE_STREAM_PATH = re.compile(r"/streams/\{\w+\}(/records(/sse)?)?$|/feed/sse$")
+ONE_STREAM_PATH = re.compile(r"/streams/\{\w+\}(/records(/sse|/ai-sdk|/ag-ui)?)?$|/feed/sse$")
 # More calls than a limit of one a second can let through.
 BURST = 50
 
@@ -41,7 +42,8 @@ def limit_met(operation, server, api, **options):
     for _ in range(BURST):
         answer = operation.call(server, api.namespace, until_event=True, **options)
         if answer.problem.get("code") == "resource_exhausted":
-            assert answer.status == (200 if operation.is_sse else 429), operation
+            says_problems = operation.is_sse and operation.path.endswith("/sse")
+            assert answer.status == (200 if says_problems else 429), operation
             return answer.problem["details"]["limit"]
     return None
 
@@ -79,7 +81,8 @@ def test_a_read_token_opens_only_the_reads_of_its_own_streams(secured_server, ad
     right = {"access_token": admin.post("read-tokens", sources=named)["token"]}
     wrong = {"access_token": admin.post("read-tokens", sources=[f"{it}2" for it in named])["token"]}
     for operation in operations():
-        is_allowed = operation.method == "GET" and bool(ONE_STREAM_PATH.search(operation.path))
+        is_read = operation.method == "GET" or str(operation) in AG_UI_RUNS
+        is_allowed = is_read and bool(ONE_STREAM_PATH.search(operation.path))
         status = operation.call(secured_server, admin.namespace, query=right).status
         assert status in ((200, 404) if is_allowed else (403,)), operation
         parameters = [it["name"] for it in operation.spec["parameters"]]
