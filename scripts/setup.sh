@@ -89,3 +89,16 @@ ensure_other_postgres() {
     case "$("$(postgres_folder)/postgres" --version)" in *") 17"*) major=16 ;; esac
     run_with_consent "$conda" create -y -p "$TOOLS-postgres" -c conda-forge "postgresql=$major"
 }
+
+# ensure_node_packages FOLDER: installs what its package.json pins, and again when that has changed.
+ensure_node_packages() {
+    local stamp="$1/node_modules/.installed" wanted
+    ensure_program node nodejs node nodejs
+    ensure_program npm npm node nodejs
+    wanted="$(cksum <"$1/package.json")"
+    if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ]; then
+        say "Installing npm packages into $1"
+        (cd "$1" && npm install --no-package-lock --no-audit --no-fund --loglevel error >&2)
+        echo "$wanted" >"$stamp"
+    fi
+}

@@ -11,7 +11,10 @@ from ..engine.errors import NotFound
 
 router = APIRouter()
 
-_FOLDER = Path(__file__).resolve().parents[1] / "ui"
+_PACKAGE = Path(__file__).resolve().parents[1]
+_FOLDER = _PACKAGE / "ui"
+# The npm package's source, which a wheel has among the dashboard's files.
+_MODULE_FOLDER = _FOLDER if (_FOLDER / "tailrace.js").is_file() else _PACKAGE.parent / "sdk/js/src"
 # Named here because the machine's own table, on Windows above all, may be wrong about scripts.
 _MEDIA_TYPES = {
     ".css": "text/css",
@@ -34,8 +37,12 @@ _HEADERS = {
 @cache
 def _files() -> dict[str, Path]:
     """A request only ever picks from these, so no path of its own reaches the disk."""
-    found = (path for path in _FOLDER.rglob("*") if path.suffix in _MEDIA_TYPES)
-    return {path.relative_to(_FOLDER).as_posix(): path for path in found}
+    return {
+        path.relative_to(folder).as_posix(): path
+        for folder in {_FOLDER, _MODULE_FOLDER}
+        for path in folder.rglob("*")
+        if path.suffix in _MEDIA_TYPES
+    }
 
 
 def _file(request: Request, name: str) -> Response:

@@ -12,7 +12,7 @@ import { workflowPage } from "./pages/workflow.js";
 import { askForToken, drawBar } from "./parts/bar.js";
 import { empty } from "./parts/blocks.js";
 import { listenForKeys } from "./parts/keys.js";
-import { isPassing, TailraceError } from "./sse.js";
+import { isTransient, TailraceError } from "./sse.js";
 
 const PAGES = {
   workflows: workflowsPage,
@@ -65,11 +65,11 @@ function open() {
   page = new Page(location.hash, (error) => {
     const isOurFault = error && !(error instanceof TailraceError);
     if (isOurFault) reportError(error);
-    const isLasting = error && (isOurFault || !isPassing(error));
-    const trouble = error && !isLasting && `Reconnecting… ${error.message}`;
+    const isPermanent = error && (isOurFault || !isTransient(error));
+    const trouble = error && !isPermanent && `Reconnecting… ${error.message}`;
     render(document.querySelector("#trouble"), trouble);
     if (trouble) return;
-    render(refusal, isLasting && problem(error));
+    render(refusal, isPermanent && problem(error));
     content.hidden = Boolean(error);
     if (error?.code === "unauthenticated" && !hasAsked) askForToken();
     hasAsked = Boolean(error);

@@ -1,38 +1,38 @@
-// Follows Tailrace streams from a web page, through restarts, retries and expiring tokens.
-//
-//   import { follow } from "http://127.0.0.1:7280/ui/tailrace.js";
-//
-//   const stream = follow("workflows/chat-1/streams/output", {
-//     onChange: ({ records }) => (answer.textContent = records.map((it) => it.body).join("")),
-//   });
-//   const { status, result } = await stream.done;
+// Keeps the records that stand of one stream, or of several.
 
 import { events, TailraceError } from "./sse.js";
 
-export { TailraceError };
+/** @import * as api from "../index.js" */
 
-const OWN_SERVER = new URL("..", import.meta.url).href;
+// Not `new URL(…, import.meta.url)`, which bundlers take for a file to include.
+const OWN_SERVER = /^(http.*)\/ui\/follow\.js$/.exec(import.meta.url)?.[1];
+const DEFAULT_SERVER = OWN_SERVER ?? "http://127.0.0.1:7280";
 const DEFAULT_MAX_RECORDS = 1_000_000;
 
 class Stream {
-  /** The data records that stand: those that a `superseded` record withdrew are gone. */
+  /** @type {api.DataRecord[]} */
   records = [];
-  /** connecting, live, reconnecting, and at last ended, failed or stopped. */
+  /** @type {api.StreamState} */
   state = "connecting";
-  /** The close record, once it has come. */
+  /** @type {api.CloseRecord | null} */
   close = null;
-  /** Why it is reconnecting, or failed. */
+  /** @type {Error | null} */
   error = null;
 
   #options;
-  #settle;
   #onOver;
+  #settle = () => {};
 
+  /**
+   * @param {string} source
+   * @param {api.FollowOptions} options
+   * @param {() => void} onOver
+   */
   constructor(source, options, onOver) {
     this.source = source;
     this.#options = options;
     this.#onOver = onOver;
-    /** Resolves with the close record, or null if it stopped short of one. Rejects if it fails. */
+    /** @type {Promise<api.CloseRecord | null>} */
     this.done = new Promise((resolve, reject) => {
       this.#settle = () => (this.state === "failed" ? reject(this.error) : resolve(this.close));
     });
@@ -48,15 +48,20 @@ class Stream {
     this.update("stopped");
   }
 
-  /** Takes records and a new state together, so that a page draws once for a whole batch. */
+  /**
+   * Takes records and a new state together, so that a page draws once for a whole batch.
+   * @param {api.StreamState} state
+   * @param {api.StreamRecord[]} records
+   * @param {Error | null} error
+   */
   update(state, records = [], error = null) {
     if (this.isOver || (state === this.state && !records.length)) return;
     const { onRecord, onChange, maxRecords = DEFAULT_MAX_RECORDS } = this.#options;
     for (const record of records) {
-      const withdrawn = record.kind === "superseded" ? this.#withdraw(record.withdrawn) : [];
+      const withdrawn = record.kind === "superseded" ? this.#withdraw(record) : [];
       if (record.kind === "data") this.records.push(record);
       if (record.kind === "close") this.close = record;
-      tell(onRecord, record, withdrawn, this);
+      callPage(() => onRecord?.(record, withdrawn, this));
       if (this.isOver) return;
     }
     this.records.splice(0, this.records.length - maxRecords);
@@ -66,46 +71,67 @@ class Stream {
       this.#settle();
       this.#onOver();
     }
-    tell(onChange, this);
+    callPage(() => onChange?.(this));
   }
 
-  #withdraw(writers) {
-    const starts = new Map(writers.map((it) => [it.writer, it.from_offset]));
+  /** @param {api.SupersededRecord} marker */
+  #withdraw(marker) {
+    const starts = new Map(marker.withdrawn.map((it) => [it.writer, it.from_offset]));
     const lowest = Math.min(...starts.values());
     const tail = this.records.splice(this.records.findLastIndex((it) => it.offset < lowest) + 1);
+    /** @type {api.DataRecord[]} */
     const withdrawn = [];
     for (const record of tail) {
-      (record.offset >= starts.get(record.writer) ? withdrawn : this.records).push(record);
+      const isWithdrawn = record.offset >= (starts.get(record.writer) ?? Infinity);
+      (isWithdrawn ? withdrawn : this.records).push(record);
     }
     return withdrawn;
   }
 }
 
-/** A mistake in the page's callback is reported as its own, and does not end the stream. */
-function tell(callback, ...values) {
+/**
+ * A mistake in the page's callback is reported as its own, and does not end the stream.
+ * @param {() => void} callback
+ */
+function callPage(callback) {
   try {
-    callback?.(...values);
+    callback();
   } catch (error) {
-    reportError(error);
+    (globalThis.reportError ?? console.error)(error);
   }
 }
 
-function urlOf(path, query, { server = OWN_SERVER, namespace = "default" }) {
+/**
+ * @param {string} path
+ * @param {api.FollowOptions["query"]} query
+ * @param {api.FollowOptions} options
+ */
+function urlOf(path, query, { server = DEFAULT_SERVER, namespace = "default" }) {
   const root = `${server.replace(/\/$/, "")}/api/v1/namespaces/${encodeURIComponent(namespace)}`;
-  const url = new URL(`${root}/${path}/sse`, location.href);
-  for (const [name, values] of Object.entries(query)) {
-    for (const value of [values ?? []].flat()) url.searchParams.append(name, value);
+  const url = new URL(`${root}/${path}/sse`, globalThis.location?.href);
+  for (const [name, values] of Object.entries(query ?? {})) {
+    for (const value of [values ?? []].flat()) url.searchParams.append(name, String(value));
   }
   return url;
 }
 
-/** Serves all the sources from one connection. `deliver` hands a batch's items to their streams. */
+/**
+ * Serves all the sources from one connection.
+ * @param {string[]} sources
+ * @param {URL} url
+ * @param {api.FollowOptions} options
+ * @param {(items: any[], streams: Stream[]) => void} deliver Hands a batch's items to their streams.
+ */
 function open(sources, url, options, deliver) {
   const over = new AbortController();
+  /** @type {Stream[]} */
   const streams = sources.map(
     (source) => new Stream(source, options, () => streams.every((it) => it.isOver) && over.abort()),
   );
-  const updateAll = (state, error) => streams.forEach((it) => it.update(state, [], error));
+  /** @type {(state: api.StreamState, error?: Error) => void} */
+  const updateAll = (state, error) => {
+    for (const stream of streams) stream.update(state, [], error);
+  };
   const { token, pauseWhenHidden, signal, parse = JSON.parse } = options;
 
   async function read() {
@@ -113,11 +139,8 @@ function open(sources, url, options, deliver) {
     signal?.addEventListener("abort", () => updateAll("stopped"), { signal: over.signal });
     const connection = { token, pauseWhenHidden, signal: over.signal };
     for await (const { batch, trouble } of events(url, connection)) {
-      if (batch)
-        deliver(
-          batch.map((data) => parse(data)),
-          streams,
-        );
+      const items = batch?.map((data) => parse(data));
+      if (items) deliver(items, streams);
       else updateAll("reconnecting", trouble);
     }
     updateAll("ended");
@@ -127,14 +150,14 @@ function open(sources, url, options, deliver) {
   return streams;
 }
 
-/** Follows one stream. `source` is its path below the namespace, with ids percent-encoded. */
-export function follow(source, options = {}) {
-  const url = urlOf(`${source}/records`, options.query ?? {}, options);
+/** @type {typeof api.follow} */
+export const follow = (source, options = {}) => {
+  const url = urlOf(`${source}/records`, options.query, options);
   return open([source], url, options, (records, [stream]) => stream.update("live", records))[0];
-}
+};
 
-/** Follows up to 100 streams on one connection, and gives them in the order of `sources`. */
-export function followAll(sources, options = {}) {
+/** @type {typeof api.followAll} */
+export const followAll = (sources, options = {}) => {
   const url = urlOf("feed", { ...options.query, source: sources }, options);
   return open(sources, url, options, (items, streams) => {
     for (const stream of streams) {
@@ -145,4 +168,4 @@ export function followAll(sources, options = {}) {
       else stream.update("live", records);
     }
   });
-}
+};
