@@ -30,7 +30,7 @@ IDLE_CORES = 0.2
 IDLE_CHECK_SECONDS = 0.15
 MAX_IDLE_CHECKS = 12
 IS_DRAINED = """
-SELECT NOT EXISTS (SELECT FROM tailrace.tasks)
+SELECT NOT EXISTS (SELECT FROM tailrace.pending WHERE task_queue IS NOT NULL)
     AND NOT EXISTS (
         SELECT FROM tailrace.jobs WHERE due_time <= tailrace.now() AND key <> 'sweep:all'
     )

@@ -29,6 +29,12 @@ class Alarm(BaseJob, tag="alarm"):
     run_id: str
 
 
+class Admit(BaseJob, tag="admit"):
+    """Let through the tasks that a limit has room for, or delete it if it is idle."""
+
+    key: str
+
+
 class Deliver(BaseJob, tag="deliver"):
     """Carry out, in order, the commands of one task that reach other workflows."""
 
@@ -122,6 +128,7 @@ class Sweep(BaseJob, tag="sweep"):
 
 Job = (
     Alarm
+    | Admit
     | Deliver
     | TellParent
     | StopChild

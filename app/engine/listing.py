@@ -9,6 +9,7 @@ from pydantic import AwareDatetime
 from .durations import Duration
 from .errors import Invalid
 from .shapes import MAX_PAGE_ITEMS, Id, PositiveCount, Shape, Text
+from .workflow.builds import Ramp
 from .workflow.describe import ActivitySummary, WorkflowSummary
 from .workflow.queue import QueueKind
 
@@ -92,6 +93,17 @@ class RecentPoller(Shape):
     last_poll_time: datetime
     active: bool
     """It was polling within the last 15 seconds. A worker with no free slot is not."""
+    build_id: str | None = None
+
+
+class BuildDescription(Shape):
+    build_id: str
+    workers: int
+    """How many of its workers are polling."""
+    open_runs: int
+    """The runs that are pinned to it, counted up to 100,000."""
+    drained: bool
+    """It has no open run and is sent no new one, so its workers can be stopped."""
 
 
 class TaskQueueDescription(Shape):
@@ -102,6 +114,11 @@ class TaskQueueDescription(Shape):
     """One for each kind of task that is waiting."""
     pollers: list[RecentPoller]
     """Those of the last five minutes on any node, the latest first."""
+    current: str | None = None
+    """The build that new runs go to, but for those of the ramp."""
+    ramp: Ramp | None = None
+    builds: list[BuildDescription] = []
+    """Those that have open runs or recent pollers, or that new runs go to."""
 
 
 class TaskQueueList(Shape):

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from .errors import Refusal
 from .namespace import Namespace
 from .transaction import Missing, Operation, T, Transaction, Workspace
-from .workflow import alarms, chains, tasks
-from .workflow.state import Execution, ExecutionKey, Run
+from .workflow.settling import settle
 
 # How often an operation may run, whatever its size. The tests fail on one that takes more.
 MAX_ROUNDS = 12
@@ -24,9 +23,7 @@ def apply(
     tx.ids = workspace.unspent_ids.pop(operation, [])
     try:
         answer = operation(tx)
-        for key in tx.touched(ExecutionKey):
-            if (execution := tx.rows[key]) is not None and execution.is_open:
-                _settle(tx, execution)
+        settle(tx)
         if refusal is not None and tx.has_given_up:
             raise refusal
         tx.keep()
@@ -47,24 +44,3 @@ def view(
 ) -> T:
     """For an operation that only looks: it must change no value and emit nothing."""
     return operation(Transaction(workspace, namespace, checkpoint, refusal))
-
-
-def _settle(tx: Transaction, execution: Execution) -> None:
-    """Every open execution with something to do has a task or a job that will do it.
-
-    That is derived here from its state after each operation, so that no rule has to remember it.
-    """
-    if isinstance(execution, Run):
-        limits = tx.namespace.history
-        if (
-            execution.next_event_id > limits.max_events
-            or execution.history_bytes >= limits.max_bytes
-        ):
-            reason = (
-                f"The history reached its limit of {limits.max_events} events or "
-                f"{limits.max_bytes} bytes. Continue as new when that is suggested."
-            )
-            chains.terminate(tx, execution, reason)
-            return
-        tasks.schedule_if_needed(tx, execution)
-    alarms.set_alarm(tx, execution)

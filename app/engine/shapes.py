@@ -172,6 +172,8 @@ class Failure(Shape):
     non_retryable: Flag = False
     stack_trace: str | None = None
     cause: "Failure | None" = None
+    application: Sparse[Flag] = False
+    """Whether `type` is a name from the user's code, even if it is "Timeout" or "Canceled"."""
     next_retry_delay: Sparse[PositiveDuration | None] = None
     """Wait this long before the next attempt, in place of the retry policy's interval."""
 

@@ -16,11 +16,13 @@ class Token(NamedTuple):
     """A workflow task's started event, or an activity's scheduled event."""
     attempt: int
     turn: str = ""
-    """A query's id. For an activity, what tells apart two deliveries of one attempt."""
+    """A query's id. For a task, what tells apart two deliveries of one attempt."""
 
 
-def task_not_found() -> NotFound:
+def task_not_found(**details: str) -> NotFound:
     return NotFound(
         "This task is over: it timed out, was answered, or its run closed. Drop it and poll again.",
         reason="task_not_found",
+        retry_after=None,
+        **details,
     )

@@ -351,6 +351,10 @@ class Transaction:
         """The rows that match as they now stand, each as `get` gives it."""
         stored = self.ask(search)
         self.require(*stored)
+        return self.find_changed(search, stored)
+
+    def find_changed(self, search: Search[K, V], stored: Sequence[K] = ()) -> dict[K, V]:
+        """As `find`, but among only `stored` and the rows that the batch may have changed."""
         candidates: list[Any] = [
             *stored,
             *self._workspace.written.candidates(search, self._workspace.value),

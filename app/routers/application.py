@@ -22,7 +22,9 @@ from . import (
     dashboard,
     health,
     history,
+    limits,
     lists,
+    mending,
     namespaces,
     read_tokens,
     reference,
@@ -46,9 +48,12 @@ from .http.routes import GatedRoute, RouteError
 # The API: in the order of the OpenAPI document.
 API: list[APIRouter] = [
     workflows.router,
+    mending.workflow_router,
     history.router,
     activities.router,
+    mending.activity_router,
     lists.router,
+    limits.router,
     workers.router,
     stream_writes.router,
     stream_reads.router,

@@ -1,5 +1,7 @@
 """Finding things: filtered lists and counts, and task queues."""
 
+from functools import partial
+
 from fastapi import APIRouter
 
 from ..engine.listing import (
@@ -14,6 +16,8 @@ from ..engine.listing import (
 )
 from ..engine.shapes import Id
 from ..engine.stream.calls import StreamList
+from ..engine.workflow import builds
+from ..engine.workflow.builds import BuildRouting, BuildsKey
 from .http import NAMESPACE, Access, Call, GatedRoute, Quota, StreamRoute, needs
 
 router = APIRouter(tags=["Lists"], route_class=GatedRoute)
@@ -89,8 +93,23 @@ async def list_task_queues(call: Call, query: PageRequest) -> TaskQueueList:
     openapi_extra=needs(Access.READ, Quota.READ),
 )
 async def describe_task_queue(call: Call, task_queue: Id) -> TaskQueueDescription:
-    """Describe a task queue's backlog and recent pollers.
+    """Describe a task queue's backlog, recent pollers and builds.
 
     A queue needs no creating, so one that was never used is simply empty.
     """
+    return await call.node.visibility.task_queue(call.namespace.name, task_queue)
+
+
+@router.post(
+    f"{NAMESPACE}/task-queues/{{task_queue}}/builds",
+    operation_id="SetTaskQueueBuilds",
+    openapi_extra=needs(Access.ADMIN, Quota.WRITE),
+)
+async def set_builds(call: Call, task_queue: Id, body: BuildRouting) -> TaskQueueDescription:
+    """Choose the builds that a task queue sends new runs to.
+
+    Runs that are pinned stay where they are.
+    """
+    key = BuildsKey(call.namespace.name, task_queue)
+    await call.commit(partial(builds.set_routing, key=key, routing=body), key)
     return await call.node.visibility.task_queue(call.namespace.name, task_queue)

@@ -123,7 +123,7 @@ def _token(call: Call, kind: QueueKind, body: TaskReply) -> Token:
 
 
 def _reply(call: Call, token: Token, operation: Operation[T]) -> Awaitable[T]:
-    return call.commit(operation, executions.token_key(call.namespace.name, token))
+    return call.commit(operation, *executions.token_rows(call.namespace.name, token))
 
 
 def _complete(
@@ -140,6 +140,7 @@ def _complete(
 @router.post(
     f"{WORKFLOW_TASKS}/complete",
     operation_id="RespondWorkflowTaskCompleted",
+    max_body_size=completion.MAX_BYTES_PER_TASK,
     openapi_extra=needs(Access.WRITE, Quota.REPLY),
 )
 async def complete_workflow_task(call: Call, body: CompleteWorkflowTask) -> Empty:
@@ -243,6 +244,7 @@ async def heartbeat_activity_task(call: Call, body: ActivityDetails) -> Heartbea
 @router.post(
     f"{NAMESPACE}/tasks/complete",
     operation_id="RespondTasksCompleted",
+    max_body_size=completion.MAX_BYTES_PER_TASK,
     openapi_extra=needs(Access.WRITE, Quota.REPLY),
 )
 async def complete_tasks(call: Call, body: Replies) -> RepliesResponse:

@@ -7,6 +7,7 @@ from fastapi import APIRouter
 from ..engine.shapes import Empty, Id
 from ..engine.workflow import executions, messages, reset, starting, updates
 from ..engine.workflow.calls import (
+    DescribeRequest,
     QueryRequest,
     QueryResponse,
     ResetRequest,
@@ -59,14 +60,16 @@ async def start_workflow(call: Call, workflow_id: Id, body: StartRequest) -> Sta
 @router.get(
     WORKFLOW, operation_id="DescribeWorkflowExecution", openapi_extra=needs(Access.READ, Quota.READ)
 )
-async def describe(call: Call, workflow_id: Id, query: RunChoice) -> WorkflowDescription:
+async def describe(call: Call, workflow_id: Id, query: DescribeRequest) -> WorkflowDescription:
     """Describe a run.
 
     It shows what is pending, with each thing's last failure.
     """
     key = key_of(call, workflow_id)
     return await call.view(
-        lambda tx: describe_workflow(tx, executions.as_run(executions.get(tx, key, query.run_id))),
+        lambda tx: describe_workflow(
+            tx, executions.as_run(executions.get(tx, key, query.run_id)), query.max_pending
+        ),
         key,
     )
 
@@ -266,6 +269,7 @@ async def reset_workflow(
     """Run a workflow again from one of its workflow tasks.
 
     The new run joins the chain. Later signals are applied again, and later output is withdrawn.
+    It terminates the id's current run, even if that belongs to a later chain.
     """
     key = key_of(call, workflow_id)
     operation = partial(reset.reset, key=key, run_id=query.run_id, request=body)

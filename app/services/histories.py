@@ -132,6 +132,8 @@ class Histories:
 
     def remember(self, workspace: Workspace) -> None:
         for event in workspace.emitted(EventWritten):
+            if not event.is_final:
+                continue
             recent = self._recent.pop(event.run_id, None) or _Recent(event.event_id)
             self._cached_bytes -= recent.size
             if recent.end != event.event_id:

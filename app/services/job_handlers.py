@@ -16,8 +16,9 @@ from ..engine.namespace import Namespace
 from ..engine.stream import lifecycle
 from ..engine.stream.state import ConsumerKey
 from ..engine.transaction import Need, Operation
-from ..engine.workflow import alarms, external, queries, retention, subscriptions
+from ..engine.workflow import alarms, external, limits, queries, retention, subscriptions
 from ..engine.workflow.executions import workflow_key
+from ..engine.workflow.limits import LimitKey
 from ..engine.workflow.state import ExecutionKey
 from ..store import retention as expiry
 from ..store.database import Database
@@ -69,6 +70,9 @@ class JobHandlers:
             case jobs.Alarm():
                 key = ExecutionKey(space, job.kind, job.execution_id)
                 await self._commit(space, partial(alarms.ring, alarm=job), key)
+            case jobs.Admit():
+                limit = LimitKey(space, job.key)
+                await self._commit(space, partial(limits.admit, key=limit), limit)
             case jobs.Deliver():
                 await self._deliver(space, job)
             case jobs.TellParent():

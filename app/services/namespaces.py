@@ -25,6 +25,10 @@ class Namespaces:
         self._known: dict[str, StoredNamespace] = {}
         database.on_lost(self._known.clear)
 
+    def cached(self, name: str) -> Namespace | None:
+        known = self._known.get(name)
+        return known.namespace if known else None
+
     async def get(self, name: str) -> Namespace:
         if known := self._known.get(name):
             return known.namespace

@@ -64,7 +64,7 @@ class Node:
         self.watches = Watches(self.database, self.viewer)
         self.tails = Tails(self.watches)
         self.histories = Histories(self.database, self.viewer)
-        self.dispatcher = Dispatcher(self.database, self.committer, self.watches)
+        self.dispatcher = Dispatcher(self.database, self.namespaces, self.committer, self.watches)
         self.pollers = Pollers(self.database)
         self.visibility = Visibility(self.database, self.pollers)
         self.polls = Polls(
@@ -81,7 +81,7 @@ class Node:
         handlers = JobHandlers(self.database, self.namespaces, self.committer, channel_jobs)
         self.jobs = JobRunner(self.database, handlers.run)
         self.committer.hooks = Hooks(
-            before_commit=[self.dispatcher.start_at_once],
+            before_commit=[self.dispatcher.admit_at_once, self.dispatcher.start_at_once],
             after_commit=[
                 self.watches.announce,
                 self.histories.remember,

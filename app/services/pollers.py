@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..engine.workflow.queue import Queue
+from ..engine.workflow.queue import Poller, Queue
 from ..store import pollers
 from ..store.database import Database
 from ..store.pollers import Sighting
@@ -28,8 +28,8 @@ class Pollers:
         self._writing = asyncio.Lock()
 
     @contextmanager
-    def polling(self, queue: Queue, identity: str | None) -> Iterator[None]:
-        sighting = queue, identity or ""
+    def polling(self, queue: Queue, poller: Poller) -> Iterator[None]:
+        sighting = queue, poller.identity or "", poller.build_id or ""
         if len(self._seen) < MAX_SIGHTINGS:
             self._seen.add(sighting)
         self._open_polls[sighting] += 1

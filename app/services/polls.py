@@ -71,8 +71,8 @@ class Polls:
         wait_seconds: float | None,
         hangup: Hangup,
     ) -> list[bytes]:
-        poller = Poller(request.identity, request.request_id)
-        with self._pollers.polling(queue, request.identity):
+        poller = Poller(request.identity, request.request_id, request.build_id)
+        with self._pollers.polling(queue, poller):
             taken = await self._dispatcher.take(
                 namespace, queue, poller, max_tasks, wait_seconds, hangup
             )

@@ -81,8 +81,17 @@ async def stored_events(connection: Connection, lookup: StoredEvents) -> list[by
 
 
 @answers(StoredEvents)
-async def _decoded_events(connection: Connection, lookup: StoredEvents) -> list[Event]:
-    return [decode_event(line) for line in await stored_events(connection, lookup)]
+async def _decoded_events(
+    connection: Connection, lookup: StoredEvents
+) -> list[tuple[Event, bytes]]:
+    """It reads a page at a time, so that other work runs in between."""
+    found: list[tuple[Event, bytes]] = []
+    while (position := lookup.from_event_id + len(found)) < lookup.to_event_id:
+        rest = StoredEvents(lookup.namespace, lookup.run_id, position, lookup.to_event_id)
+        lines = await stored_events(connection, rest)
+        assert lines, "a history has no gaps"
+        found += [(decode_event(line), line) for line in lines]
+    return found
 
 
 @answers(LastRun)

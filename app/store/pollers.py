@@ -3,7 +3,9 @@
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 
-from ..engine.listing import Backlog, RecentPoller, TaskQueueDescription
+from ..engine.listing import Backlog, BuildDescription, RecentPoller, TaskQueueDescription
+from ..engine.stored import decode_state
+from ..engine.workflow.builds import QueueBuilds
 from ..engine.workflow.queue import Queue
 from .database import Database
 from .statements import statement
@@ -12,13 +14,16 @@ from .tables import arrays
 RECENT = timedelta(minutes=5)
 ACTIVE = timedelta(seconds=15)
 MAX_COUNTED_TASKS = 100_000
+MAX_COUNTED_RUNS = 100_000
+MAX_BUILDS_PER_QUEUE = 100
 
-Sighting = tuple[Queue, str]
+# With an identity and a build id, each "" if none was given.
+Sighting = tuple[Queue, str, str]
 
 
 async def record(database: Database, sightings: Collection[Sighting]) -> None:
     """Each write may delete more than it adds, so the table cannot outgrow what is recent."""
-    columns = arrays([(*queue, identity) for queue, identity in sightings])
+    columns = arrays([(*queue, *worker) for queue, *worker in sightings])
     async with database.connection() as connection:
         await connection.execute(statement("record_pollers"), *columns)
         await connection.execute(statement("forget_pollers"), RECENT, 100 + len(sightings))
@@ -42,6 +47,14 @@ async def describe(
         pollers = await connection.fetch(
             statement("pollers_of"), namespace, names, max_pollers, RECENT, ACTIVE
         )
+        pinned = await connection.fetch(
+            statement("open_runs_by_build"),
+            namespace,
+            names,
+            MAX_BUILDS_PER_QUEUE,
+            MAX_COUNTED_RUNS,
+        )
+        routings = await connection.fetch(statement("builds_of_queues"), namespace, names)
     queues = {
         name: TaskQueueDescription(
             task_queue=name, backlog_count=0, backlog_age=None, backlogs=[], pollers=[]
@@ -53,8 +66,35 @@ async def describe(
         queue.backlogs.append(Backlog(kind=kind, count=count, age=age))
         queue.backlog_count += count
         queue.backlog_age = max(age, queue.backlog_age or age)
-    for name, kind, identity, time, active in pollers:
+    for name, kind, identity, time, active, build_id in pollers:
         queues[name].pollers.append(
-            RecentPoller(kind=kind, identity=identity, last_poll_time=time, active=active)
+            RecentPoller(
+                kind=kind, identity=identity, last_poll_time=time, active=active, build_id=build_id
+            )
         )
+    open_runs: dict[str, dict[str, int]] = {name: {} for name in names}
+    for name, build_id, count in pinned:
+        open_runs[name][build_id] = count
+    for name, state in routings:
+        routing = decode_state(QueueBuilds, state).routing
+        queues[name].current, queues[name].ramp = routing.current, routing.ramp
+    for name, queue in queues.items():
+        queue.builds = _builds(queue, open_runs[name])
     return list(queues.values())
+
+
+def _builds(queue: TaskQueueDescription, open_runs: dict[str, int]) -> list[BuildDescription]:
+    ramp = queue.ramp
+    in_use = {queue.current, ramp.build_id if ramp and ramp.percent else None}
+    named = [it.build_id for it in queue.pollers] + [ramp.build_id if ramp else None]
+    return [
+        BuildDescription(
+            build_id=build_id,
+            workers=len(
+                {it.identity for it in queue.pollers if it.active and it.build_id == build_id}
+            ),
+            open_runs=open_runs.get(build_id, 0),
+            drained=build_id not in open_runs and build_id not in in_use,
+        )
+        for build_id in sorted(filter(None, {*in_use, *named, *open_runs}))
+    ]

@@ -9,7 +9,10 @@ from typing import Any, Literal, NoReturn
 import asyncpg
 
 from ..engine.transaction import Lockable, Lookup, Need, Peek, Row, Search, Workspace
-from . import schema
+from . import (
+    pending_lookups,  # noqa: F401 (it adds to the answers)
+    schema,
+)
 from .database import Connection, Database
 from .lookups import ANSWERS, JOINT_ANSWERS
 from .statements import combined_reads, combined_writes, statement

@@ -1,6 +1,7 @@
 """Which table holds each kind of row. `row_sql` makes their statements."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from operator import attrgetter
 from typing import Any
 
@@ -10,8 +11,10 @@ from ..engine.channel.state import CallbackKey, ChannelKey, RingPageKey, Subscri
 from ..engine.stream.state import ConsumerKey, StreamKey, WriterKey
 from ..engine.transaction import Row
 from ..engine.workflow import tasks
+from ..engine.workflow.builds import BuildsKey
+from ..engine.workflow.limits import LimitKey
+from ..engine.workflow.pending import Activity, Pending, PendingKey, matters_at_close
 from ..engine.workflow.queries import QueryKey
-from ..engine.workflow.queue import TaskKey
 from ..engine.workflow.requests import ReceiptKey, RequestKey
 from ..engine.workflow.stash import StashKey
 from ..engine.workflow.state import ExecutionKey, Run, RunEntry, RunKey
@@ -20,20 +23,19 @@ from .row_sql import Column, Table
 Columns = tuple[object, ...]
 
 
-def _run_type(entry: RunEntry) -> str:
-    run = entry.execution
-    return run.options.workflow_type if isinstance(run, Run) else run.activity.activity_type
-
-
-def _run_task_queue(entry: RunEntry) -> str:
-    run = entry.execution
-    return run.options.task_queue if isinstance(run, Run) else run.activity.task_queue
-
-
 def _run_search_attributes(entry: RunEntry) -> str | None:
     run = entry.execution
     attributes = run.options.search_attributes if isinstance(run, Run) else run.search_attributes
     return to_json(attributes).decode() if attributes else None
+
+
+def _of_ticket(name: str, sql_type: str) -> Column:
+    value = attrgetter(name)
+    return Column(name, sql_type, lambda row: row.ticket and value(row.ticket))
+
+
+def _waiting_since(row: Pending) -> datetime | None:
+    return row.ticket.queued_time if row.ticket and not row.ticket.is_taken else None
 
 
 # The lockable tables come first, in the one lock order. Within a table the order is by key.
@@ -66,6 +68,8 @@ _DECLARED = [
             Column("awaits_stream", "boolean"),
         ],
     ),
+    Table("limits", LimitKey, [Column("blocked", "integer")]),
+    Table("builds", BuildsKey),
     Table("callbacks", CallbackKey, has_version=False),
     Table("queries", QueryKey, [Column("expire_time", "timestamptz")]),
     Table(
@@ -76,26 +80,45 @@ _DECLARED = [
             Column("execution_id", "text", attrgetter("execution.execution_id")),
             Column("first_run_id", "text", attrgetter("execution.first_run_id")),
             Column("run_number", "integer", attrgetter("execution.chain.run_count")),
-            Column("type", "text", _run_type),
-            Column("task_queue", "text", _run_task_queue),
+            Column("type", "text", lambda it: it.execution.type_and_queue[0]),
+            Column("task_queue", "text", lambda it: it.execution.type_and_queue[1]),
             Column("status", "text", attrgetter("execution.status")),
             Column("start_time", "timestamptz", attrgetter("execution.start_time")),
             Column("close_time", "timestamptz", attrgetter("execution.close_time")),
             Column("ended_chain", "boolean", attrgetter("execution.ended_chain")),
             Column("search_attributes", "jsonb", _run_search_attributes),
+            Column("problem", "text", lambda it: it.execution.listed[0]),
+            Column("paused", "boolean", lambda it: it.execution.listed[1]),
+            Column("build_id", "text", lambda it: it.execution.listed[2]),
         ],
     ),
     Table("stash", StashKey),
     Table("requests", RequestKey, [Column("run_id", "text")]),
     Table("receipts", ReceiptKey),
     Table(
-        "tasks",
-        TaskKey,
+        "pending",
+        PendingKey,
         [
-            Column("queue_kind", "text"),
-            Column("task_queue", "text"),
-            Column("queued_time", "timestamptz"),
-            Column("poll_id", "text"),
+            Column("event_id", "integer"),
+            Column(
+                "activity_id", "text", lambda it: it.activity_id if type(it) is Activity else None
+            ),
+            Column("due_time", "timestamptz"),
+            Column(
+                "is_failing",
+                "boolean",
+                lambda it: (type(it) is Activity and it.attempt > 1) or None,
+            ),
+            Column("matters_at_close", "boolean", lambda it: matters_at_close(it) or None),
+            _of_ticket("queue_kind", "text"),
+            _of_ticket("task_queue", "text"),
+            _of_ticket("blocked_by", "text"),
+            _of_ticket("build_id", "text"),
+            _of_ticket("priority", "smallint"),
+            _of_ticket("fairness", "bigint"),
+            Column("queued_time", "timestamptz", _waiting_since),
+            _of_ticket("ramp_bucket", "smallint"),
+            _of_ticket("poll_id", "text"),
         ],
     ),
     Table(

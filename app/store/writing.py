@@ -6,12 +6,15 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any
 
+from msgspec import structs
+
 from ..engine.jobs import JobChange
 from ..engine.shapes import KIB
 from ..engine.stored import encode_state
 from ..engine.stream.log import RecordsWritten, StoredRecord
 from ..engine.transaction import BatchRow, Row, Workspace
-from ..engine.workflow.history import EventWritten
+from ..engine.workflow.history import EventWritten, FirstEventReplaced
+from ..engine.workflow.pending import PendingDropped
 from .tables import TABLES, Columns, arrays
 
 # A history row is read whole, so it is kept to a size at which that wastes little.
@@ -32,6 +35,8 @@ def _rows(workspace: Workspace) -> Iterator[Write]:
     for row_type in TABLES:
         if row_type in changed:
             yield from _rows_of_type(row_type, changed[row_type])
+    if dropped := workspace.emitted(PendingDropped):
+        yield "drop_pending", arrays([(it.namespace, it.run_id) for it in dropped])
 
 
 def _rows_of_type(
@@ -58,7 +63,10 @@ def _rows_of_type(
 def _history(workspace: Workspace) -> Iterator[Write]:
     rows: list[list[EventWritten]] = []
     open_rows: dict[str, tuple[list[EventWritten], int]] = {}
-    for event in workspace.emitted(EventWritten):
+    replaced = {(it.namespace, it.run_id): it.data for it in workspace.emitted(FirstEventReplaced)}
+    for written in workspace.emitted(EventWritten):
+        data = None if written.is_final else replaced.pop((written.namespace, written.run_id), None)
+        event = structs.replace(written, data=data) if data else written
         row, size = open_rows.get(event.run_id, ([], HISTORY_ROW_BYTES))
         if size + len(event.data) > HISTORY_ROW_BYTES:
             row, size = [], 0
@@ -67,6 +75,8 @@ def _history(workspace: Workspace) -> Iterator[Write]:
         open_rows[event.run_id] = row, size + len(event.data)
     if rows:
         yield "write_history", arrays([_history_row(row) for row in rows])
+    if replaced:
+        yield "replace_first_events", arrays([(*run, data) for run, data in replaced.items()])
 
 
 def _history_row(events: list[EventWritten]) -> Columns:

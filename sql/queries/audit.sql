@@ -86,22 +86,42 @@ WHERE ($1::text IS NULL OR s.namespace = $1) AND s.owner_chain IS NOT NULL AND s
         WHERE ($1::text IS NULL OR namespace = $1) AND close_time IS NULL
     );
 
--- name: audit_waiting_work_is_queued
--- Exactly the workflow tasks and activities that wait for a worker are on a task queue.
-SELECT namespace, run_id, slot FROM (
-    SELECT e.namespace, run->>'run_id' AS run_id, waiting.slot
-    FROM tailrace.executions e, tailrace.readable(e.state) AS run, LATERAL (
-        SELECT 'workflow'
-        WHERE run ? 'task' AND NOT run->'task' ?| ARRAY['started_event_id', 'due_time']
-        UNION ALL
-        SELECT key FROM jsonb_each(run->'activities') WHERE value->>'phase' = 'scheduled'
-    ) waiting (slot)
+-- name: audit_pending_rows_are_counted
+-- An open execution counts exactly its rows, and a closed one has none but queries.
+SELECT namespace, run_id, kind FROM (
+    SELECT e.namespace, run->>'run_id' AS run_id, counted.kind, (run->'counts'->>field)::bigint AS count
+    FROM tailrace.executions e, tailrace.readable(e.state) AS run, (
+        VALUES ('activity', 'activities'), ('failing', 'failing_activities'), ('timer', 'timers'),
+            ('child', 'children'), ('message', 'messages'), ('update', 'updates')
+    ) counted (kind, field)
     WHERE ($1::text IS NULL OR e.namespace = $1) AND run->>'status' = 'running'
     UNION ALL
-    SELECT namespace, run_id, slot FROM tailrace.tasks
-    WHERE ($1::text IS NULL OR namespace = $1) AND poll_id IS NULL AND slot NOT LIKE 'query:%'
+    SELECT namespace, run_id, kind, -1 FROM tailrace.pending
+    WHERE ($1::text IS NULL OR namespace = $1) AND kind NOT IN ('task', 'query')
+    UNION ALL
+    SELECT namespace, run_id, 'failing', -1 FROM tailrace.pending
+    WHERE ($1::text IS NULL OR namespace = $1) AND is_failing
 ) sides
-GROUP BY namespace, run_id, slot HAVING count(*) <> 2;
+GROUP BY namespace, run_id, kind HAVING sum(count) <> 0;
+
+-- name: audit_waiting_work_is_queued
+-- Exactly the workflow tasks and activities that wait for a worker, unpaused, are on a task queue.
+SELECT namespace, run_id, kind, name FROM (
+    SELECT e.namespace, run->>'run_id' AS run_id, waiting.*
+    FROM tailrace.executions e, tailrace.readable(e.state) AS run, LATERAL (
+        SELECT 'task', '' WHERE run ? 'task' AND NOT run->'task' ?| ARRAY['deadline', 'due_time']
+        UNION ALL
+        SELECT p.kind, p.name FROM tailrace.pending p
+        WHERE (p.namespace, p.run_id, p.kind) = (e.namespace, run->>'run_id', 'activity')
+            AND coalesce(tailrace.readable(p.state)->>'phase', 'scheduled') = 'scheduled'
+    ) waiting (kind, name)
+    WHERE ($1::text IS NULL OR e.namespace = $1) AND run->>'status' = 'running'
+        AND run->'chain'->>'paused' IS DISTINCT FROM 'true'
+    UNION ALL
+    SELECT namespace, run_id, kind, name FROM tailrace.pending
+    WHERE ($1::text IS NULL OR namespace = $1) AND queued_time IS NOT NULL AND kind <> 'query'
+) sides
+GROUP BY namespace, run_id, kind, name HAVING count(*) <> 2;
 
 -- name: audit_deadlines_have_alarms
 -- An open execution with a timer, a backoff or something started has an alarm that is soon enough.
@@ -110,12 +130,10 @@ FROM tailrace.executions e, tailrace.readable(e.state) AS run, LATERAL (
     SELECT min(deadline::timestamptz) AS earliest FROM (
         VALUES (run->>'first_task_time'), (run->>'deadline'), (run->'chain'->>'deadline'),
             (run->'task'->>'due_time'), (run->'task'->>'deadline')
-        UNION ALL SELECT value->>'fire_time' FROM jsonb_each(run->'timers')
         UNION ALL SELECT value->>'deadline' FROM jsonb_each(run->'wakes')
         UNION ALL
-        SELECT CASE value->>'phase'
-            WHEN 'backing_off' THEN value->>'attempt_time' WHEN 'started' THEN 'infinity' END
-        FROM jsonb_each(run->'activities')
+        SELECT min(due_time)::text FROM tailrace.pending p
+        WHERE (p.namespace, p.run_id) = (e.namespace, run->>'run_id')
     ) deadlines (deadline)
 ) due
 WHERE ($1::text IS NULL OR e.namespace = $1) AND run->>'status' = 'running'
@@ -123,6 +141,47 @@ WHERE ($1::text IS NULL OR e.namespace = $1) AND run->>'status' = 'running'
         SELECT FROM tailrace.jobs j
         WHERE (j.namespace, j.key) = (e.namespace, 'alarm:' || (run->>'run_id'))
             AND j.due_time <= due.earliest
+    );
+
+-- name: audit_limits_count_their_work
+-- A key counts exactly the attempts and chains that hold it, and the tickets that wait for it.
+SELECT namespace, key, sum(running) AS running, sum(waiting) AS waiting, sum(blocked) AS blocked FROM (
+    SELECT namespace, key, coalesce((it->>'running')::bigint, 0) AS running,
+        coalesce((it->>'waiting')::bigint, 0) AS waiting, blocked
+    FROM tailrace.limits, tailrace.readable(state) AS it
+    UNION ALL
+    SELECT namespace, named->>'key', -(queued_time IS NULL AND kind = 'activity')::integer,
+        -(queued_time IS NOT NULL)::integer, -(blocked_by = named->>'key')::integer
+    FROM tailrace.pending, jsonb_array_elements(tailrace.readable(state)->'ticket'->'limits') AS named
+    WHERE $1::text IS NULL OR namespace = $1
+    UNION ALL
+    SELECT namespace, held, -1, 0, 0
+    FROM tailrace.executions,
+        jsonb_array_elements_text(tailrace.readable(state)->'chain'->'held_limits') AS held
+    WHERE $1::text IS NULL OR namespace = $1
+) sides
+WHERE $1::text IS NULL OR namespace = $1
+GROUP BY namespace, key HAVING (sum(running), sum(waiting), sum(blocked)) <> (0, 0, 0);
+
+-- name: audit_blocked_work_will_be_admitted
+-- A key that blocks work has a job, or work that is running or ready and will make room.
+SELECT namespace, key FROM tailrace.limits l, tailrace.readable(state) AS it
+WHERE ($1::text IS NULL OR namespace = $1) AND blocked > 0 AND NOT it ? 'running'
+    AND NOT EXISTS (SELECT FROM jsonb_each(it->'lines') WHERE (value->>'ready')::bigint > 0)
+    AND NOT EXISTS (
+        SELECT FROM tailrace.jobs j WHERE (j.namespace, j.key) = (l.namespace, 'admit:' || l.key)
+    );
+
+-- name: audit_lists_show_problems
+-- An open run's entry has the problem, the pause and the build that the run has.
+SELECT e.namespace, e.kind, e.execution_id
+FROM tailrace.executions e, tailrace.readable(e.state) AS run, tailrace.runs r
+WHERE ($1::text IS NULL OR e.namespace = $1) AND run->>'status' = 'running'
+    AND (r.namespace, r.run_id) = (e.namespace, run->>'run_id')
+    AND (r.problem IS NOT NULL, r.paused, r.build_id) IS DISTINCT FROM (
+        coalesce((run->>'task_failures')::bigint, 0) > 0
+            OR coalesce((run->'counts'->>'failing_activities')::bigint, 0) > 0,
+        coalesce((run->'chain'->>'paused')::boolean, false), run->>'build_id'
     );
 
 -- name: audit_news_has_a_task

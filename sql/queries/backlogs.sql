@@ -10,7 +10,7 @@ UNION ALL
 SELECT queue_kind || '_task', count(*),
     extract(epoch FROM (SELECT tailrace.now()) - min(queued_time))::float8
 FROM (
-    SELECT queue_kind, queued_time FROM tailrace.tasks WHERE poll_id IS NULL
+    SELECT queue_kind, queued_time FROM tailrace.pending WHERE queued_time IS NOT NULL
     ORDER BY queued_time LIMIT $1
 ) AS waiting
 GROUP BY queue_kind;

@@ -30,3 +30,13 @@ ORDER BY run_number DESC LIMIT 1;
 SELECT run_id FROM tailrace.runs
 WHERE namespace = $1 AND first_run_id = $2 AND run_number > 1 AND run_number >= $3
 ORDER BY run_number LIMIT $4;
+
+-- name: replace_first_events
+-- Replaces the first line of a run's first history row.
+UPDATE tailrace.history h
+SET events = k.event || substr(h.events, position('\x0a'::bytea IN h.events || '\x0a'::bytea))
+FROM unnest($1::text[], $2::text[], $3::bytea[]) AS k (namespace, run_id, event)
+WHERE h.ctid = (
+    SELECT ctid FROM tailrace.history WHERE (namespace, run_id) = (k.namespace, k.run_id)
+    ORDER BY last_event_id LIMIT 1
+);

@@ -17,6 +17,9 @@ def test_a_backlog_counts_waiting_tasks_of_both_kinds(api):
         "backlog_age": None,
         "backlogs": [],
         "pollers": [],
+        "current": None,
+        "ramp": None,
+        "builds": [],
     }
     for name in "abc":
         api.post(f"workflows/{name}", workflow_type="W", task_queue="q")

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ..tokens import Token
 from ..transaction import Transaction
 from ..workflow import executions
-from ..workflow.state import Activity, Execution, Run
+from ..workflow.pending import Activity
+from ..workflow.state import Execution, Run
 from . import errors
 from .calls import AppendRequest, LocalActivity
 from .epochs import Epoch, Producer, TaskEpoch
@@ -101,7 +102,8 @@ def task_author(tx: Transaction, token: Token, local: LocalActivity | None) -> A
 
 def _local_author(tx: Transaction, token: Token, local: LocalActivity) -> Author:
     producer = Producer("local_activity", f"la:{token.run_id}:{local.id}", token.run_id)
-    turn = f"{token.event_id}.{local.attempt}"
+    # A task that keeps failing has one started event for many attempts.
+    turn = f"{token.event_id}.{local.attempt}{token.turn and '.'}{token.turn}"
     if (run := executions.running_task(tx, token)) is None:
         return Author(producer, local.attempt, turn, is_running=False)
     producer = producer._replace(epoch=Epoch(task_epoch(run), 0, local.attempt))

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
 from ..transaction import Transaction
-from ..workflow.state import Activity, Execution, Run
+from ..workflow.pending import Activity
+from ..workflow.state import Execution, Run
 from . import log, producers
 from .epochs import Epoch, Supersession, TaskEpoch
 from .records import SupersededCause, SupersededRecord, Withdrawn

@@ -7,40 +7,62 @@
 Every reply is fenced by attempt. Retries add no events.
 """
 
-from datetime import datetime
+from collections.abc import Iterable
 from typing import Any
 
 from ..errors import WrongState
+from ..measures import AttemptEnded, AttemptOutcome, TaskStarted
 from ..outcome import Outcome
 from ..shapes import Failure
 from ..stream import ownership, withdrawal
 from ..tokens import Token, task_not_found
 from ..transaction import Transaction
-from . import events, executions, history, queue, requests
-from .options import RetryPolicy, TimeoutType
+from . import events, executions, history, pending, queueing, requests, stash
+from .options import RetryPolicy
+from .pending import Activity
 from .queue import Poller
-from .stash import stash, unstash, unstash_failure
-from .state import Activity, Execution, Run
+from .stash import unstash, unstash_failure
+from .state import Execution, Run, StandaloneActivity
 from .worker_calls import ActivityDetails, ActivityTask, FailActivityTask
 
 DEFAULT_RETRY_POLICY = RetryPolicy()
+_OUTCOMES: dict[requests.Reply, AttemptOutcome] = {
+    "complete": "completed",
+    "fail": "failed",
+    "cancel": "canceled",
+}
 
 
 def offer(tx: Transaction, execution: Execution, activity: Activity) -> None:
+    """Puts an attempt on its queue, unless the execution is paused."""
     activity.phase, activity.started_time, activity.heartbeat_time = "scheduled", None, None
     activity.attempt_time = tx.now
     execution.count_transition(tx)
-    details = activity.heartbeat_details
-    size = (activity.input.size or 0) + (details.size or 0 if details else 0)
-    slot = str(activity.scheduled_event_id)
-    queue.offer(tx, execution, slot, "activity", activity.task_queue, payload_bytes=size)
+    if execution.chain.paused:
+        queueing.retract(tx, activity)
+        return
+    ticket = queueing.new_ticket(
+        tx, execution, "activity", activity.task_queue, activity.priority, activity.fairness_key
+    )
+    ticket.payload_bytes = stash.size_of(*_carried(activity))
+    queueing.offer(tx, activity, ticket, activity.limits, is_new_work=activity.attempt == 1)
+
+
+def _carried(activity: Activity) -> tuple[stash.Stashed | None, ...]:
+    return activity.input, activity.args, activity.headers, activity.heartbeat_details
 
 
 def start(tx: Transaction, execution: Execution, activity: Activity, poller: Poller) -> None:
     activity.phase, activity.started_time, activity.identity = "started", tx.now, poller.identity
     execution.count_transition(tx)
-    slot = str(activity.scheduled_event_id)
-    queue.take(tx, execution, slot, "activity", activity.task_queue, poller)
+    waited = tx.now - activity.attempt_time
+    tx.emit(TaskStarted(tx.space, "activity", activity.activity_type, activity.task_queue, waited))
+
+
+def _count_attempt(tx: Transaction, activity: Activity, outcome: AttemptOutcome) -> None:
+    tx.emit(
+        AttemptEnded(tx.space, "activity", activity.activity_type, activity.task_queue, outcome)
+    )
 
 
 def token_for(execution: Execution, activity: Activity) -> Token:
@@ -58,6 +80,7 @@ def token_for(execution: Execution, activity: Activity) -> Token:
 
 def task_for(tx: Transaction, execution: Execution, activity: Activity) -> ActivityTask:
     assert activity.started_time is not None
+    stash.require(tx, execution.run_id, *_carried(activity))
     return ActivityTask(
         **ActivityTask.fields_from(activity.timeouts),
         task_token="",
@@ -71,6 +94,8 @@ def task_for(tx: Transaction, execution: Execution, activity: Activity) -> Activ
         workflow_type=execution.options.workflow_type if isinstance(execution, Run) else None,
         task_queue=activity.task_queue,
         retry_policy=activity.retry_policy,
+        priority=activity.priority,
+        fairness_key=activity.fairness_key,
         attempt_time=activity.attempt_time,
         attempt=activity.attempt,
         heartbeat_details=unstash(tx, execution.run_id, activity.heartbeat_details),
@@ -85,6 +110,7 @@ def _replying(
     """None if this very reply was stored before."""
     if found := executions.running_activity(tx, token):
         requests.give_receipt(tx, token, reply)
+        _count_attempt(tx, found[1], _OUTCOMES[reply])
     else:
         requests.require_receipt(tx, token, reply)
     return found
@@ -112,7 +138,9 @@ def confirm_cancel(tx: Transaction, token: Token, details: Any) -> None:
 def heartbeat(tx: Transaction, token: Token, request: ActivityDetails) -> bool:
     """Returns whether the activity has been asked to cancel."""
     if (found := executions.running_activity(tx, token)) is None:
-        raise task_not_found()
+        key = executions.token_key(tx.space, token)
+        is_open = executions.find_open(tx, key, token.run_id) is not None
+        raise task_not_found(cause="timed_out" if is_open else "run_closed")
     execution, activity = found
     activity.heartbeat_time = tx.now
     execution.count_transition(tx)
@@ -128,13 +156,13 @@ def _keep_details(
 ) -> None:
     if "details" in request.model_fields_set:
         slot = f"{activity.scheduled_event_id}:heartbeat"
-        activity.heartbeat_details = stash(tx, execution.run_id, slot, request.details)
+        activity.heartbeat_details = stash.stash(tx, execution.run_id, slot, request.details)
 
 
-def cancel_if_idle(tx: Transaction, execution: Execution, activity: Activity) -> None:
+def cancel_idle(tx: Transaction, execution: Execution, activities: Iterable[Activity]) -> None:
     """A started attempt learns of a cancel from its heartbeat. Any other is canceled at once."""
-    if activity.cancel_requested and activity.phase != "started":
-        finish(tx, execution, activity, events.ActivityTaskCanceled())
+    idle = [it for it in activities if it.cancel_requested and it.phase != "started"]
+    tx.each(idle, lambda activity: finish(tx, execution, activity, events.ActivityTaskCanceled()))
 
 
 def _retry(tx: Transaction, execution: Execution, activity: Activity, failure: Failure) -> bool:
@@ -145,43 +173,22 @@ def _retry(tx: Transaction, execution: Execution, activity: Activity, failure: F
     if overall and tx.now + backoff >= activity.scheduled_time + overall:
         return False
     slot = f"{activity.scheduled_event_id}:failure"
-    activity.last_failure = stash(tx, execution.run_id, slot, failure)
+    activity.last_failure = stash.stash(tx, execution.run_id, slot, failure)
     activity.phase, activity.attempt_time = "backing_off", tx.now + backoff
+    execution.counts.failing_activities += activity.attempt == 1
     activity.attempt, activity.started_time = activity.attempt + 1, None
     execution.count_transition(tx)
-    queue.retract(tx, execution.run_id, str(activity.scheduled_event_id))
+    queueing.retract(tx, activity)
     return True
 
 
-def next_deadline(activity: Activity) -> tuple[datetime, TimeoutType | None] | None:
-    """The next timeout, or with no timeout type, the end of the backoff."""
-    timeouts = activity.timeouts
-    deadlines: list[tuple[datetime, TimeoutType | None]] = []
-    if timeouts.schedule_to_close_timeout:
-        deadline = activity.scheduled_time + timeouts.schedule_to_close_timeout
-        deadlines.append((deadline, "schedule_to_close"))
-    if activity.phase == "backing_off":
-        deadlines.append((activity.attempt_time, None))
-    elif activity.started_time is None:
-        if timeouts.schedule_to_start_timeout:
-            deadline = activity.attempt_time + timeouts.schedule_to_start_timeout
-            deadlines.append((deadline, "schedule_to_start"))
-    else:
-        if timeouts.start_to_close_timeout:
-            deadline = activity.started_time + timeouts.start_to_close_timeout
-            deadlines.append((deadline, "start_to_close"))
-        if timeouts.heartbeat_timeout:
-            last_sign = activity.heartbeat_time or activity.started_time
-            deadlines.append((last_sign + timeouts.heartbeat_timeout, "heartbeat"))
-    return min(deadlines, key=lambda entry: entry[0], default=None)
-
-
-def pass_deadline(
-    tx: Transaction, execution: Execution, activity: Activity, timeout_type: TimeoutType | None
-) -> None:
-    if timeout_type is None:
+def pass_deadline(tx: Transaction, execution: Execution, activity: Activity) -> None:
+    deadline = activity.next_deadline()
+    assert deadline is not None
+    if (timeout_type := deadline[1]) is None:
         offer(tx, execution, activity)
         return
+    _count_attempt(tx, activity, "timed_out")
     failure = Failure(
         message=f"The activity passed its {timeout_type} timeout.",
         type="Timeout",
@@ -189,7 +196,10 @@ def pass_deadline(
     )
     if timeout_type in ("start_to_close", "heartbeat") and _retry(tx, execution, activity, failure):
         return
+    stash.require(tx, execution.run_id, activity.last_failure, activity.heartbeat_details)
     failure.cause = unstash_failure(tx, execution.run_id, activity.last_failure)
+    if (details := unstash(tx, execution.run_id, activity.heartbeat_details)) is not None:
+        failure.details["heartbeat_details"] = details
     event = events.ActivityTaskTimedOut(timeout_type=timeout_type, failure=failure)
     finish(tx, execution, activity, event)
 
@@ -198,9 +208,10 @@ def finish(
     tx: Transaction, execution: Execution, activity: Activity, end: events.ActivityEnd
 ) -> None:
     if not isinstance(execution, Run):
-        close_standalone(tx, execution, activity, _outcome(end))
+        close_standalone(tx, execution, _outcome(end))
         return
-    abandon(tx, execution, activity)
+    queueing.retract(tx, activity)
+    withdrawal.activity_finished(tx, execution, activity)
     end.activity_id, end.scheduled_event_id = activity.activity_id, activity.scheduled_event_id
     if activity.phase == "started" and activity.started_time:
         started = events.ActivityTaskStarted(
@@ -209,21 +220,23 @@ def finish(
             attempt=activity.attempt,
             identity=activity.identity,
             started_time=activity.started_time,
+            last_failure=unstash_failure(tx, execution.run_id, activity.last_failure),
         )
         end.started_event_id = history.record(tx, execution, started).event_id
     history.record(tx, execution, end)
 
 
-def abandon(tx: Transaction, execution: Execution, activity: Activity) -> None:
-    """No attempt will run any more."""
-    queue.retract(tx, execution.run_id, str(activity.scheduled_event_id))
+def of_standalone(tx: Transaction, execution: StandaloneActivity) -> Activity:
+    if execution.is_open:
+        return pending.get(tx, execution.run_id, Activity, 0)
+    return execution.activity
+
+
+def close_standalone(tx: Transaction, execution: StandaloneActivity, outcome: Outcome) -> None:
+    activity = execution.activities[0] = of_standalone(tx, execution)
+    queueing.retract(tx, activity)
     withdrawal.activity_finished(tx, execution, activity)
-
-
-def close_standalone(
-    tx: Transaction, execution: Execution, activity: Activity, outcome: Outcome
-) -> None:
-    abandon(tx, execution, activity)
+    pending.remove(tx, execution.run_id, Activity, 0)
     ownership.close_all(tx, execution, outcome)
     executions.mark_closed(tx, execution, outcome.status, outcome)
 

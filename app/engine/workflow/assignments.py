@@ -5,10 +5,11 @@ from typing import NamedTuple
 from ..shapes import Failure
 from ..stream.fields import StreamRange
 from ..tokens import Token
-from ..transaction import Transaction
-from . import activities, executions, queries, queue, tasks
+from ..transaction import Need, Transaction
+from . import activities, executions, limits, queries, queueing, tasks
+from .pending import Activity, Pending, PendingKey, QueuedQuery, QueuedTask
 from .queries import QueryKey
-from .queue import WORKFLOW_TASK_SLOT, Poller, QueuedTask, TaskKey
+from .queue import Poller, Ticket
 from .state import Execution, ExecutionKey, Run
 from .worker_calls import ActivityTask, Query, WorkflowTask
 
@@ -30,71 +31,68 @@ class WorkflowAssignment(NamedTuple):
 Assignment = ActivityAssignment | WorkflowAssignment
 
 
-def execution_key(namespace: str, queued: QueuedTask) -> ExecutionKey:
-    return ExecutionKey(namespace, queued.kind, queued.execution_id)
+def _execution_key(namespace: str, ticket: Ticket) -> ExecutionKey:
+    return ExecutionKey(namespace, ticket.kind, ticket.execution_id)
 
 
-def assign(tx: Transaction, key: TaskKey, queued: QueuedTask, poller: Poller) -> Assignment | None:
-    """None if the task has gone, or another node gave it out first."""
-    execution = executions.find(tx, execution_key(tx.space, queued), key.run_id)
-    if execution is not None and _start(tx, execution, key.slot, poller):
-        return _assignment(tx, execution, key.slot)
-    if (row := tx.get(key)) and row.poll_id is None:
-        tx.put(key, None)
-    return None
+def rows_to_start(key: PendingKey, ticket: Ticket) -> list[Need]:
+    execution_key = _execution_key(key.namespace, ticket)
+    return [execution_key, *limits.keys_of(key.namespace, ticket.limits), key]
 
 
-def _start(tx: Transaction, execution: Execution, slot: str, poller: Poller) -> bool:
-    if slot.isdigit():
-        activity = execution.activities.get(int(slot))
-        if not (execution.is_open and activity and activity.phase == "scheduled"):
-            return False
-        activities.start(tx, execution, activity, poller)
-        return True
-    run = executions.as_run(execution)
-    if slot == WORKFLOW_TASK_SLOT:
-        if is_waiting := tasks.is_waiting(run):
-            tasks.start(tx, run, poller)
-        return is_waiting
-    pending = tx.get(_query_key(tx, slot))
-    if pending is None or pending.taken:
-        return False
-    pending.taken = True
-    queue.take(tx, run, slot, "workflow", run.options.task_queue, poller)
-    return True
-
-
-def _query_key(tx: Transaction, slot: str) -> QueryKey:
-    return QueryKey(tx.space, slot.removeprefix(queries.SLOT_PREFIX))
-
-
-def assigned(tx: Transaction, key: TaskKey, poll_id: str) -> Assignment | None:
-    """What a poll was given, if it is still running."""
-    queued = tx.get(key)
-    if queued is None or queued.poll_id != poll_id:
+def assign(
+    tx: Transaction, key: PendingKey, seen: Ticket, poller: Poller, buckets: range
+) -> Assignment | None:
+    """None if the task has gone, another node gave it out first, or one of its limits is full."""
+    execution = executions.find(tx, _execution_key(tx.space, seen), key.run_id)
+    row = tx.get(key)
+    if row is None or row.ticket is None or not row.ticket.is_ready:
         return None
-    execution = executions.find(tx, execution_key(tx.space, queued), key.run_id)
-    return _assignment(tx, execution, key.slot) if execution else None
+    is_query = isinstance(row, QueuedQuery)
+    if execution is None or not (tx.get(_query_key(key)) if is_query else execution.is_open):
+        tx.put(key, None)
+        return None
+    ticket = row.ticket
+    if not (ticket.suits(poller.build_id, buckets) and queueing.take(tx, ticket, poller)):
+        return None
+    if isinstance(row, Activity):
+        activities.start(tx, execution, row, poller)
+    elif isinstance(row, QueuedTask):
+        tasks.start(tx, executions.as_run(execution), ticket, poller)
+    return _assignment(tx, execution, key, row)
 
 
-def _assignment(tx: Transaction, execution: Execution, slot: str) -> Assignment | None:
-    if slot.isdigit():
-        activity = execution.activities[int(slot)]
-        token = activities.token_for(execution, activity)
-        return ActivityAssignment(token, activities.task_for(tx, execution, activity))
+def _query_key(key: PendingKey) -> QueryKey:
+    return QueryKey(key.namespace, key.name)
+
+
+def assigned(tx: Transaction, key: PendingKey, poll_id: str) -> Assignment | None:
+    """What a poll was given, if it is still running."""
+    row = tx.get(key)
+    if row is None or row.ticket is None or row.ticket.poll_id != poll_id:
+        return None
+    execution = executions.find(tx, _execution_key(tx.space, row.ticket), key.run_id)
+    return _assignment(tx, execution, key, row) if execution else None
+
+
+def _assignment(
+    tx: Transaction, execution: Execution, key: PendingKey, row: Pending
+) -> Assignment | None:
+    if isinstance(row, Activity):
+        token = activities.token_for(execution, row)
+        return ActivityAssignment(token, activities.task_for(tx, execution, row))
     run = executions.as_run(execution)
     token = Token("workflow", "workflow", run.execution_id, run.run_id, run.first_run_id, 0, 1)
-    if slot == WORKFLOW_TASK_SLOT:
+    if isinstance(row, QueuedTask):
         task = run.task
         assert task and task.started_event_id
-        token = token._replace(event_id=task.started_event_id, attempt=task.attempt)
+        token = token._replace(event_id=task.started_event_id, attempt=task.attempt, turn=task.turn)
         wire = _workflow_task(run, token, None, suggested=task.continue_as_new_suggested)
         return WorkflowAssignment(token, wire, token.event_id, task.ranges)
-    key = _query_key(tx, slot)
-    if (pending := tx.get(key)) is None:
+    if (asked := tx.get(_query_key(key))) is None:
         return None
-    token = token._replace(task="query", event_id=run.completed_started_id, turn=key.query_id)
-    wire = _workflow_task(run, token, pending.query, suggested=False)
+    token = token._replace(task="query", event_id=run.completed_started_id, turn=key.name)
+    wire = _workflow_task(run, token, asked.query, suggested=False)
     return WorkflowAssignment(token, wire, run.completed_end_id, [])
 
 
@@ -124,7 +122,7 @@ def take_back(tx: Transaction, token: Token) -> None:
         if found := executions.running_activity(tx, token):
             found[1].taken_back += 1
             activities.offer(tx, *found)
-            activities.cancel_if_idle(tx, *found)
+            activities.cancel_idle(tx, found[0], [found[1]])
     elif token.task == "workflow":
         if run := executions.running_task(tx, token):
             failure = Failure(message="The task did not reach the worker that polled for it.")
@@ -132,6 +130,5 @@ def take_back(tx: Transaction, token: Token) -> None:
     else:
         asked = executions.find(tx, executions.token_key(tx.space, token), token.run_id)
         key = QueryKey(tx.space, token.turn)
-        if isinstance(asked, Run) and (pending := tx.get(key)):
-            pending.taken = False
+        if isinstance(asked, Run) and tx.get(key):
             queries.offer(tx, key, asked)

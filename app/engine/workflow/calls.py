@@ -1,17 +1,18 @@
 """What the workflow and standalone activity calls take and give."""
 
 from datetime import timedelta
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from ..durations import Wait
+from ..durations import MAX_DURATION, PositiveDuration, Wait
 from ..outcome import Status
 from ..shapes import (
     MAX_PAGE_ITEMS,
     Failure,
     Flag,
     Id,
+    Name,
     Payload,
     PositiveCount,
     Shape,
@@ -26,6 +27,7 @@ from .options import (
     IdReusePolicy,
     StartFields,
 )
+from .pending import MAX_PENDING
 from .search_attributes import SearchAttributes
 
 DEFAULT_ANSWER_WAIT = timedelta(seconds=10)
@@ -34,6 +36,11 @@ DEFAULT_ANSWER_WAIT = timedelta(seconds=10)
 class RunChoice(Shape):
     run_id: Id | None = None
     """The default is the current run."""
+
+
+class DescribeRequest(RunChoice):
+    max_pending: PositiveCount = MAX_PENDING
+    """List at most this many of each kind of pending thing. Failing activities come first."""
 
 
 class WaitForRun(RunChoice):
@@ -48,7 +55,19 @@ class StartPolicies(Shape):
 
 
 class StartRequest(StartPolicies, StartFields):
-    pass
+    id_conflict_policy: Literal[IdConflictPolicy, "replace_waiting"] = "fail"  # type: ignore[assignment]
+    """With `replace_waiting`, a run that still waits out its `start_delay` gets this input, and
+    its delay starts again."""
+    max_start_delay: PositiveDuration | None = None
+    """The longest that `replace_waiting` may hold the run back, from its first start."""
+
+    @model_validator(mode="after")
+    def _can_debounce(self) -> Self:
+        if self.id_conflict_policy == "replace_waiting" and self.start_delay is None:
+            raise ValueError("give start_delay with the id_conflict_policy replace_waiting")
+        if self.max_start_delay and (self.start_delay or MAX_DURATION) > self.max_start_delay:
+            raise ValueError("max_start_delay needs a start_delay, and must not be shorter than it")
+        return self
 
 
 class SignalWithStartRequest(StartRequest):
@@ -110,6 +129,23 @@ class StopRequest(Shape):
 class ResetRequest(StopRequest):
     workflow_task_finish_event_id: PositiveCount
     """An event that started or ended the workflow task to run again."""
+    expected_current_run_id: Id | None = None
+    """A reset terminates the id's current run. With this, it is refused if another is current."""
+
+
+class RetryNowRequest(Shape):
+    activity_id: Id | None = None
+    """The default is the workflow task and every activity."""
+
+
+class RetryNowResponse(RunResponse):
+    retried: int
+    """How many backoffs were ended."""
+
+
+class MoveBuildRequest(Shape):
+    build_id: Name | None = None
+    """The default is the build that the task queue sends new runs to."""
 
 
 class QueryRequest(Arguments):

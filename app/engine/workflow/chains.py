@@ -3,21 +3,33 @@
 A chain ends when a run closes with no successor. Then its streams close and its parent hears.
 """
 
+from collections.abc import Container
 from copy import deepcopy
 from datetime import timedelta
 from typing import Any, Literal
 
 from ..channel import subscribing
-from ..jobs import StopChild, TellParent, enqueue
+from ..jobs import StopChild, TellParent, TellSchedule, enqueue
 from ..outcome import Outcome, Status
 from ..shapes import Failure
 from ..stream import ownership, withdrawal
 from ..transaction import Transaction
-from . import activities, events, executions, history, queue, readers, updates
+from . import events, executions, history, pending, queueing, readers, tasks, updates
 from .commands import ContinueAsNewWorkflowExecution
 from .cron import next_fire_time
 from .events import Parent, Root, WorkflowExecutionStarted
+from .limits import SlotsFreed
 from .options import RunOptions, ScheduledBy, StartFields
+from .pending import (
+    Activity,
+    Child,
+    Counts,
+    MatteringAtClose,
+    Pending,
+    PendingDropped,
+    QueuedQuery,
+    Update,
+)
 from .search_attributes import merged
 from .stash import unstash
 from .state import Chain, Run
@@ -73,6 +85,8 @@ def blank_run(tx: Transaction, run_id: str, started: WorkflowExecutionStarted, c
         options=RunOptions(**RunOptions.fields_from(started)),
         chain=chain,
         first_message_number=chain.message_count + 1,
+        routing="new",
+        execution_time=tx.now,
     )
     tx.put(executions.workflow_key(tx.space, run.execution_id), run)
     return run
@@ -82,7 +96,7 @@ def _open(tx: Transaction, started: WorkflowExecutionStarted, chain: Chain) -> R
     started.search_attributes = merged({}, started.search_attributes)
     run = blank_run(tx, started.original_run_id, started, chain)
     if started.start_delay:
-        run.first_task_time = tx.now + started.start_delay
+        run.first_task_time = run.execution_time = tx.now + started.start_delay
     if started.run_timeout:
         run.deadline = (run.first_task_time or tx.now) + started.run_timeout
     history.record(tx, run, started)
@@ -178,18 +192,12 @@ def _successor(
     )
 
 
-def _first_event(tx: Transaction, run: Run) -> WorkflowExecutionStarted:
-    (first,) = history.read(tx, run, 1, 2)
-    assert isinstance(first, WorkflowExecutionStarted)
-    return first
-
-
 def _retry(tx: Transaction, run: Run, failure: Failure) -> WorkflowExecutionStarted | None:
     policy, deadline = run.options.retry_policy, run.chain.deadline
     backoff = policy.backoff(run.attempt, failure) if policy else None
     if backoff is None or run.cancel_requested or (deadline and tx.now + backoff >= deadline):
         return None
-    first = _first_event(tx, run)
+    first, _ = history.first_event(tx, run)
     return _successor(
         tx,
         run,
@@ -206,7 +214,7 @@ def _retry(tx: Transaction, run: Run, failure: Failure) -> WorkflowExecutionStar
 def _next_by_cron(tx: Transaction, run: Run, outcome: Outcome) -> WorkflowExecutionStarted | None:
     if run.options.cron_schedule is None or run.cancel_requested:
         return None
-    first = _first_event(tx, run)
+    first, _ = history.first_event(tx, run)
     has_result = outcome.status == "completed"
     return _successor(
         tx,
@@ -230,12 +238,18 @@ def _close(
     if successor is not None:
         _hand_over(tx, run, event, outcome.status, successor)
         return
-    for activity in run.activities.values():
-        activities.abandon(tx, run, activity)
+    retried = [row for row in _mattering_at_close(tx, run) if isinstance(row, Activity)]
+    tx.each(retried, lambda activity: withdrawal.activity_finished(tx, run, activity))
     ownership.close_all(tx, run, outcome)
     wind_up(tx, run, event, outcome.status, outcome)
+    if run.chain.held_limits:
+        tx.emit(SlotsFreed(tx.space, run.chain.held_limits))
+        run.chain.held_limits = []
     if run.parent is not None:
         enqueue(tx, run.run_id, TellParent(run_id=run.run_id))
+    if run.schedule is not None:
+        ended = TellSchedule(run.schedule.schedule_id, run.first_run_id, outcome.status, tx.now)
+        enqueue(tx, run.first_run_id, ended)
 
 
 def _hand_over(
@@ -250,14 +264,14 @@ def _hand_over(
     if run.message_event_id > run.completed_started_id:
         since = history.read(tx, run, run.completed_started_id + 1, run.message_event_id + 1)
         unseen = [it for it in since if isinstance(it, events.Message)]
-    for message in unseen:
-        if isinstance(message, events.WorkflowExecutionUpdateRequested):
-            run.updates.pop(message.update_id, None)
+    moving = {
+        it.update_id for it in unseen if isinstance(it, events.WorkflowExecutionUpdateRequested)
+    }
     if started.initiator == "retry":
         run.retried = True
         withdrawal.run_retried(tx, run)
     event.new_run_id = started.original_run_id
-    wind_up(tx, run, event, status, None)
+    wind_up(tx, run, event, status, None, moving)
     successor = _open(tx, started, next_chain(run))
     for message in unseen:
         history.record(tx, successor, message.model_copy())
@@ -266,22 +280,42 @@ def _hand_over(
         successor.first_task_time = None
 
 
+def _mattering_at_close(tx: Transaction, run: Run) -> list[Pending]:
+    counts = run.counts
+    if not (counts.activities or counts.children or counts.updates):
+        return []
+    return list(tx.find(MatteringAtClose(tx.space, run.run_id)).values())
+
+
 def wind_up(
-    tx: Transaction, run: Run, event: events.RunEnd, status: Status, outcome: Outcome | None
+    tx: Transaction,
+    run: Run,
+    event: events.RunEnd,
+    status: Status,
+    outcome: Outcome | None,
+    moving_updates: Container[str] = (),
 ) -> None:
     """What closing a run takes, whether or not its chain goes on."""
-    history.record(tx, run, event)
-    for slot in (queue.WORKFLOW_TASK_SLOT, *map(str, run.activities)):
-        queue.retract(tx, run.run_id, slot)
-    for child in run.children.values():
-        if child.first_run_id is not None and child.policy != "abandon":
-            stop = StopChild(
-                workflow_id=child.workflow_id, first_run_id=child.first_run_id, policy=child.policy
-            )
-            enqueue(tx, child.first_run_id, stop)
-    updates.fail_unanswered(tx, run)
+    rows = _mattering_at_close(tx, run)
+    unanswered = [it.update_id for it in rows if isinstance(it, Update)]
+    updates.fail_unanswered(tx, run, [it for it in unanswered if it not in moving_updates])
     readers.drop_floors(tx, run)
     subscribing.end_all(tx, run)
+    history.record(tx, run, event)
+    if run.task is not None:
+        tasks.retract(tx, run)
+    for row in rows:
+        queueing.retract(tx, row)
+        if isinstance(row, Child) and row.first_run_id is not None and row.policy != "abandon":
+            stop = StopChild(
+                workflow_id=row.workflow_id, first_run_id=row.first_run_id, policy=row.policy
+            )
+            enqueue(tx, row.first_run_id, stop)
+    if run.counts != Counts():
+        tx.emit(PendingDropped(tx.space, run.run_id))
+        for key in pending.changed_rows(tx, run.run_id):
+            if key.kind != QueuedQuery.kind:
+                tx.put(key, None)
     run.task, run.first_task_time, run.new_run_id = None, None, event.new_run_id
-    run.activities, run.timers, run.children, run.outgoing = {}, {}, {}, []
+    run.counts = Counts()
     executions.mark_closed(tx, run, status, outcome)

@@ -1,11 +1,13 @@
 """Completing a workflow task. All of its commands commit together, or the task fails."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from ..channel import inboxes, subscribing
 from ..errors import Invalid, Refusal, TooLarge, WrongState
 from ..jobs import Deliver, enqueue
-from ..shapes import MAX_PAYLOAD_BYTES, Failure
+from ..measures import AttemptEnded
+from ..shapes import MAX_PAYLOAD_BYTES, MIB, Failure
 from ..tokens import Token
 from ..transaction import Transaction
 from ..validation import validate
@@ -16,7 +18,8 @@ from . import (
     events,
     executions,
     history,
-    queue,
+    limits,
+    pending,
     requests,
     stream_commands,
     stream_reads,
@@ -25,12 +28,18 @@ from . import (
 )
 from .commands import ClosingCommand, Command, StreamCommand
 from .history import EventT
+from .pending import MAX_PENDING, MAX_PENDING_MESSAGES, Activity, Timer, Update
 from .search_attributes import MAX_SEARCH_ATTRIBUTES
-from .state import MAX_PENDING, Run
+from .state import Run
 from .worker_calls import CompleteWorkflowTask
 
 MAX_COMMANDS_PER_TASK = 10_000
+MAX_BYTES_PER_TASK = 32 * MIB
 _STREAM_COMMAND_TYPES = frozenset(kind.__name__ for kind in StreamCommand.__args__)
+
+_ActivityCommand = commands.ScheduleActivityTask | commands.RequestCancelActivityTask
+_TimerCommand = commands.StartTimer | commands.CancelTimer
+_UpdateCommand = commands.CompleteUpdate | commands.RejectUpdate
 
 
 def parse(raw: object) -> list[Command] | Refusal:
@@ -84,9 +93,9 @@ def _cause(refusal: Refusal) -> events.TaskFailureCause:
     return "payload_too_large" if isinstance(refusal, TooLarge) else "bad_command"
 
 
-def _check_pending(count: int, what: str) -> None:
-    if count >= MAX_PENDING:
-        raise Invalid(f"a run may have at most {MAX_PENDING} pending {what}")
+def _check_pending(count: int, what: str, maximum: int = MAX_PENDING) -> None:
+    if count >= maximum:
+        raise Invalid(f"a run may have at most {maximum} pending {what}")
 
 
 class _Completion:
@@ -95,7 +104,10 @@ class _Completion:
     def __init__(self, tx: Transaction, run: Run, task_commands: Sequence[Command]) -> None:
         self.tx, self.run, self.commands = tx, run, task_commands
         self.event_id = run.next_event_id
-        self.activity_ids = {it.activity_id: event_id for event_id, it in run.activities.items()}
+        self.activities: dict[str, Activity] = {}
+        """The pending ones that the commands name."""
+        self.timers: dict[str, int] = {}
+        """Likewise, with their started events."""
         self.deliveries: list[int] = []
         self.pages: list[events.BaseEvent] = []
         self.stream_failure: events.WorkflowStreamCommandFailed | None = None
@@ -104,7 +116,9 @@ class _Completion:
         tx, run, task = self.tx, self.run, self.run.task
         assert task and task.started_event_id
         self._load()
-        queue.retract(tx, run.run_id, queue.WORKFLOW_TASK_SLOT)
+        tasks.retract(tx, run)
+        self._route(reply)
+        tx.emit(AttemptEnded(tx.space, "workflow", *run.type_and_queue, "completed"))
         completed = events.WorkflowTaskCompleted(
             scheduled_event_id=task.scheduled_event_id,
             started_event_id=task.started_event_id,
@@ -113,16 +127,11 @@ class _Completion:
         )
         history.record(tx, run, completed)
         run.consumed_bytes += task.range_bytes
-        for index, command in enumerate(self.commands):
-            try:
-                if isinstance(command, ClosingCommand) and index + 1 < len(self.commands):
-                    raise Invalid("a command that closes the run must be the last")
-                self._apply(command)
-            except Refusal as refusal:
-                why = refusal.message.removesuffix(".")
-                refusal.message = f"{_label(index, command.type)} was refused: {why}."
-                refusal.details["command_index"] = index
-                raise
+        # A command that closes the run needs all that the others have done.
+        last = len(self.commands) - 1
+        tx.each(range(last), self._carry_out_one)
+        if self.commands:
+            self._carry_out_one(last)
         if self.deliveries:
             job = Deliver(
                 workflow_id=run.execution_id, run_id=run.run_id, event_ids=self.deliveries
@@ -131,17 +140,59 @@ class _Completion:
         if run.is_open:
             self._follow_up()
 
+    def _carry_out_one(self, index: int) -> None:
+        command = self.commands[index]
+        try:
+            if isinstance(command, ClosingCommand) and index + 1 < len(self.commands):
+                raise Invalid("a command that closes the run must be the last")
+            self._apply(command)
+        except Refusal as refusal:
+            why = refusal.message.removesuffix(".")
+            refusal.message = f"{_label(index, command.type)} was refused: {why}."
+            refusal.details["command_index"] = index
+            raise
+
     def _load(self) -> None:
         tx, run = self.tx, self.run
         if streamed := [it for it in self.commands if isinstance(it, StreamCommand)]:
             stream_commands.require_streams(tx, run, streamed)
-        if run.updates:
-            tx.require(*(updates.update_key(tx, run, update_id) for update_id in run.updates))
+        named = [it for it in self.commands if isinstance(it, _ActivityCommand)]
+        timer_ids = {it.timer_id for it in self.commands if isinstance(it, _TimerCommand)}
+        update_ids = {it.update_id for it in self.commands if isinstance(it, _UpdateCommand)}
+        timers = [pending.key(tx, run.run_id, Timer, it) for it in timer_ids if run.counts.timers]
+        tx.require(
+            *timers,
+            *(pending.key(tx, run.run_id, Update, it) for it in update_ids),
+            *(updates.update_key(tx, run, it) for it in update_ids),
+            *(
+                key
+                for it in named
+                if isinstance(it, commands.ScheduleActivityTask) and it.limits
+                for key in limits.keys_of(tx.space, it.limits)
+            ),
+        )
+        self.timers = {key.name: timer.event_id for key in timers if (timer := tx.get(key))}
+        if named and run.counts.activities:
+            ids = frozenset(command.activity_id for command in named)
+            found = pending.activities_of(tx, run.run_id, ids)
+            self.activities = {activity.activity_id: activity for activity in found}
+
+    def _route(self, reply: CompleteWorkflowTask) -> None:
+        """The first completed task pins the run to its worker's build."""
+        run = self.run
+        assert run.task is not None
+        if run.task.is_moved:
+            return
+        if reply.auto_upgrade and run.routing != "fixed":
+            run.routing, run.build_id = "auto_upgrade", None
+        else:
+            run.routing = "fixed"
 
     def _follow_up(self) -> None:
         tx, run = self.tx, self.run
-        for activity in list(run.activities.values()):
-            activities.cancel_if_idle(tx, run, activity)
+        activities.cancel_idle(
+            tx, run, sorted(self.activities.values(), key=lambda it: it.event_id)
+        )
         for page in self.pages:
             history.record(tx, run, page)
         if run.wakes:
@@ -178,36 +229,57 @@ class _Completion:
                 commands.SubscribeNotificationChannel() | commands.UnsubscribeNotificationChannel()
             ):
                 self._channel(command)
-            case _ if isinstance(command, StreamCommand):
+            case (
+                commands.CreateStream()
+                | commands.AppendStreamRecords()
+                | commands.CloseStream()
+                | commands.SubscribeStream()
+                | commands.ReadStream()
+            ):
                 self._stream(command)
-            case _:
+            case (
+                commands.CompleteWorkflowExecution()
+                | commands.FailWorkflowExecution()
+                | commands.CancelWorkflowExecution()
+                | commands.ContinueAsNewWorkflowExecution()
+            ):
                 self._close(command)
+            case _:
+                assert_never(command)
 
-    def _activity(
-        self, command: commands.ScheduleActivityTask | commands.RequestCancelActivityTask
-    ) -> None:
-        run, pending = self.run, self.activity_ids.get(command.activity_id)
+    def _inherited(
+        self, command: commands.ScheduleActivityTask | commands.StartChildWorkflowExecution
+    ) -> dict[str, object]:
+        options = self.run.options
+        return {
+            "task_queue": command.task_queue or options.task_queue,
+            "priority": command.priority or options.priority,
+            "fairness_key": command.fairness_key or options.fairness_key,
+        }
+
+    def _activity(self, command: _ActivityCommand) -> None:
+        tx, run, known = self.tx, self.run, self.activities.get(command.activity_id)
         if isinstance(command, commands.RequestCancelActivityTask):
-            self._record(events.ActivityTaskCancelRequested, command, scheduled_event_id=pending)
+            event_id = known.scheduled_event_id if known else None
+            self._record(events.ActivityTaskCancelRequested, command, scheduled_event_id=event_id)
             return
-        if pending is not None:
+        if known is not None:
             raise Invalid(f"the activity {command.activity_id!r} is still pending: use another id")
-        _check_pending(len(run.activities), "activities")
-        task_queue = command.task_queue or run.options.task_queue
-        event = self._record(events.ActivityTaskScheduled, command, task_queue=task_queue)
-        self.activity_ids[command.activity_id] = event.event_id
-        activities.offer(self.tx, run, run.activities[event.event_id])
+        _check_pending(run.counts.activities, "activities")
+        event = self._record(events.ActivityTaskScheduled, command, **self._inherited(command))
+        activity = pending.get(tx, run.run_id, Activity, event.event_id)
+        self.activities[command.activity_id] = activity
+        activities.offer(tx, run, activity)
 
-    def _timer(self, command: commands.StartTimer | commands.CancelTimer) -> None:
-        pending = self.run.timers.get(command.timer_id)
+    def _timer(self, command: _TimerCommand) -> None:
         if isinstance(command, commands.CancelTimer):
-            started_event_id = pending.started_event_id if pending else None
+            started_event_id = self.timers.pop(command.timer_id, None)
             self._record(events.TimerCanceled, command, started_event_id=started_event_id)
             return
-        if pending is not None:
+        if command.timer_id in self.timers:
             raise Invalid(f"the timer {command.timer_id!r} is still pending: use another id")
-        _check_pending(len(self.run.timers), "timers")
-        self._record(events.TimerStarted, command)
+        _check_pending(self.run.counts.timers, "timers")
+        self.timers[command.timer_id] = self._record(events.TimerStarted, command).event_id
 
     def _upsert(
         self, command: commands.UpsertWorkflowSearchAttributes | commands.UpsertMemo
@@ -222,9 +294,9 @@ class _Completion:
             raise Invalid(f"a run may have at most {MAX_SEARCH_ATTRIBUTES} search attributes")
         executions.publish(self.tx, self.run)
 
-    def _answer_update(self, command: commands.CompleteUpdate | commands.RejectUpdate) -> None:
+    def _answer_update(self, command: _UpdateCommand) -> None:
         tx, run, update_id = self.tx, self.run, command.update_id
-        if update_id not in run.updates:
+        if pending.find(tx, run.run_id, Update, update_id) is None:
             raise Invalid(f"the run has no unanswered update {update_id!r}")
         if isinstance(command, commands.RejectUpdate):
             self._record(events.WorkflowExecutionUpdateRejected, command)
@@ -237,13 +309,14 @@ class _Completion:
         run = self.run
         self.deliveries.append(run.next_event_id)
         if isinstance(command, commands.StartChildWorkflowExecution):
-            _check_pending(len(run.children), "children")
-            task_queue = command.task_queue or run.options.task_queue
+            _check_pending(run.counts.children, "children")
             self._record(
-                events.StartChildWorkflowExecutionInitiated, command, task_queue=task_queue
+                events.StartChildWorkflowExecutionInitiated, command, **self._inherited(command)
             )
             return
-        _check_pending(len(run.outgoing), "signals and cancels to other workflows")
+        _check_pending(
+            run.counts.messages, "signals and cancels to other workflows", MAX_PENDING_MESSAGES
+        )
         if isinstance(command, commands.SignalExternalWorkflowExecution):
             self._record(events.SignalExternalWorkflowExecutionInitiated, command)
         else:
@@ -270,7 +343,7 @@ class _Completion:
         elif event is not None:
             self.pages.append(event)
 
-    def _close(self, command: Command) -> None:
+    def _close(self, command: ClosingCommand) -> None:
         tx, run = self.tx, self.run
         is_continuing = isinstance(command, commands.ContinueAsNewWorkflowExecution)
         failed = self.stream_failure
@@ -292,5 +365,7 @@ class _Completion:
             )
         elif isinstance(command, commands.ContinueAsNewWorkflowExecution):
             chains.continue_as_new(tx, run, command, self.event_id)
-        else:
+        elif isinstance(command, commands.CompleteWorkflowExecution):
             chains.complete(tx, run, self._event(events.WorkflowExecutionCompleted, command))
+        else:
+            assert_never(command)

@@ -174,7 +174,6 @@ class ActivityTaskTimedOut(ActivityEnd):
     type: Literal["ActivityTaskTimedOut"] = "ActivityTaskTimedOut"
     timeout_type: TimeoutType
     failure: Failure
-    heartbeat_details: Annotated[Any, Field(exclude_if=lambda details: details is None)] = None
 
 
 class ActivityTaskCanceled(ActivityEnd):

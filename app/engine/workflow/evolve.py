@@ -5,17 +5,20 @@ It queues nothing and touches no other execution or stream.
 """
 
 from collections.abc import Callable
+from datetime import timedelta
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from ..channel.state import Inbox, RunChannels
 from ..stream.fields import StreamRef
 from ..transaction import Transaction
-from . import events
+from . import events, pending
 from .commands import ReadFields
 from .options import ActivityFields, ActivityTimeouts
+from .pending import Activity, Child, Message, Timer, Update
 from .search_attributes import merged
 from .stash import discard, stash, unstash
-from .state import Activity, Child, Cursor, Reading, Run, Task, Timer, Wake
+from .state import Cursor, Reading, Run, Task, Wake
 
 Step = Callable[[Transaction, Run, Any], None]
 StepT = TypeVar("StepT", bound=Step)
@@ -54,7 +57,7 @@ def _on(*kinds: type[events.BaseEvent]) -> Callable[[StepT], StepT]:
     return register
 
 
-def new_activity(
+def add_activity(
     tx: Transaction,
     run_id: str,
     fields: ActivityFields,
@@ -62,7 +65,7 @@ def new_activity(
     queue: str,
     event_id: int,
 ) -> Activity:
-    return Activity(
+    activity = Activity(
         activity_id=activity_id,
         activity_type=fields.activity_type,
         task_queue=queue,
@@ -70,13 +73,30 @@ def new_activity(
         scheduled_time=tx.now,
         attempt_time=tx.now,
         input=stash(tx, run_id, f"{event_id}:input", fields.input),
-        args=None if fields.args is None else stash(tx, run_id, f"{event_id}:args", fields.args),
-        headers=stash(tx, run_id, f"{event_id}:headers", fields.headers)
-        if fields.headers
-        else None,
-        timeouts=ActivityTimeouts(**ActivityTimeouts.fields_from(fields)),
+        timeouts=_timeouts(
+            fields.start_to_close_timeout,
+            fields.schedule_to_close_timeout,
+            fields.schedule_to_start_timeout,
+            fields.heartbeat_timeout,
+        ),
         retry_policy=fields.retry_policy,
+        priority=fields.priority,
+        fairness_key=fields.fairness_key,
+        limits=fields.limits or [],
+        summary=fields.summary,
     )
+    if fields.args is not None:
+        activity.args = stash(tx, run_id, f"{event_id}:args", fields.args)
+    if fields.headers:
+        activity.headers = stash(tx, run_id, f"{event_id}:headers", fields.headers)
+    pending.add(tx, run_id, activity, event_id)
+    return activity
+
+
+@lru_cache(maxsize=256)
+def _timeouts(*values: timedelta | None) -> ActivityTimeouts:
+    """A fan-out's activities have the same timeouts, and nothing changes them."""
+    return ActivityTimeouts(**dict(zip(ActivityTimeouts.model_fields, values, strict=True)))
 
 
 def hold(run: Run, stream: StreamRef, offset: int) -> Reading:
@@ -99,6 +119,8 @@ def _started(tx: Transaction, run: Run, event: events.WorkflowExecutionStarted) 
     run.attempt, run.parent = event.attempt, event.parent
     run.root, run.schedule = event.root, event.schedule
     run.memo = stash(tx, run.run_id, "memo", event.memo) if event.memo else None
+    if event.continued_failure:
+        run.continued_failure = stash(tx, run.run_id, "failure", event.continued_failure)
     for cursor in event.cursors:
         _subscribe(run, cursor, cursor.from_offset)
 
@@ -113,6 +135,7 @@ def _task_scheduled(tx: Transaction, run: Run, event: events.WorkflowTaskSchedul
 def _task_started(tx: Transaction, run: Run, event: events.WorkflowTaskStarted) -> None:
     assert run.task
     run.task.started_event_id, run.task.started_time = event.event_id, event.event_time
+    run.task.event_time = event.event_time
     run.task.deadline = event.event_time + run.options.task_timeout
     run.task.continue_as_new_suggested = event.continue_as_new_suggested
 
@@ -120,7 +143,8 @@ def _task_started(tx: Transaction, run: Run, event: events.WorkflowTaskStarted) 
 @_on(events.WorkflowTaskCompleted)
 def _task_completed(tx: Transaction, run: Run, event: events.WorkflowTaskCompleted) -> None:
     assert run.task
-    run.completed_started_time = run.task.started_time
+    run.completed_started_time = run.task.event_time
+    run.failed_workers = []
     run.task, run.task_failures, run.last_task_failure, run.closing_until = None, 0, None, None
     run.completed_scheduled_id = event.scheduled_event_id
     run.completed_started_id, run.completed_end_id = event.started_event_id, event.event_id
@@ -139,15 +163,14 @@ def _task_failed(tx: Transaction, run: Run, event: events.TaskEnd) -> None:
 
 @_on(events.ActivityTaskScheduled)
 def _activity_scheduled(tx: Transaction, run: Run, event: events.ActivityTaskScheduled) -> None:
-    run.activities[event.event_id] = new_activity(
-        tx, run.run_id, event, event.activity_id, event.task_queue, event.event_id
-    )
+    add_activity(tx, run.run_id, event, event.activity_id, event.task_queue, event.event_id)
+    run.counts.activities += 1
 
 
 @_on(events.ActivityTaskCancelRequested)
 def _activity_cancel(tx: Transaction, run: Run, event: events.ActivityTaskCancelRequested) -> None:
     if event.scheduled_event_id is not None:
-        run.activities[event.scheduled_event_id].cancel_requested = True
+        pending.get(tx, run.run_id, Activity, event.scheduled_event_id).cancel_requested = True
 
 
 @_on(
@@ -157,30 +180,33 @@ def _activity_cancel(tx: Transaction, run: Run, event: events.ActivityTaskCancel
     events.ActivityTaskCanceled,
 )
 def _activity_ended(tx: Transaction, run: Run, event: events.ActivityEnd) -> None:
-    activity = run.activities.pop(event.scheduled_event_id)
-    discard(
-        tx,
-        run.run_id,
-        activity.input,
-        activity.args,
-        activity.headers,
-        activity.heartbeat_details,
-        activity.last_failure,
-    )
+    it = pending.get(tx, run.run_id, Activity, event.scheduled_event_id)
+    discard(tx, run.run_id, it.input, it.args, it.headers, it.heartbeat_details, it.last_failure)
+    pending.remove(tx, run.run_id, Activity, event.scheduled_event_id)
+    run.counts.activities -= 1
+    run.counts.failing_activities -= it.attempt > 1
 
 
 @_on(events.TimerStarted)
 def _timer_started(tx: Transaction, run: Run, event: events.TimerStarted) -> None:
-    run.timers[event.timer_id] = Timer(
-        started_event_id=event.event_id, duration=event.duration, fire_time=tx.now + event.duration
+    timer = Timer(
+        timer_id=event.timer_id,
+        started_event_id=event.event_id,
+        duration=event.duration,
+        fire_time=tx.now + event.duration,
+        summary=event.summary,
     )
+    pending.add(tx, run.run_id, timer, event.timer_id)
+    run.counts.timers += 1
 
 
 @_on(events.TimerFired, events.TimerCanceled)
 def _timer_ended(
     tx: Transaction, run: Run, event: events.TimerFired | events.TimerCanceled
 ) -> None:
-    run.timers.pop(event.timer_id, None)
+    if event.started_event_id is not None:
+        pending.remove(tx, run.run_id, Timer, event.timer_id)
+        run.counts.timers -= 1
 
 
 @_on(events.UpsertWorkflowSearchAttributesEvent)
@@ -198,7 +224,9 @@ def _memo_upserted(tx: Transaction, run: Run, event: events.MemoUpserted) -> Non
 def _message(tx: Transaction, run: Run, event: events.Message) -> None:
     run.message_event_id = event.event_id
     if isinstance(event, events.WorkflowExecutionUpdateRequested):
-        run.updates[event.update_id] = event.event_id
+        update = Update(initiated_event_id=event.event_id, update_id=event.update_id)
+        pending.add(tx, run.run_id, update, event.update_id)
+        run.counts.updates += 1
 
 
 @_on(events.WorkflowExecutionUpdateCompleted, events.WorkflowExecutionUpdateRejected)
@@ -207,7 +235,8 @@ def _update_ended(
     run: Run,
     event: events.WorkflowExecutionUpdateCompleted | events.WorkflowExecutionUpdateRejected,
 ) -> None:
-    del run.updates[event.update_id]
+    pending.remove(tx, run.run_id, Update, event.update_id)
+    run.counts.updates -= 1
 
 
 @_on(events.WorkflowExecutionCancelRequested)
@@ -219,16 +248,20 @@ def _cancel_requested(tx: Transaction, run: Run, event: events.BaseEvent) -> Non
 def _child_initiated(
     tx: Transaction, run: Run, event: events.StartChildWorkflowExecutionInitiated
 ) -> None:
-    run.children[event.event_id] = Child(
+    child = Child(
+        initiated_event_id=event.event_id,
         workflow_id=event.workflow_id,
         workflow_type=event.workflow_type,
         policy=event.parent_close_policy,
+        summary=event.summary,
     )
+    pending.add(tx, run.run_id, child, event.event_id)
+    run.counts.children += 1
 
 
 @_on(events.ChildWorkflowExecutionStarted)
 def _child_started(tx: Transaction, run: Run, event: events.ExternalEvent) -> None:
-    child = run.children[event.initiated_event_id]
+    child = pending.get(tx, run.run_id, Child, event.initiated_event_id)
     child.first_run_id, child.started_event_id = event.run_id, event.event_id
 
 
@@ -237,13 +270,19 @@ def _child_started(tx: Transaction, run: Run, event: events.ExternalEvent) -> No
     events.RequestCancelExternalWorkflowExecutionInitiated,
 )
 def _outgoing(tx: Transaction, run: Run, event: events.BaseEvent) -> None:
-    run.outgoing.append(event.event_id)
+    pending.add(tx, run.run_id, Message(initiated_event_id=event.event_id), event.event_id)
+    run.counts.messages += 1
 
 
 @_on(events.ChildWorkflowExecutionEnded, events.ExternalDelivered, events.ExternalFailed)
 def _external_ended(tx: Transaction, run: Run, event: events.ExternalEvent) -> None:
-    if run.children.pop(event.initiated_event_id, None) is None:
-        run.outgoing.remove(event.initiated_event_id)
+    has_ended = isinstance(event, events.ChildWorkflowExecutionEnded)
+    if has_ended or event.type == "StartChildWorkflowExecutionFailed":
+        pending.remove(tx, run.run_id, Child, event.initiated_event_id)
+        run.counts.children -= 1
+    else:
+        pending.remove(tx, run.run_id, Message, event.initiated_event_id)
+        run.counts.messages -= 1
 
 
 @_on(events.WorkflowStreamSubscribed)

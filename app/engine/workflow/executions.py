@@ -2,13 +2,15 @@
 
 from ..errors import NotFound, WrongState
 from ..jobs import dequeue
+from ..measures import RunClosed
 from ..outcome import Outcome, Status
 from ..tokens import Token
-from ..transaction import Transaction
+from ..transaction import Need, Transaction
+from . import pending
 from .calls import Result
+from .pending import Activity, PendingKey
 from .stash import unstash
 from .state import (
-    Activity,
     Execution,
     ExecutionKey,
     LastRun,
@@ -24,6 +26,14 @@ def workflow_key(namespace: str, workflow_id: str) -> ExecutionKey:
 
 def token_key(namespace: str, token: Token) -> ExecutionKey:
     return ExecutionKey(namespace, token.kind, token.execution_id)
+
+
+def token_rows(namespace: str, token: Token) -> list[Need]:
+    """What an operation on the token's task reads first."""
+    rows: list[Need] = [token_key(namespace, token)]
+    if token.task == "activity":
+        rows.append(PendingKey(namespace, token.run_id, Activity.kind, str(token.event_id)))
+    return rows
 
 
 def find(tx: Transaction, key: ExecutionKey, run_id: str | None = None) -> Execution | None:
@@ -78,7 +88,7 @@ def find_open_run(tx: Transaction, workflow_id: str, run_id: str) -> Run | None:
 def running_activity(tx: Transaction, token: Token) -> tuple[Execution, Activity] | None:
     """None unless the token's attempt is the one that is running."""
     execution = find_open(tx, token_key(tx.space, token), token.run_id)
-    activity = execution.activities.get(token.event_id) if execution else None
+    activity = pending.find(tx, token.run_id, Activity, token.event_id) if execution else None
     if execution and activity and activity.phase == "started" and activity.turn == token.turn:
         return execution, activity
     return None
@@ -86,7 +96,10 @@ def running_activity(tx: Transaction, token: Token) -> tuple[Execution, Activity
 
 def running_task(tx: Transaction, token: Token) -> Run | None:
     run = find_open_run(tx, token.execution_id, token.run_id)
-    return run if run and run.task and run.task.started_event_id == token.event_id else None
+    if run is None or (task := run.task) is None or task.deadline is None:
+        return None
+    running = task.started_event_id, task.attempt, task.turn
+    return run if running == (token.event_id, token.attempt, token.turn) else None
 
 
 def last_of_chain(tx: Transaction, key: ExecutionKey, first_run_id: str) -> Execution | None:
@@ -121,6 +134,7 @@ def chain_result(tx: Transaction, key: ExecutionKey, first_run_id: str) -> Resul
 
 def publish(tx: Transaction, execution: Execution, outcome: Outcome | None = None) -> None:
     memo = unstash(tx, execution.run_id, execution.memo) if isinstance(execution, Run) else None
+    execution.listed = execution.listing
     entry = RunEntry(execution=execution, memo=memo or {}, outcome=outcome)
     tx.put(RunKey(tx.space, execution.run_id), entry)
 
@@ -132,6 +146,7 @@ def mark_closed(
     execution.status, execution.close_time = status, tx.now
     execution.ended_chain = outcome is not None
     execution.count_transition(tx)
+    tx.emit(RunClosed(tx.space, execution.kind, *execution.type_and_queue, status))
     if execution.alarm_time is not None:
         execution.alarm_time = None
         dequeue(tx, "alarm", execution.run_id)

@@ -12,13 +12,15 @@ from ..jobs import StopChild
 from ..outcome import EndStatus
 from ..shapes import Failure
 from ..transaction import Transaction
-from . import chains, events, executions, history, messages, starting
+from . import chains, events, executions, history, messages, pending, starting
 from .executions import as_run, workflow_key
+from .pending import Child, Message
 from .requests import Once, request_key
 from .state import Run, RunKey
 
+_ChildStart = events.StartChildWorkflowExecutionInitiated
 Outgoing = (
-    events.StartChildWorkflowExecutionInitiated
+    _ChildStart
     | events.SignalExternalWorkflowExecutionInitiated
     | events.RequestCancelExternalWorkflowExecutionInitiated
 )
@@ -39,17 +41,21 @@ def deliver(tx: Transaction, workflow_id: str, run_id: str, event_ids: Sequence[
     span = history.read(tx, source, event_ids[0], event_ids[-1] + 1)
     outgoing = [it for it in span if isinstance(it, Outgoing) and it.event_id in event_ids]
     targets = [workflow_key(tx.space, event.workflow_id) for event in outgoing]
-    tx.require(*targets)
-    tx.require(
-        *(
-            request_key(target, "command", _identity(source, event))
-            for target, event in zip(targets, outgoing, strict=True)
-        )
-    )
-    for event in outgoing:
-        is_awaited = event.event_id in source.outgoing or (
-            (child := source.children.get(event.event_id)) is not None and not child.first_run_id
-        )
+    requests = [
+        request_key(target, "command", _identity(source, event))
+        for target, event in zip(targets, outgoing, strict=True)
+    ]
+    rows = [
+        pending.key(tx, run_id, Child if isinstance(it, _ChildStart) else Message, it.event_id)
+        for it in outgoing
+    ]
+    tx.require(*targets, *requests, *rows)
+    named = [it.run_id for it in outgoing if not isinstance(it, _ChildStart)]
+    named += [request.run_id for key in requests if (request := tx.get(key))]
+    tx.require(*(RunKey(tx.space, it) for it in named if it))
+    for event, row_key in zip(outgoing, rows, strict=True):
+        row = tx.get(row_key)
+        is_awaited = row is not None and not (isinstance(row, Child) and row.first_run_id)
         if is_awaited or not source.is_open:
             news = _deliver_one(tx, source, event)
             if news is not None and source.is_open:
@@ -62,7 +68,7 @@ def _identity(source: Run, event: Outgoing) -> str:
 
 
 def _deliver_one(tx: Transaction, source: Run, event: Outgoing) -> events.ExternalEvent | None:
-    if isinstance(event, events.StartChildWorkflowExecutionInitiated) and not (
+    if isinstance(event, _ChildStart) and not (
         source.is_open or event.parent_close_policy == "abandon"
     ):
         return None
@@ -76,7 +82,7 @@ def _deliver_one(tx: Transaction, source: Run, event: Outgoing) -> events.Extern
         failure = Failure(message=refusal.message, type=refusal.reason, non_retryable=True)
         news["type"] = event.type.removesuffix("Initiated") + "Failed"
         return events.ExternalFailed(**news, cause=refusal.reason, failure=failure)
-    if isinstance(event, events.StartChildWorkflowExecutionInitiated):
+    if isinstance(event, _ChildStart):
         return events.ChildWorkflowExecutionStarted(**news)
     if isinstance(event, events.SignalExternalWorkflowExecutionInitiated):
         return events.ExternalDelivered(**news, type="ExternalWorkflowExecutionSignaled")
@@ -85,7 +91,7 @@ def _deliver_one(tx: Transaction, source: Run, event: Outgoing) -> events.Extern
 
 def _act(tx: Transaction, source: Run, event: Outgoing) -> Run:
     key = workflow_key(tx.space, event.workflow_id)
-    if isinstance(event, events.StartChildWorkflowExecutionInitiated):
+    if isinstance(event, _ChildStart):
         starting.claim_id(tx, key, "fail", event.id_reuse_policy)
         parent = events.Parent(
             workflow_id=source.execution_id, run_id=source.run_id, initiated_event_id=event.event_id
@@ -112,13 +118,13 @@ def tell_parent(tx: Transaction, child_run_id: str) -> None:
     child, outcome = as_run(entry.execution), entry.outcome
     assert child.parent is not None
     parent = executions.find_open_run(tx, child.parent.workflow_id, child.parent.run_id)
-    pending = parent.children.get(child.parent.initiated_event_id) if parent else None
-    if parent is None or pending is None or pending.started_event_id is None:
+    row = parent and pending.find(tx, parent.run_id, Child, child.parent.initiated_event_id)
+    if parent is None or not row or row.started_event_id is None:
         return
     event = events.ChildWorkflowExecutionEnded(
         type=_CHILD_ENDS[outcome.status],
         initiated_event_id=child.parent.initiated_event_id,
-        started_event_id=pending.started_event_id,
+        started_event_id=row.started_event_id,
         workflow_id=child.execution_id,
         run_id=child.run_id,
         result=outcome.result,

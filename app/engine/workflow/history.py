@@ -1,10 +1,14 @@
-"""Writing and reading a run's events. An event is never edited."""
+"""Writing and reading a run's events.
 
+An event is never edited once a worker may have seen it.
+"""
+
+from collections.abc import Mapping
 from typing import TypeVar
 
 from ..shapes import encode
 from ..transaction import Effect, Lookup, Transaction
-from .events import BaseEvent, Event, decode_event
+from .events import BaseEvent, Event, WorkflowExecutionStarted, decode_event
 from .evolve import evolve
 from .state import Run
 
@@ -15,10 +19,21 @@ class EventWritten(Effect):
     run_id: str
     event_id: int
     data: bytes
+    is_final: bool = True
+    """False for the first event of a delayed start, whose input a later start may replace."""
+
+    @property
+    def subject(self) -> str:
+        return self.run_id
 
 
-class StoredEvents(Lookup[list[Event]], frozen=True):
-    """One bounded page of the events in `[from_event_id, to_event_id)`, only to be looked at."""
+class FirstEventReplaced(Effect):
+    run_id: str
+    data: bytes
+
+
+class StoredEvents(Lookup[list[tuple[Event, bytes]]], frozen=True):
+    """The events in `[from_event_id, to_event_id)` with their JSON, only to be looked at."""
 
     is_permanent = True
 
@@ -26,36 +41,60 @@ class StoredEvents(Lookup[list[Event]], frozen=True):
     from_event_id: int
     to_event_id: int
 
+    @property
+    def weight(self) -> int:
+        return max(self.to_event_id - self.from_event_id, 1)
+
 
 def record(tx: Transaction, run: Run, event: EventT) -> EventT:
     event.__dict__.update(event_id=run.next_event_id, event_time=tx.now)
-    copy(tx, run, event)
+    copy(tx, run, event, encode(event))
     return event
 
 
-def copy(tx: Transaction, run: Run, event: BaseEvent) -> None:
+def copy(tx: Transaction, run: Run, event: BaseEvent, data: bytes) -> None:
     """Add an event that has its id and time already."""
-    data = encode(event)
-    tx.emit(EventWritten(tx.space, run.run_id, event.event_id, data))
+    is_final = event.event_id > 1 or run.first_task_time is None
+    tx.emit(EventWritten(tx.space, run.run_id, event.event_id, data, is_final))
     run.next_event_id += 1
     run.history_bytes += len(data)
     run.count_transition(tx)
     evolve(tx, run, event)
 
 
+def first_event(tx: Transaction, run: Run) -> tuple[WorkflowExecutionStarted, bytes]:
+    ((first, data),) = read_with_json(tx, run, 1, 2)
+    assert isinstance(first, WorkflowExecutionStarted)
+    return first, data
+
+
+def replace_first_event(tx: Transaction, run: Run, changes: Mapping[str, object]) -> None:
+    first, old_data = first_event(tx, run)
+    data = encode(first.model_copy(update=changes))
+    tx.emit(FirstEventReplaced(tx.space, run.run_id, data))
+    run.history_bytes += len(data) - len(old_data)
+    run.count_transition(tx)
+
+
 def read(
     tx: Transaction, run: Run, from_event_id: int, to_event_id: int | None = None
 ) -> list[Event]:
+    return [event for event, _ in read_with_json(tx, run, from_event_id, to_event_id)]
+
+
+def read_with_json(
+    tx: Transaction, run: Run, from_event_id: int, to_event_id: int | None = None
+) -> list[tuple[Event, bytes]]:
     end = min(to_event_id or run.next_event_id, run.next_event_id)
-    unwritten = [
-        effect
-        for effect in tx.emitted(EventWritten)
-        if effect.run_id == run.run_id and from_event_id <= effect.event_id < end
-    ]
-    stored_end = unwritten[0].event_id if unwritten else end
-    stored: list[Event] = []
-    while (position := from_event_id + len(stored)) < stored_end:
-        page = tx.ask(StoredEvents(tx.space, run.run_id, position, stored_end))
-        assert page, "a history has no gaps"
-        stored += page
-    return stored + [decode_event(effect.data) for effect in unwritten]
+    written = tx.emitted(EventWritten, run.run_id)
+    first_id = written[0].event_id if written else end
+    unwritten = written[max(from_event_id - first_id, 0) : max(end - first_id, 0)]
+    stored_end = min(first_id, end)
+    found = [(decode_event(effect.data), effect.data) for effect in unwritten]
+    if from_event_id < stored_end:
+        found = tx.ask(StoredEvents(tx.space, run.run_id, from_event_id, stored_end)) + found
+    if from_event_id == 1:
+        for replaced in tx.emitted(FirstEventReplaced):
+            if replaced.run_id == run.run_id:
+                found[0] = decode_event(replaced.data), replaced.data
+    return found

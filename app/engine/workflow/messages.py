@@ -5,12 +5,13 @@ from datetime import timedelta
 from ..errors import Exhausted, Unavailable
 from ..outcome import Outcome
 from ..transaction import Transaction
-from . import activities, chains, events, executions, history, updates
+from . import activities, chains, events, executions, history, pending, updates
 from .arguments import Passed
 from .calls import SignalRequest, StopRequest, UpdateRequest, UpdateResponse
 from .executions import as_run
+from .pending import MAX_PENDING_MESSAGES, Update
 from .requests import Once
-from .state import MAX_PENDING, Execution, ExecutionKey, Run
+from .state import Execution, ExecutionKey, Run
 
 RETRY_WHILE_CLOSING = timedelta(seconds=1)
 
@@ -51,12 +52,12 @@ def update(
     if earlier := once.earlier(tx):
         return updates.response(update_id, earlier)
     run = as_run(executions.get_open(tx, key, run_id))
-    if len(run.updates) >= MAX_PENDING:
+    if run.counts.updates >= MAX_PENDING_MESSAGES:
         raise Exhausted(
-            f"The run has {MAX_PENDING} unanswered updates: wait for it to answer some.",
+            f"The run has {MAX_PENDING_MESSAGES} unanswered updates: wait for it to answer some.",
             retry_after=RETRY_WHILE_CLOSING,
         )
-    if update_id not in run.updates:
+    if not (run.counts.updates and pending.find(tx, run.run_id, Update, update_id)):
         event = events.WorkflowExecutionUpdateRequested(
             update_id=update_id, update_name=name, **request.passed()
         )
@@ -66,19 +67,23 @@ def update(
 
 def request_cancel(tx: Transaction, execution: Execution, reason: str | None) -> None:
     if not isinstance(execution, Run):
-        execution.activity.cancel_requested = True
+        activity = activities.of_standalone(tx, execution)
+        activity.cancel_requested = True
         execution.count_transition(tx)
-        activities.cancel_if_idle(tx, execution, execution.activity)
+        activities.cancel_idle(tx, execution, [activity])
     elif not execution.cancel_requested:
         history.record(tx, execution, events.WorkflowExecutionCancelRequested(reason=reason))
         execution.first_task_time = None
+        if execution.needed_limits:
+            # Its code has not run, and may not until a limit has room.
+            chains.cancel(tx, execution, events.WorkflowExecutionCanceled())
 
 
 def force_stop(tx: Transaction, execution: Execution, reason: str | None) -> None:
     if isinstance(execution, Run):
         chains.terminate(tx, execution, reason)
     else:
-        activities.close_standalone(tx, execution, execution.activity, Outcome.terminated(reason))
+        activities.close_standalone(tx, execution, Outcome.terminated(reason))
 
 
 def cancel(tx: Transaction, key: ExecutionKey, run_id: str | None, request: StopRequest) -> None:

@@ -9,13 +9,12 @@ from ..errors import WrongState
 from ..stored import State
 from ..tokens import Token, task_not_found
 from ..transaction import Lockable, Transaction
-from . import executions, queue
+from . import executions, pending, queueing
 from .calls import QueryResponse
 from .executions import as_run
+from .pending import QueuedQuery
 from .state import ExecutionKey, Run
 from .worker_calls import Query
-
-SLOT_PREFIX = "query:"
 
 
 class PendingQuery(State):
@@ -24,7 +23,6 @@ class PendingQuery(State):
     query: Query
     expire_time: datetime
     """By then its asker has gone, and the sweep may delete it."""
-    taken: bool = False
     answer: QueryResponse | None = None
 
 
@@ -77,30 +75,36 @@ def target(tx: Transaction, key: ExecutionKey, seen: Horizon, *, follow: bool) -
         raise WrongState(
             "The run closed before any of its code ran, so nothing can answer a query."
         )
-    return Target(run.run_id, run.options.task_queue, is_covered or not run.is_open)
+    is_held = run.chain.paused and run.completed_started_id > 0
+    return Target(run.run_id, run.options.task_queue, is_covered or not run.is_open or is_held)
 
 
 def ask(tx: Transaction, key: QueryKey, run: Run, query: Query, wait: timedelta) -> None:
     tx.get(key)
-    pending = PendingQuery(
+    asked = PendingQuery(
         workflow_id=run.execution_id, run_id=run.run_id, query=query, expire_time=tx.now + wait
     )
-    tx.put(key, pending)
+    tx.put(key, asked)
     offer(tx, key, run)
 
 
 def offer(tx: Transaction, key: QueryKey, run: Run) -> None:
-    queue.offer(tx, run, SLOT_PREFIX + key.query_id, "workflow", run.options.task_queue)
+    options, row = run.options, QueuedQuery()
+    ticket = queueing.new_ticket(
+        tx, run, "workflow", options.task_queue, options.priority, options.fairness_key
+    )
+    queueing.offer(tx, row, ticket, [], is_new_work=True)
+    tx.put(pending.key(tx, run.run_id, QueuedQuery, key.query_id), row)
 
 
 def answer(tx: Transaction, token: Token, response: QueryResponse) -> None:
-    pending = tx.get(QueryKey(tx.space, token.turn))
-    if pending is None:
+    asked = tx.get(QueryKey(tx.space, token.turn))
+    if asked is None:
         raise task_not_found()
-    pending.answer = pending.answer or response
+    asked.answer = asked.answer or response
 
 
 def forget(tx: Transaction, key: QueryKey) -> None:
-    if pending := tx.get(key):
-        queue.retract(tx, pending.run_id, SLOT_PREFIX + key.query_id)
+    if asked := tx.get(key):
+        pending.remove(tx, asked.run_id, QueuedQuery, key.query_id)
         tx.put(key, None)

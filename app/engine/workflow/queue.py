@@ -1,16 +1,18 @@
-"""Task queues. A row stands for a task that waits for a worker, or that a named poll was given."""
+"""Task queues. A queue is the pending rows whose ticket names it."""
 
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from msgspec import field
+
 from ..jobs import ExecutionKind
 from ..stored import State
-from ..transaction import Row, Transaction
-from .state import Execution
+from .options import DEFAULT_PRIORITY, Limit
 
 QueueKind = Literal["workflow", "activity"]
 
-WORKFLOW_TASK_SLOT = "workflow"
+RAMP_BUCKETS = 100
+MAX_TASKS_PER_POLL = 100
 
 
 class Queue(NamedTuple):
@@ -22,62 +24,37 @@ class Queue(NamedTuple):
 class Poller(NamedTuple):
     identity: str | None
     request_id: str | None
+    build_id: str | None = None
 
 
-class QueuedTask(State):
+class Ticket(State, kw_only=True, omit_defaults=True):
+    """A task's place on its queue, and once it is taken, the poll that has it."""
+
     queue_kind: QueueKind
     task_queue: str
     kind: ExecutionKind
     execution_id: str
     queued_time: datetime
     payload_bytes: int = 0
+    priority: int = DEFAULT_PRIORITY
+    fairness: int = 0
+    """A hash of the fairness key. Keys take turns in the order of their hashes."""
+    build_id: str = ""
+    """The build that it is pinned to, if any."""
+    ramp_bucket: int | None = None
+    """Set if it goes to the queue's current or ramping build. The bucket decides which."""
+    limits: list[Limit] = field(default_factory=list)
+    blocked_by: str = ""
+    """The key of the limit that it waits behind, out of the sight of polls."""
+    is_taken: bool = False
     poll_id: str | None = None
 
+    @property
+    def is_ready(self) -> bool:
+        return not (self.is_taken or self.blocked_by)
 
-class TaskKey(Row[QueuedTask], frozen=True):
-    """`slot` is the workflow task's, an activity's scheduled event id, or a query's id."""
-
-    run_id: str
-    slot: str
-    shape = QueuedTask
-
-
-def offer(
-    tx: Transaction,
-    execution: Execution,
-    slot: str,
-    queue_kind: QueueKind,
-    task_queue: str,
-    *,
-    poll_id: str | None = None,
-    payload_bytes: int = 0,
-) -> None:
-    task = QueuedTask(
-        queue_kind=queue_kind,
-        task_queue=task_queue,
-        kind=execution.kind,
-        execution_id=execution.execution_id,
-        queued_time=tx.now,
-        payload_bytes=payload_bytes,
-        poll_id=poll_id,
-    )
-    tx.put(TaskKey(tx.space, execution.run_id, slot), task)
-
-
-def take(
-    tx: Transaction,
-    execution: Execution,
-    slot: str,
-    queue_kind: QueueKind,
-    task_queue: str,
-    poller: Poller,
-) -> None:
-    """The row stays under the poll's request id, so that a repeat of the poll finds the task."""
-    if poller.request_id is None:
-        retract(tx, execution.run_id, slot)
-    else:
-        offer(tx, execution, slot, queue_kind, task_queue, poll_id=poller.request_id)
-
-
-def retract(tx: Transaction, run_id: str, slot: str) -> None:
-    tx.put(TaskKey(tx.space, run_id, slot), None)
+    def suits(self, build_id: str | None, buckets: range) -> bool:
+        """Whether a worker of this build, which serves these ramp buckets, may take it."""
+        if self.build_id:
+            return self.build_id == build_id
+        return self.ramp_bucket is None or self.ramp_bucket in buckets

@@ -21,6 +21,7 @@ from . import (
     events,
     executions,
     history,
+    pending,
     readers,
     requests,
     stream_reads,
@@ -29,7 +30,8 @@ from . import (
 from .calls import ResetRequest
 from .events import Event
 from .executions import as_run
-from .state import ExecutionKey, LaterRuns, Run, RunKey
+from .pending import Activity, Child, Message
+from .state import Execution, ExecutionKey, LaterRuns, Run, RunKey
 
 MAX_ABANDONED_RUNS = 1000
 # Abandoned runs that took signals are read into memory: at most this many full histories' worth.
@@ -41,6 +43,7 @@ MAX_REOPENED_STREAMS = 10_000
 class Branches:
     base: Run
     kept: list[Event]
+    kept_json: list[bytes]
     later_runs: list[Run]
     signals: list[events.WorkflowExecutionSignaled]
 
@@ -56,20 +59,50 @@ def reset(tx: Transaction, key: ExecutionKey, run_id: str | None, request: Reset
     if earlier := once.earlier(tx):
         return earlier.run_id
     base = as_run(executions.get(tx, key, run_id))
+    _check_current(tx.get(key), request.expected_current_run_id)
     branches = _split(tx, key, base, request.workflow_task_finish_event_id)
     _check_not_withdrawn(branches)
     reason = f"It was reset: {request.reason}" if request.reason else "It was reset."
     current, last = tx.get(key), [base, *branches.later_runs][-1]
     if current is not None and current.is_open and current is not last:
         chains.terminate(tx, as_run(current), reason)
-    run = _copy(tx, branches, last)
+    new_run_id = tx.fresh_id()
     if last.is_open:
-        last.updates = {it: at for it, at in last.updates.items() if it not in run.updates}
-        event = events.WorkflowExecutionTerminated(reason=reason, new_run_id=run.run_id)
-        chains.wind_up(tx, last, event, "terminated", None)
+        event = events.WorkflowExecutionTerminated(reason=reason, new_run_id=new_run_id)
+        chains.wind_up(tx, last, event, "terminated", None, _unanswered_updates(branches.kept))
+    # The copy is the long step, so what the later ones need is loaded before it.
+    readers.require_streams(tx, base)
+    withdrawal.writers_of(
+        tx, [*base.copied_from, *(it.run_id for it in (base, *branches.later_runs))]
+    )
+    run = _copy(tx, branches, last, new_run_id)
     _take_over_streams(tx, run, branches)
     _resume(tx, run, branches, reason)
     return once.remember(tx, run).run_id
+
+
+def _check_current(current: Execution | None, expected_run_id: str | None) -> None:
+    current_run_id = current.run_id if current else None
+    if expected_run_id not in (None, current_run_id):
+        raise WrongState(
+            f"The id's current run is {current_run_id!r}, not expected_current_run_id. "
+            "A reset would terminate it.",
+            reason="current_run_changed",
+            run_id=current_run_id,
+        )
+
+
+def _unanswered_updates(kept: Sequence[Event]) -> set[str]:
+    update_ids = set()
+    for event in kept:
+        match event:
+            case events.WorkflowExecutionUpdateRequested():
+                update_ids.add(event.update_id)
+            case (
+                events.WorkflowExecutionUpdateCompleted() | events.WorkflowExecutionUpdateRejected()
+            ):
+                update_ids.discard(event.update_id)
+    return update_ids
 
 
 def _check_not_withdrawn(branches: Branches) -> None:
@@ -84,7 +117,8 @@ def _check_not_withdrawn(branches: Branches) -> None:
 
 
 def _split(tx: Transaction, key: ExecutionKey, base: Run, event_id: int) -> Branches:
-    whole = history.read(tx, base, 1)
+    stored = history.read_with_json(tx, base, 1)
+    whole = [event for event, _ in stored]
     chosen = whole[event_id - 1] if event_id <= len(whole) else None
     if isinstance(chosen, events.TaskEnd):
         event_id = chosen.started_event_id
@@ -113,7 +147,13 @@ def _split(tx: Transaction, key: ExecutionKey, base: Run, event_id: int) -> Bran
         for event in later
         if isinstance(event, events.WorkflowExecutionSignaled) and event.message_number > covered
     }
-    return Branches(base, kept, later_runs, [signals[it] for it in sorted(signals)])
+    return Branches(
+        base,
+        kept,
+        [data for _, data in stored[:event_id]],
+        later_runs,
+        [signals[it] for it in sorted(signals)],
+    )
 
 
 def _later_runs(tx: Transaction, key: ExecutionKey, base: Run) -> list[Run]:
@@ -124,32 +164,36 @@ def _later_runs(tx: Transaction, key: ExecutionKey, base: Run) -> list[Run]:
             f"A reset may abandon at most {MAX_ABANDONED_RUNS} runs: choose a later one."
         )
     tx.require(*(RunKey(tx.space, run_id) for run_id in run_ids))
+    entries = {it: tx.look(it) for it in (RunKey(tx.space, run_id) for run_id in run_ids)}
     later = [
         as_run(executions.get(tx, key, entry.execution.run_id))
-        for entry in tx.loaded(RunKey).values()
+        for entry in filter(None, (entries | tx.changed(RunKey)).values())
         if entry.execution.first_run_id == base.first_run_id
         and entry.execution.chain.run_count > number
     ]
     return sorted(later, key=lambda run: run.chain.run_count)
 
 
-def _copy(tx: Transaction, branches: Branches, last: Run) -> Run:
+def _copy(tx: Transaction, branches: Branches, last: Run, run_id: str) -> Run:
     base, started = branches.base, branches.kept[0]
     assert isinstance(started, events.WorkflowExecutionStarted)
-    run = chains.blank_run(tx, tx.fresh_id(), started, chains.next_chain(last))
+    run = chains.blank_run(tx, run_id, started, chains.next_chain(last))
     run.first_message_number = base.first_message_number
     run.copied_from = [*base.copied_from, base.run_id]
     if started.run_timeout:
         run.deadline = tx.now + started.run_timeout
     if started.execution_timeout:
         run.chain.deadline = tx.now + started.execution_timeout
-    for event in branches.kept:
-        history.copy(tx, run, event)
-    if run.children:
+    for event, data in zip(branches.kept, branches.kept_json, strict=True):
+        history.copy(tx, run, event, data)
+    if run.completed_started_id:
+        run.routing, run.build_id = base.routing, base.build_id if base.routing == "fixed" else None
+    if run.counts.children:
+        rows = pending.changed_rows(tx, run_id).values()
         raise WrongState(
             "A child workflow was pending at that point: choose a task before or after it.",
             reason="child_pending",
-            workflow_id=next(iter(run.children.values())).workflow_id,
+            workflow_id=next(it.workflow_id for it in rows if isinstance(it, Child)),
         )
     return run
 
@@ -250,10 +294,12 @@ def _resume(tx: Transaction, run: Run, branches: Branches, reason: str) -> None:
     history.record(tx, run, failed)
     for signal in branches.signals:
         history.record(tx, run, signal.model_copy())
-    for activity in list(run.activities.values()):
+    rows = sorted(pending.changed_rows(tx, run.run_id).values(), key=lambda row: row.event_id)
+    unfinished = [row for row in rows if isinstance(row, Activity)]
+    for activity in unfinished:
         activities.offer(tx, run, activity)
-        activities.cancel_if_idle(tx, run, activity)
-    _resend(tx, run, run.outgoing)
+    activities.cancel_idle(tx, run, unfinished)
+    _resend(tx, run, [row.event_id for row in rows if isinstance(row, Message)])
     stream_reads.catch_up(tx, run)
     subscribing.join_all(tx, run)
     tasks.schedule(tx, run)

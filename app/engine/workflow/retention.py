@@ -40,8 +40,7 @@ def _remove(tx: Transaction, key: ExecutionKey, execution: Execution, *, is_forc
         streams = list(tx.find(search).values())
         if not is_forced and not all(stream.expired for stream in streams):
             return False
-        for stream in streams:
-            lifecycle.delete(tx, stream, force=False)
+        tx.each(streams, lambda stream: lifecycle.delete(tx, stream, force=False))
         if len(tx.ask(search)) == STREAMS_PER_STEP:
             return False
     if tx.get(key) is execution:

@@ -1,8 +1,13 @@
 """Starting workflows and standalone activities. An id has at most one open run."""
 
+from datetime import timedelta
+
+from msgspec.structs import replace
+
+from ..durations import MAX_DURATION
 from ..errors import AlreadyExists
 from ..transaction import Transaction
-from . import activities, chains, executions, messages
+from . import activities, chains, executions, history, messages
 from .arguments import Passed
 from .calls import (
     SignalWithStartRequest,
@@ -13,12 +18,13 @@ from .calls import (
     UpdateWithStartRequest,
     UpdateWithStartResponse,
 )
-from .evolve import new_activity
+from .evolve import add_activity
 from .executions import as_run
 from .options import IdConflictPolicy, IdReusePolicy
+from .pending import Counts
 from .requests import Once, Request
 from .search_attributes import merged
-from .state import Execution, ExecutionKey, StandaloneActivity
+from .state import Execution, ExecutionKey, Run, StandaloneActivity
 
 
 def claim_id(
@@ -61,15 +67,51 @@ def start_workflow(
     once = Once(key, "start", request.request_id, signal_name, request)
     if earlier := once.earlier(tx):
         return _response(earlier)
-    existing = claim_id(tx, key, request.id_conflict_policy, request.id_reuse_policy)
-    run = as_run(existing) if existing else chains.begin(tx, key.execution_id, request)
+    run, is_new = _find_or_begin(tx, key, request)
     if signal_name is not None:
         assert isinstance(request, SignalWithStartRequest)
         arguments = Passed(
             input=request.signal_input, args=request.signal_args, headers=request.signal_headers
         )
         messages.add_signal(tx, run, signal_name, arguments)
-    return _response(once.remember(tx, run, started=existing is None))
+    return _response(once.remember(tx, run, started=is_new))
+
+
+def _find_or_begin(tx: Transaction, key: ExecutionKey, request: StartRequest) -> tuple[Run, bool]:
+    """The run, and whether it is new."""
+    policy = request.id_conflict_policy
+    if policy == "replace_waiting":
+        current = tx.get(key)
+        if isinstance(current, Run) and current.is_open:
+            _replace_waiting(tx, current, request)
+            return current, False
+        policy = "fail"
+    if existing := claim_id(tx, key, policy, request.id_reuse_policy):
+        return as_run(existing), False
+    run = chains.begin(tx, key.execution_id, request)
+    run.max_start_delay = request.max_start_delay
+    return run, True
+
+
+def _replace_waiting(tx: Transaction, run: Run, request: StartRequest) -> None:
+    """Debounce: the run gets the new input, and its delay starts again."""
+    if run.first_task_time is None or run.chain.run_count > 1 or run.options.cron_schedule:
+        raise _taken(run, "is not waiting out a start_delay, so its input cannot be replaced")
+    if (run.options.workflow_type, run.options.task_queue) != (
+        request.workflow_type,
+        request.task_queue,
+    ):
+        raise _taken(run, "is waiting to start with another workflow_type or task_queue")
+    run.max_start_delay = request.max_start_delay or run.max_start_delay
+    delay = tx.now - run.start_time + (request.start_delay or timedelta(0))
+    delay = min(delay, run.max_start_delay or MAX_DURATION)
+    replaced = {"input": request.input, "args": request.args, "headers": request.headers}
+    history.replace_first_event(tx, run, replaced | {"start_delay": delay})
+    shift = run.start_time + delay - run.first_task_time
+    run.first_task_time = run.execution_time = run.start_time + delay
+    run.deadline = run.deadline and run.deadline + shift
+    run.chain.deadline = run.chain.deadline and run.chain.deadline + shift
+    executions.publish(tx, run)
 
 
 def update_with_start(
@@ -86,9 +128,8 @@ def update_with_start(
     start = once.earlier(tx)
     sent = Once(key, "update", request.update_id, name, update).earlier(tx)
     if start is None and sent is None:
-        existing = claim_id(tx, key, request.id_conflict_policy, request.id_reuse_policy)
-        run = existing or chains.begin(tx, key.execution_id, request)
-        start = once.remember(tx, run, started=existing is None)
+        run, is_new = _find_or_begin(tx, key, request)
+        start = once.remember(tx, run, started=is_new)
     answer = messages.update(tx, key, None, name, update)
     found = start or sent
     assert found is not None
@@ -106,15 +147,17 @@ def start_activity(
     if existing := claim_id(tx, key, request.id_conflict_policy, request.id_reuse_policy):
         return _response(once.remember(tx, existing))
     run_id = tx.fresh_id()
+    activity = add_activity(tx, run_id, request, key.execution_id, request.task_queue, 0)
     execution = StandaloneActivity(
         execution_id=key.execution_id,
         run_id=run_id,
         first_run_id=run_id,
         start_time=tx.now,
         search_attributes=merged({}, request.search_attributes),
-        activities={0: new_activity(tx, run_id, request, key.execution_id, request.task_queue, 0)},
+        activities={0: replace(activity)},
+        counts=Counts(activities=1),
     )
     tx.put(key, execution)
-    activities.offer(tx, execution, execution.activity)
+    activities.offer(tx, execution, activity)
     executions.publish(tx, execution)
     return _response(once.remember(tx, execution, started=True))

@@ -11,7 +11,7 @@ from ..transaction import Row, Transaction
 MAX_INLINE_BYTES = 512
 
 
-class Stashed(State):
+class Stashed(State, omit_defaults=True):
     """A value, or the slot of the run's row that holds it."""
 
     value: Any = None
@@ -23,15 +23,27 @@ class StashKey(Row[Stashed], frozen=True):
     run_id: str
     slot: str
     shape = Stashed
+    is_immutable = True
 
 
 def stash(tx: Transaction, run_id: str, slot: str, value: object) -> Stashed:
+    if value is None:
+        return Stashed()
     if isinstance(value, Failure):
         value = value.model_dump(mode="json")
     if (size := len(to_json(value))) <= MAX_INLINE_BYTES:
         return Stashed(value=value)
     tx.put(StashKey(tx.space, run_id, slot), Stashed(value=value))
     return Stashed(slot=slot, size=size)
+
+
+def size_of(*values: Stashed | None) -> int:
+    """Their bytes, leaving out those that are too small to matter."""
+    return sum(value.size or 0 for value in values if value)
+
+
+def require(tx: Transaction, run_id: str, *values: Stashed | None) -> None:
+    tx.require(*(StashKey(tx.space, run_id, it.slot) for it in values if it and it.slot))
 
 
 def unstash(tx: Transaction, run_id: str, stashed: Stashed | None) -> Any:

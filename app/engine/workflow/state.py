@@ -1,6 +1,6 @@
 """What is stored of an execution: a workflow's run, or a standalone activity.
 
-The state is small, since every change rewrites it. What grows lives in rows of its own.
+This is its header, which every change rewrites, so it is small. What it waits for is in `pending`.
 """
 
 from datetime import datetime, timedelta
@@ -15,64 +15,15 @@ from ..stored import State
 from ..stream.fields import Owner, StreamRange, StreamRef
 from ..transaction import Lockable, Lookup, Row, Transaction
 from .commands import ReadFields
-from .events import Parent, Root
-from .options import (
-    ActivityTimeouts,
-    ParentClosePolicy,
-    RetryPolicy,
-    RunOptions,
-    ScheduledBy,
-)
+from .events import Parent, Root, TaskFailureCause
+from .options import Limit, RunOptions, ScheduledBy
+from .pending import Activity, Counts
 from .stash import Stashed
 
-# Of each of activities, timers, children, outgoing signals and updates.
-MAX_PENDING = 2000
+Problem = Literal["workflow_task_failing", "activity_failing"]
 
 
-class Activity(State, kw_only=True):
-    activity_id: str
-    activity_type: str
-    task_queue: str
-    scheduled_event_id: int
-    scheduled_time: datetime
-    input: Stashed
-    args: Stashed | None = None
-    headers: Stashed | None = None
-    timeouts: ActivityTimeouts
-    retry_policy: RetryPolicy | None = None
-    phase: Literal["backing_off", "scheduled", "started"] = "scheduled"
-    attempt: int = 1
-    attempt_time: datetime
-    """When this attempt was, or will be, put on its task queue."""
-    started_time: datetime | None = None
-    identity: str | None = None
-    heartbeat_time: datetime | None = None
-    heartbeat_details: Stashed | None = None
-    last_failure: Stashed | None = None
-    cancel_requested: bool = False
-    taken_back: int = 0
-    """How often it was started for a poller that had gone."""
-
-    @property
-    def turn(self) -> str:
-        return f"{self.attempt}.{self.taken_back}"
-
-
-class Timer(State):
-    started_event_id: int
-    duration: timedelta
-    fire_time: datetime
-
-
-class Child(State):
-    workflow_id: str
-    workflow_type: str
-    policy: ParentClosePolicy
-    first_run_id: str | None = None
-    started_event_id: int | None = None
-
-
-class Task(State):
+class Task(State, omit_defaults=True):
     """The one outstanding workflow task."""
 
     scheduled_event_id: int
@@ -80,11 +31,25 @@ class Task(State):
     due_time: datetime | None = None
     """Set while it backs off."""
     started_event_id: int | None = None
+    event_time: datetime | None = None
+    """The time of its started event, which a repeated attempt shares with the one before."""
     started_time: datetime | None = None
     deadline: datetime | None = None
+    """Set while a worker has it."""
+    unrecorded_cause: TaskFailureCause | None = None
+    """Why the last attempt failed, if that wrote no event. A timeout has none."""
+    is_moved: bool = False
+    """Its run was moved to another build while a worker had it."""
     continue_as_new_suggested: bool = False
     ranges: list[StreamRange] = field(default_factory=list)
     range_bytes: int = 0
+
+    @property
+    def turn(self) -> str:
+        """Tells its token from that of the same event id before a restore. 0.1 gave none."""
+        if self.event_time is None or self.started_time is None:
+            return ""
+        return str(round(self.started_time.timestamp() * 1_000_000))
 
 
 class Cursor(State):
@@ -127,6 +92,9 @@ class Chain(State):
     """How many streams it has ever owned."""
     open_names: list[str] = field(default_factory=list)
     open_adopted_ids: list[str] = field(default_factory=list)
+    paused: bool = False
+    held_limits: list[str] = field(default_factory=list)
+    """The keys of the limits that it holds a slot of, from its first task to its end."""
 
 
 class BaseExecution(State, kw_only=True, tag_field="kind"):
@@ -141,11 +109,23 @@ class BaseExecution(State, kw_only=True, tag_field="kind"):
     alarm_time: datetime | None = None
     """When the execution's alarm job is due, which is never after its earliest deadline."""
     chain: Chain = field(default_factory=Chain)
-    activities: dict[int, Activity] = field(default_factory=dict)
+    counts: Counts = field(default_factory=Counts)
+    build_id: str | None = None
+    """The build that it is pinned to, or until it is, the one that is running its task."""
+    listed: tuple[Problem | None, bool, str | None] = (None, False, None)
+    """The `listing` that its entry in the lists has."""
 
     @property
     def is_open(self) -> bool:
         return self.status == "running"
+
+    @property
+    def problem(self) -> Problem | None:
+        return "activity_failing" if self.is_open and self.counts.failing_activities else None
+
+    @property
+    def listing(self) -> tuple[Problem | None, bool, str | None]:
+        return self.problem, self.is_open and self.chain.paused, self.build_id
 
     def count_transition(self, tx: Transaction) -> None:
         if tx.first_time(("transition", self.run_id)):
@@ -162,6 +142,8 @@ class Run(BaseExecution, kw_only=True, tag="workflow"):
     memo: Stashed | None = None
     first_task_time: datetime | None = None
     """Set until the start delay is over."""
+    execution_time: datetime | None = None
+    """When the start delay ends, or with none, the start time. 0.1 did not keep it."""
     deadline: datetime | None = None
     new_run_id: str | None = None
     retried: bool = False
@@ -169,6 +151,14 @@ class Run(BaseExecution, kw_only=True, tag="workflow"):
     copied_from: list[str] = field(default_factory=list)
     """The runs whose history a reset copied into this one."""
     cancel_requested: bool = False
+    continued_failure: Stashed | None = None
+    """Why the run before it failed."""
+    max_start_delay: timedelta | None = None
+    routing: Literal["new", "auto_upgrade", "fixed"] = "fixed"
+    """A fixed run's tasks go to `build_id`, or with none to any worker. Others follow the queue.
+
+    A new run becomes one of the other two when a task of it completes.
+    """
 
     next_event_id: int = 1
     history_bytes: int = 0
@@ -181,6 +171,8 @@ class Run(BaseExecution, kw_only=True, tag="workflow"):
     task: Task | None = None
     task_failures: int = 0
     last_task_failure: Stashed | None = None
+    failed_workers: list[int] = field(default_factory=list)
+    """Hashes of the latest workers that were given the task while it kept failing."""
     completed_scheduled_id: int = 0
     completed_started_id: int = 0
     """Where the last completed task started."""
@@ -189,11 +181,6 @@ class Run(BaseExecution, kw_only=True, tag="workflow"):
     """The last event of that task's commands."""
     closing_until: datetime | None = None
 
-    timers: dict[str, Timer] = field(default_factory=dict)
-    children: dict[int, Child] = field(default_factory=dict)
-    outgoing: list[int] = field(default_factory=list)
-    """Signals and cancels on their way to other workflows, by initiating event."""
-    updates: dict[str, int] = field(default_factory=dict)
     readings: dict[str, Reading] = field(default_factory=dict)
     wakes: dict[int, Wake] = field(default_factory=dict)
     consumed_bytes: int = 0
@@ -203,14 +190,33 @@ class Run(BaseExecution, kw_only=True, tag="workflow"):
     def owner(self) -> Owner:
         return Owner(workflow_id=self.execution_id)
 
+    @property
+    def type_and_queue(self) -> tuple[str, str]:
+        return self.options.workflow_type, self.options.task_queue
+
+    @property
+    def problem(self) -> Problem | None:
+        return "workflow_task_failing" if self.is_open and self.task_failures else super().problem
+
+    @property
+    def needed_limits(self) -> list[Limit]:
+        """The limits that its next task has to wait for."""
+        return [] if self.chain.held_limits else self.options.limits or []
+
 
 class StandaloneActivity(BaseExecution, kw_only=True, tag="activity"):
     kind: ClassVar[ExecutionKind] = "activity"
     search_attributes: dict[str, Any] = field(default_factory=dict)
+    activities: dict[int, Activity]
+    """One entry, under 0: a copy of its pending row, made when it starts and when it closes."""
 
     @property
     def activity(self) -> Activity:
         return self.activities[0]
+
+    @property
+    def type_and_queue(self) -> tuple[str, str]:
+        return self.activity.activity_type, self.activity.task_queue
 
 
 Execution = Run | StandaloneActivity

@@ -5,24 +5,37 @@
                   +- failed or timed out, after a backoff
 
 Events that land while a task is started belong to the next one.
+
+A task that keeps failing must not fill the history. So after `MAX_RECORDED_FAILURES` in a row, a
+failure writes no event, and the same started event is handed out again with a higher attempt.
 """
 
 from datetime import timedelta
+from zlib import crc32
 
 from ..channel import inboxes
+from ..measures import AttemptEnded, TaskStarted
 from ..shapes import Failure
 from ..stream import withdrawal
 from ..tokens import Token, task_not_found
 from ..transaction import Transaction
-from . import events, executions, history, queue, readers, requests, stream_reads
+from . import events, executions, history, pending, queueing, readers, requests, stream_reads
 from .options import MAX_TASK_DURATION
-from .queue import WORKFLOW_TASK_SLOT, Poller
-from .stash import stash
+from .pending import QueuedTask
+from .queue import Poller, Ticket
+from .stash import stash, unstash_failure
 from .state import Run
 from .worker_calls import FailWorkflowTask
 
 FIRST_BACKOFF = timedelta(seconds=1)
-LONGEST_BACKOFF = timedelta(minutes=5)
+# Short, so that a run goes on soon after its worker is fixed.
+LONGEST_BACKOFF = timedelta(seconds=8)
+MAX_RECORDED_FAILURES = 10
+MAX_STARTED_EVENT_AGE = timedelta(hours=1)
+MAX_REMEMBERED_WORKERS = 32
+MAX_REPEATED_MESSAGE_CHARACTERS = 200
+# Failing tasks share one turn among the fairness keys, so any number cannot crowd out the rest.
+_FAILING_FAIRNESS_KEY = "\0failing"
 # These say nothing against the workflow's code, so they add nothing to the backoff.
 _BLAMELESS_CAUSES = ("unhandled_command", "undelivered")
 
@@ -35,32 +48,97 @@ def schedule_if_needed(tx: Transaction, run: Run) -> None:
         schedule(tx, run)
 
 
-def schedule(tx: Transaction, run: Run, attempt: int = 1, backoff: timedelta | None = None) -> None:
+def schedule(tx: Transaction, run: Run, attempt: int = 1) -> None:
+    _record_scheduled(tx, run, attempt)
+    offer(tx, run)
+
+
+def _record_scheduled(tx: Transaction, run: Run, attempt: int) -> None:
     event = events.WorkflowTaskScheduled(
         task_queue=run.options.task_queue,
         attempt=attempt,
         notifications=inboxes.take_pending(tx, run),
     )
     history.record(tx, run, event)
-    assert run.task is not None
-    if backoff:
-        run.task.due_time = tx.now + backoff
-        queue.retract(tx, run.run_id, WORKFLOW_TASK_SLOT)
-    else:
-        offer(tx, run)
 
 
 def offer(tx: Transaction, run: Run) -> None:
+    """Puts the task on its queue, unless the run is paused."""
     assert run.task is not None
     run.task.due_time = None
-    queue.offer(tx, run, WORKFLOW_TASK_SLOT, "workflow", run.options.task_queue)
+    retract(tx, run)
+    if run.chain.paused:
+        return
+    options, row = run.options, QueuedTask()
+    fairness_key = _FAILING_FAIRNESS_KEY if run.task_failures > 1 else options.fairness_key
+    ticket = queueing.new_ticket(
+        tx, run, "workflow", options.task_queue, options.priority, fairness_key
+    )
+    queueing.offer(tx, row, ticket, run.needed_limits, is_new_work=True)
+    tx.put(pending.key(tx, run.run_id, QueuedTask), row)
+
+
+def retract(tx: Transaction, run: Run) -> None:
+    if run.needed_limits and (row := pending.find(tx, run.run_id, QueuedTask)):
+        queueing.retract(tx, row)
+    pending.remove(tx, run.run_id, QueuedTask)
 
 
 def is_waiting(run: Run) -> bool:
+    """Whether a task is scheduled that will see whatever happens before it starts."""
     return run.task is not None and run.task.started_event_id is None and not run.task.due_time
 
 
-def start(tx: Transaction, run: Run, poller: Poller) -> None:
+def start(tx: Transaction, run: Run, ticket: Ticket, poller: Poller) -> None:
+    tx.emit(TaskStarted(tx.space, "workflow", *run.type_and_queue, tx.now - ticket.queued_time))
+    if ticket.limits:
+        run.chain.held_limits = [limit.key for limit in ticket.limits]
+    if ticket.poll_id is None:
+        retract(tx, run)
+    if run.routing != "fixed":
+        run.build_id = poller.build_id
+    task = run.task
+    assert task is not None
+    if task.started_event_id is None:
+        _record_started(tx, run, poller)
+    elif _needs_new_events(tx, run, poller):
+        _record_repeated_failure(tx, run)
+        _record_scheduled(tx, run, task.attempt)
+        _record_started(tx, run, poller)
+    else:
+        task.started_time, task.deadline = tx.now, tx.now + run.options.task_timeout
+    if run.task_failures and (worker := _worker_hash(poller)) not in run.failed_workers:
+        run.failed_workers = [*run.failed_workers, worker][-MAX_REMEMBERED_WORKERS:]
+
+
+def _worker_hash(poller: Poller) -> int:
+    return crc32(f"{poller.identity}\n{poller.build_id}".encode())
+
+
+def _needs_new_events(tx: Transaction, run: Run, poller: Poller) -> bool:
+    """A repeat that may well succeed should see the time of day, and what has happened since."""
+    task, limits = run.task, tx.namespace.history
+    assert task and task.started_event_id
+    if 2 * run.next_event_id > limits.max_events or 2 * run.history_bytes > limits.max_bytes:
+        return False
+    return (
+        run.waking_event_id > task.started_event_id
+        or inboxes.has_pending(run)
+        or _worker_hash(poller) not in run.failed_workers
+        or task.event_time is None
+        or tx.now - task.event_time >= MAX_STARTED_EVENT_AGE
+    )
+
+
+def _record_repeated_failure(tx: Transaction, run: Run) -> None:
+    failure = unstash_failure(tx, run.run_id, run.last_task_failure)
+    assert failure and run.task
+    limit = MAX_REPEATED_MESSAGE_CHARACTERS
+    short = Failure(message=failure.message[:limit], type=failure.type and failure.type[:limit])
+    _record_failure(tx, run, run.task.unrecorded_cause, short)
+
+
+def _record_started(tx: Transaction, run: Run, poller: Poller) -> None:
     task, limits = run.task, tx.namespace.history
     assert task is not None
     suggested = (
@@ -75,9 +153,9 @@ def start(tx: Transaction, run: Run, poller: Poller) -> None:
         scheduled_event_id=task.scheduled_event_id,
         identity=poller.identity,
         continue_as_new_suggested=suggested,
+        build_id=poller.build_id,
     )
     history.record(tx, run, event)
-    queue.take(tx, run, WORKFLOW_TASK_SLOT, "workflow", run.options.task_queue, poller)
 
 
 def heartbeat(tx: Transaction, token: Token) -> None:
@@ -89,10 +167,15 @@ def heartbeat(tx: Transaction, token: Token) -> None:
 
 
 def report_failure(tx: Transaction, token: Token, request: FailWorkflowTask) -> None:
+    """Failures that write no event leave no receipt either, or those would pile up instead."""
     if run := executions.running_task(tx, token):
-        requests.give_receipt(tx, token, "fail")
+        if run.task_failures < MAX_RECORDED_FAILURES:
+            requests.give_receipt(tx, token, "fail")
         fail(tx, run, request.cause, request.failure)
-    else:
+        return
+    run = executions.find_open_run(tx, token.execution_id, token.run_id)
+    is_still_failing = run and run.task_failures > MAX_RECORDED_FAILURES
+    if not (run and is_still_failing and token.event_id > run.completed_started_id):
         requests.require_receipt(tx, token, "fail")
 
 
@@ -106,20 +189,45 @@ def fail(
 ) -> None:
     """With no cause, the task timed out."""
     task = run.task
-    assert task and task.started_event_id
+    assert task is not None
     withdrawal.task_failed(tx, run)
+    tx.emit(
+        AttemptEnded(tx.space, "workflow", *run.type_and_queue, "failed" if cause else "timed_out")
+    )
+    run.last_task_failure = stash(tx, run.run_id, "task:failure", failure)
+    if run.routing != "fixed":
+        run.build_id = None
+    if cause != "undelivered":
+        is_closing = cause == "unhandled_command"
+        run.closing_until = tx.now + run.options.task_timeout if is_closing else None
+    is_blamed = cause not in _BLAMELESS_CAUSES
+    run.task_failures += is_blamed
+    if run.task_failures > MAX_RECORDED_FAILURES and cause != "unhandled_command":
+        task.attempt, task.unrecorded_cause = task.attempt + 1, cause
+        task.started_time = task.deadline = None
+    else:
+        _record_failure(tx, run, cause, failure)
+        _record_scheduled(tx, run, task.attempt + 1)
+    if is_blamed and run.task_failures > 1:
+        _back_off(tx, run)
+    else:
+        offer(tx, run)
+
+
+def _back_off(tx: Transaction, run: Run) -> None:
+    assert run.task is not None
+    backoff = min(FIRST_BACKOFF * 2 ** min(run.task_failures - 2, 16), LONGEST_BACKOFF)
+    run.task.due_time = tx.now + backoff
+    retract(tx, run)
+
+
+def _record_failure(
+    tx: Transaction, run: Run, cause: events.TaskFailureCause | None, failure: Failure
+) -> None:
+    task = run.task
+    assert task and task.started_event_id
     ids = {"scheduled_event_id": task.scheduled_event_id, "started_event_id": task.started_event_id}
     if cause is None:
         history.record(tx, run, events.WorkflowTaskTimedOut(**ids))
     else:
         history.record(tx, run, events.WorkflowTaskFailed(**ids, cause=cause, failure=failure))
-    run.last_task_failure = stash(tx, run.run_id, "task:failure", failure)
-    if cause != "undelivered":
-        is_closing = cause == "unhandled_command"
-        run.closing_until = tx.now + run.options.task_timeout if is_closing else None
-    backoff = None
-    if cause not in _BLAMELESS_CAUSES:
-        run.task_failures += 1
-        if run.task_failures > 1:
-            backoff = min(FIRST_BACKOFF * 2 ** min(run.task_failures - 2, 16), LONGEST_BACKOFF)
-    schedule(tx, run, task.attempt + 1, backoff)

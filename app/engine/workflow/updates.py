@@ -1,5 +1,6 @@
 """An update's answer. It is kept with the update's id, so it outlives the run that gave it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ..errors import NotFound
@@ -31,11 +32,10 @@ def answer(
         request.stage, request.result, request.failure = stage, result, failure
 
 
-def fail_unanswered(tx: Transaction, run: Run) -> None:
-    tx.require(*(update_key(tx, run, update_id) for update_id in run.updates))
-    for update_id in run.updates:
+def fail_unanswered(tx: Transaction, run: Run, update_ids: Sequence[str]) -> None:
+    tx.require(*(update_key(tx, run, update_id) for update_id in update_ids))
+    for update_id in update_ids:
         answer(tx, run, update_id, "completed", None, UNANSWERED)
-    run.updates = {}
 
 
 def response(update_id: str, request: Request) -> UpdateResponse:

@@ -23,6 +23,8 @@ class PollRequest(Shape):
     identity: Id | None = None
     max_tasks: PositiveCount = 1
     wait: Wait = timedelta(0)
+    build_id: Name | None = None
+    """The version of the worker's code. A run's first completed task pins it to that build."""
     request_id: Id | None = None
     """Repeating it returns the tasks that this poll was given and that are still running."""
     first_try: Flag = False
@@ -100,6 +102,8 @@ class CompleteWorkflowTask(TaskReply):
     commands: SkipValidation[list[Command]] = Field(default_factory=list)
     flags: Annotated[list[Name], Field(max_length=MAX_FLAGS_PER_TASK)] | None = None
     """Recorded on the WorkflowTaskCompleted event, for a replay to read."""
+    auto_upgrade: Flag = False
+    """Do not pin the run: each task goes to the build that its queue sends new runs to."""
 
 
 class FailWorkflowTask(TaskReply):

@@ -169,7 +169,7 @@ def test_a_run_that_a_retry_withdrew_cannot_be_reset(api, worker):
 
 
 def rows_of(server, api):
-    tables = ("executions", "runs", "history", "stash", "requests", "receipts", "tasks", "jobs")
+    tables = ("executions", "runs", "history", "stash", "requests", "receipts", "pending", "jobs")
     return {
         table: count
         for table in tables

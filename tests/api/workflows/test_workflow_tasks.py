@@ -67,12 +67,13 @@ def test_a_malformed_command_fails_the_task_and_the_run_is_unharmed(api, worker,
     assert api.get("workflows/w/result")["status"] == "completed"
 
 
-def test_a_run_has_at_most_2000_pending_timers(api, worker):
+def test_a_run_has_at_most_10000_pending_timers(api, worker):
     worker.start()
-    with refused(400, match="2000 pending timers"):
-        worker.run(*(start_timer(str(n), "1h") for n in range(2001)))
-    worker.run(*(start_timer(str(n), "1h") for n in range(2000)))
-    assert len(api.get("workflows/w")["pending_timers"]) == 2000
+    worker.run(*(start_timer(str(n), "1h") for n in range(10_000)))
+    api.post("workflows/w/signal/more")
+    with refused(400, match=r"commands\[0\] \(StartTimer\).*10000 pending timers"):
+        worker.run(start_timer("one more", "1h"))
+    assert len(api.get("workflows/w")["pending_timers"]) == 10_000
 
 
 def test_a_failed_task_is_retried_at_once_and_then_with_a_backoff(api, worker):

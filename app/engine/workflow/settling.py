@@ -1,0 +1,46 @@
+"""What follows every operation, derived from the state that it leaves.
+
+Each open execution with something to do has a task or a job that will do it, lists show its
+problem, and each limit counts its tickets. So no rule has to remember any of that.
+"""
+
+from datetime import datetime
+
+from ..transaction import Transaction
+from . import alarms, chains, executions, limits, tasks
+from .limits import LimitKey, SlotsFreed, TicketChanged
+from .pending import PendingKey
+from .state import Execution, ExecutionKey, Run
+
+
+def settle(tx: Transaction) -> None:
+    due_times: dict[str, datetime] = {}
+    for key in tx.touched(PendingKey):
+        if (row := tx.look(key)) and (time := row.due_time):
+            due_times[key.run_id] = min(time, due_times.get(key.run_id, time))
+    touched = [it for key in tx.touched(ExecutionKey) if (it := tx.look(key)) and it.is_open]
+    tx.each(touched, lambda it: _settle_execution(tx, it, due_times.get(it.run_id)))
+    if len(tx.emitted(TicketChanged)) + len(tx.emitted(SlotsFreed)):
+        limits.account(tx, tx.own_effects(TicketChanged), tx.own_effects(SlotsFreed))
+    for limit_key in tx.touched(LimitKey):
+        if state := tx.look(limit_key):
+            limits.settle(tx, limit_key, state)
+
+
+def _settle_execution(tx: Transaction, execution: Execution, row_time: datetime | None) -> None:
+    if isinstance(execution, Run):
+        bounds = tx.namespace.history
+        if (
+            execution.next_event_id > bounds.max_events
+            or execution.history_bytes >= bounds.max_bytes
+        ):
+            reason = (
+                f"The history reached its limit of {bounds.max_events} events or "
+                f"{bounds.max_bytes} bytes. Continue as new when that is suggested."
+            )
+            chains.terminate(tx, execution, reason)
+            return
+        tasks.schedule_if_needed(tx, execution)
+    alarms.set_alarm(tx, execution, row_time)
+    if execution.listed != execution.listing:
+        executions.publish(tx, execution)
