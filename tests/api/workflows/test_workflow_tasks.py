@@ -71,7 +71,7 @@ def test_a_run_has_at_most_10000_pending_timers(api, worker):
     worker.start()
     worker.run(*(start_timer(str(n), "1h") for n in range(10_000)))
     api.post("workflows/w/signal/more")
-    with refused(400, match=r"commands\[0\] \(StartTimer\).*10000 pending timers"):
+    with refused(400, match="(StartTimer) was refused: a run may have at most 10000 pending"):
         worker.run(start_timer("one more", "1h"))
     assert len(api.get("workflows/w")["pending_timers"]) == 10_000
 
