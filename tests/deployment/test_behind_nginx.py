@@ -92,3 +92,12 @@ async def test_a_redirect_is_explained(api):
         with pytest.raises(ApiError, match="redirects to 'https://localhost/'"):
             await transport.get("streams")
         await transport.close()
+
+
+@pytest.mark.parametrize(
+    ("site", "status"), [("same-origin", 200), ("same-site", 403), ("cross-site", 403), ("", 403)]
+)
+def test_where_host_is_replaced_only_the_browsers_word_admits_a_page(api, site, status):
+    headers = {"Origin": "https://tailrace.example", "Sec-Fetch-Site": site}
+    assert api.http.post("streams/s", json={}, headers=headers).status_code == status
+    assert api.http.get(f"{api.server_url}/ui/main.js", headers=headers).status_code == 200

@@ -35,6 +35,11 @@ def _shown(header: bytes) -> str:
     return repr(header[:200].decode("latin-1"))
 
 
+def _is_dashboard_file(scope: Scope) -> bool:
+    path: str = scope["path"].removeprefix(scope.get("root_path", ""))
+    return scope["method"] in ("GET", "HEAD") and path.startswith("/ui/")
+
+
 class OriginMiddleware:
     def __init__(self, app: ASGIApp, config: Config) -> None:
         self._app = app
@@ -44,12 +49,13 @@ class OriginMiddleware:
     def __call__(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         if scope["type"] == "http":
             try:
-                self._check(dict(scope["headers"]))
+                self._check(scope)
             except PermissionDenied as refusal:
                 return send_refusal(scope, send, refusal)
         return self._app(scope, receive, send)
 
-    def _check(self, headers: dict[bytes, bytes]) -> None:
+    def _check(self, scope: Scope) -> None:
+        headers = dict(scope["headers"])
         host = headers.get(b"host", b"localhost")
         if self._loopback_only and not _is_loopback_host(host):
             raise PermissionDenied(
@@ -62,8 +68,14 @@ class OriginMiddleware:
             return
         if origin.lower() in self._listed or b"*" in self._listed:
             return
+        # A proxy may have replaced `Host`. Browsers send this header only to HTTPS and localhost,
+        # so a page that rebinds its name never has it.
+        if headers.get(b"sec-fetch-site") == b"same-origin" or _is_dashboard_file(scope):
+            return
         raise PermissionDenied(
-            f"Pages from {_shown(origin)} may not call this server: list them with --cors-origin."
+            f"Pages from {_shown(origin)} may not call this server: list them with --cors-origin. "
+            "If that is this server's own address, make its proxy pass the Host header on: in "
+            "nginx, proxy_set_header Host $http_host."
         )
 
 
