@@ -1,5 +1,6 @@
 """How the server reaches other servers over HTTPS: callbacks, the JWKS and other clusters."""
 
+import logging
 import ssl
 from functools import cached_property
 from urllib.request import getproxies, proxy_bypass
@@ -9,11 +10,13 @@ import httpx
 from ..config import Config
 from ..engine.errors import Invalid
 
+logger = logging.getLogger(__name__)
+
 
 class Outbound:
     def __init__(self, config: Config) -> None:
         self._config = config
-        self._proxy = getproxies().get("https")
+        self._proxy = _https_proxy()
         if config.outbound_ca_file or config.outbound_cert_file or config.outbound_key_file:
             # A bad file is refused at start, not at the first call.
             _ = self.tls
@@ -43,4 +46,14 @@ class Outbound:
         parsed = httpx.URL(url)
         if not self._proxy or parsed.scheme != "https" or proxy_bypass(parsed.netloc.decode()):
             return None
-        return self._proxy if "://" in self._proxy else f"http://{self._proxy}"
+        return self._proxy
+
+
+def _https_proxy() -> str | None:
+    proxy = getproxies().get("https")
+    if proxy is None or proxy.startswith(("http://", "https://")):
+        return proxy
+    if "://" not in proxy:
+        return f"http://{proxy}"
+    logger.warning("HTTPS_PROXY is not an http:// or https:// proxy, so it is not used")
+    return None

@@ -1,5 +1,6 @@
 """What may stand between a client and its server: TLS, and proxies on either side."""
 
+import logging
 import os
 import re
 from ssl import SSLContext, create_default_context
@@ -8,6 +9,8 @@ from urllib.request import getproxies, proxy_bypass
 from yarl import URL
 
 from tailrace.errors import ApiError, TailraceError, UnreachableError
+
+logger = logging.getLogger("tailrace")
 
 # No route has this path. It becomes one, which any caller may read, if a proxy decodes it.
 DECODING_PROBE = "/api/v1%2Fnamespaces?page_size=1"
@@ -43,7 +46,11 @@ def proxy_from_environment(url: str) -> str | None:
     parsed = URL(url)
     if parsed.scheme != "https" or proxy_bypass(parsed.host_port_subcomponent or ""):
         return None
-    return getproxies().get("https")
+    proxy = getproxies().get("https")
+    if proxy and "://" in proxy and not proxy.startswith(("http://", "https://")):
+        logger.warning("HTTPS_PROXY is not an http:// or https:// proxy, so it is not used.")
+        return None
+    return proxy
 
 
 def decoding_proxy(url: str) -> ApiError:

@@ -7,6 +7,8 @@ from base64 import b64encode
 import pytest
 from standardwebhooks import Webhook
 
+from app.config import Config
+from app.services.outbound import Outbound
 from tailrace import ApiError, Client, TailraceError
 from tailrace.errors import UnreachableError
 from tests.support import eventually
@@ -65,6 +67,13 @@ async def test_a_client_goes_through_a_proxy_unless_told_not_to(api, url, author
         with pytest.raises(UnreachableError, match="the proxy answered 40") as caught:
             await describe(url, ssl=tls, proxy=proxy.replace("user", "stranger"), retry_timeout=0)
         assert PROXY_PASSWORD not in str(caught.value)
+
+
+async def test_a_socks_proxy_is_warned_of_and_left_out(url, authority, monkeypatch, caplog):
+    use_proxy(monkeypatch, url.replace("https", "socks5"))
+    assert await describe(url, ssl=authority.client_context()) == "default"
+    assert Outbound(Config()).proxy_for(url) is None
+    assert caplog.text.count("HTTPS_PROXY is not") == 2
 
 
 def test_the_command_reads_the_same_variables(url, authority):
