@@ -16,8 +16,10 @@ WAITERS = "SELECT count(*) FROM pg_locks WHERE NOT granted"
 
 
 async def test_a_promotion_and_a_fence_are_seen_through_a_pooler(start_postgres):
-    standby = start_postgres(copy_of=start_postgres())
-    with pgbouncer(Database(standby, "postgres")) as url, closing(Pool(url)) as pool:
+    primary = start_postgres()
+    name = primary.create_database().name
+    standby = start_postgres(copy_of=primary)
+    with pgbouncer(Database(standby, name)) as url, closing(Pool(url)) as pool:
         with pytest.raises(Unreachable, match="read-only"):
             await Connector(url).connect()
         assert standby.admin.value("SELECT pg_promote()")
