@@ -1,6 +1,6 @@
 // Calls to the public API, with the token that this tab was given.
 
-import { isPassing, TailraceError } from "../sse.js";
+import { isTransient, TailraceError } from "../sse.js";
 
 const NAMESPACES = new URL("../../api/v1/namespaces", import.meta.url).href;
 const TOKEN_KEY = "tailrace.token";
@@ -42,7 +42,7 @@ async function checkSlashes(signal) {
   try {
     await send(DECODING_PROBE, { signal });
   } catch (error) {
-    if (isPassing(error) || error.code === "unauthenticated") throw error;
+    if (isTransient(error) || error.code === "unauthenticated") throw error;
     keepsSlashes = true;
     return;
   }
