@@ -50,6 +50,8 @@ class Line(State):
     """Those that this key blocks. Tickets that another key blocks count in neither."""
     fairness: int = 0
     """The last one that was made ready. The turn of the next follows it."""
+    misses: int = 0
+    """How many the last admission passed on to another key, so that the next looks further."""
 
 
 class Override(State):
@@ -239,6 +241,11 @@ def admit(tx: Transaction, key: LimitKey) -> None:
     if (state := tx.get(key)) is None:
         return
     lines = sorted(_lines_with_room(state, tx.now), key=lambda entry: entry[0].priority)
+    # The database still has the tickets that this batch has taken away.
+    just_left = sum(
+        it.change == "left" and it.ticket.blocked_by == key.key
+        for it in tx.emitted(TicketChanged)[-MAX_READY_PER_LINE:]
+    )
     lookups = [
         NextBlocked(
             tx.space,
@@ -248,8 +255,7 @@ def admit(tx: Transaction, key: LimitKey) -> None:
             line.build_id,
             line.priority,
             line.fairness,
-            # One with other limits may only move on to wait behind those, so look further.
-            MAX_READY_PER_LINE if state.waiting > line.blocked + line.ready else room,
+            min(room + 2 * line.misses + just_left, MAX_READY_PER_LINE),
         )
         for line, room in lines[:MAX_LINES_PER_ADMISSION]
     ]
@@ -261,6 +267,8 @@ def admit(tx: Transaction, key: LimitKey) -> None:
         *(row_key for row_key, _ in found),
     )
     is_stale = bool(lookups)
+    for line, _ in lines:
+        line.misses = 0
     for row_key, seen in found:
         if _line(state, seen).ready >= state.room(tx.now):
             continue
@@ -268,6 +276,7 @@ def admit(tx: Transaction, key: LimitKey) -> None:
         if row and (ticket := row.ticket) and ticket.blocked_by == key.key:
             _count(tx, ticket, -1)
             _place(tx, ticket, has_waited=True)
+            _line(state, ticket).misses += bool(ticket.blocked_by)
             is_stale = False
     state.wake_time = None
     dequeue(tx, "admit", key.key)

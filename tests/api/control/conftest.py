@@ -1,0 +1,8 @@
+import pytest
+
+from tests.support.worker import Worker
+
+
+@pytest.fixture
+def worker(api):
+    return Worker(api)
