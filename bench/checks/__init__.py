@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from bench.checks import channels, memory, readers, released, server, streams, workflows
+from bench.checks import channels, dispatch, memory, readers, released, server, streams, workflows
 from bench.lab import Lab
 from bench.report import Report
 
@@ -12,6 +12,8 @@ CHECKS: dict[str, Callable[[Lab, Report], Awaitable[None]]] = {
     "append-cpu": released.append_cpu,
     "memory": memory.floods,
     "steps": workflows.steps,
+    "polls": dispatch.polls,
+    "shares": dispatch.shares,
     "lists": workflows.lists,
     "long-stream": streams.long_stream,
     "subscribers": streams.subscribers,

@@ -27,6 +27,14 @@ class Letter:
     position: int | None = None
 
 
+@dataclass
+class Hold:
+    """A time, by the client's clock, during which a task surely held its slot."""
+
+    began: float
+    ended: float
+
+
 def standing(log):
     """The bodies that a reader is left with."""
     kept = []
@@ -127,3 +135,22 @@ def check_history(events):
         waited = times[fired["event_id"] - 1] - times[start]
         if waited.total_seconds() < float(events[start]["duration"].removesuffix("s")):
             yield f"early: a timer of {events[start]['duration']} fired after {waited}"
+
+
+def check_concurrency(holds, concurrency):
+    for hold in holds:
+        if (count := sum(it.began <= hold.began <= it.ended for it in holds)) > concurrency:
+            yield f"too many at once: {count} held a limit of {concurrency}"
+            return
+
+
+def check_rate(start_times, rate, period_seconds):
+    times = sorted(start_times)
+    if any(last - first < period_seconds for first, last in zip(times, times[rate:], strict=False)):
+        yield f"too fast: more than {rate} started within {period_seconds} s"
+
+
+def check_no_leak(limit):
+    """`limit` is described after all of its work has ended."""
+    if limit["running"] or limit["waiting"]:
+        yield f"leaked: {limit['running']} running and {limit['waiting']} waiting"

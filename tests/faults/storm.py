@@ -14,6 +14,7 @@ from tailrace import Client
 from tests.faults import episodes, programs
 from tests.faults.balancer import Balancer
 from tests.faults.episodes import Episode, Ledger
+from tests.faults.limited import limited
 from tests.faults.processes import Node, Process
 from tests.support import Postgres, eventually
 
@@ -23,6 +24,7 @@ LANES = [
     episodes.mailbox,
     episodes.beacon,
     episodes.takeover,
+    limited,
 ]
 MAX_CALM_SECONDS = 1.0
 # Longer than a job's lease and the task and heartbeat timeouts, so that it thaws as a zombie.

@@ -8,8 +8,9 @@ import pytest
 
 from tailrace import Client, Worker
 from tests.faults import checker, episodes, programs
-from tests.faults.checker import Append, Letter
+from tests.faults.checker import Append, Hold, Letter
 from tests.faults.episodes import Episode, Ledger
+from tests.faults.limited import limited
 from tests.support import Server
 
 
@@ -22,6 +23,7 @@ def kinds(breaches):
     [
         ("deduplication", episodes.lone_producer, {"repeated"}),
         ("fencing", episodes.takeover, {"not fenced", "wrong output"}),
+        ("limits", limited, {"too many at once", "too fast"}),
     ],
 )
 async def test_it_catches_a_server_without(safeguard, act, expected, postgres, tmp_path):
@@ -85,3 +87,12 @@ def test_it_catches_readers_that_differ_skip_or_end_wrongly():
 def test_it_holds_what_a_workflow_handled_against_a_signal_and_an_update(numbers, expected):
     letters = [Letter("a", 0), Letter("a", 1, position=1)]
     assert kinds(checker.check_letters(letters, [["a", it] for it in numbers])) == expected
+
+
+def test_it_holds_a_limit_against_its_holders_its_starts_and_what_is_left():
+    holds = [Hold(0, 2), Hold(1, 4), Hold(3, 5)]
+    assert kinds(checker.check_concurrency(holds, 2)) == set()
+    assert kinds(checker.check_concurrency([*holds, Hold(1.5, 1.6)], 2)) == {"too many at once"}
+    assert kinds(checker.check_rate([0, 0.1, 1, 1.1], 2, 1)) == set()
+    assert kinds(checker.check_rate([0, 0.5, 1, 1.1], 2, 1)) == {"too fast"}
+    assert kinds(checker.check_no_leak({"running": 1, "waiting": 0})) == {"leaked"}
