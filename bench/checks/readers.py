@@ -19,29 +19,30 @@ IDLE_RUN_LENGTHS = 6
 MAX_EXIT_SECONDS = 30
 
 
-async def _connect(node: Node, paths: list[str], sockets: ExitStack) -> list[asyncio.StreamReader]:
+async def connect(node: Node, paths: list[str], sockets: ExitStack) -> list[asyncio.StreamReader]:
+    """Bare sockets on event streams, so that no client's parsing is measured."""
     address = urlsplit(node.url)
     turns = asyncio.Semaphore(MAX_CONNECTING)
 
-    async def connect(path: str) -> asyncio.StreamReader:
+    async def connect_one(path: str) -> asyncio.StreamReader:
         async with turns:
             reader, writer = await asyncio.open_connection(address.hostname, address.port)
             sockets.callback(writer.close)
-            target = f"/api/v1/namespaces/{NAMESPACE}/{path}/records/sse?start=tail"
+            target = f"/api/v1/namespaces/{NAMESPACE}/{path}"
             writer.write(f"GET {target} HTTP/1.1\r\nHost: {address.netloc}\r\n\r\n".encode())
             expect("the status", await reader.readline(), b"HTTP/1.1 200 OK\r\n")
             return reader
 
-    return await together(map(connect, paths))
+    return await together(map(connect_one, paths))
 
 
 async def _hold_readers(lab: Lab, site: Site) -> Sample:
     streams = [site.client.stream(f"idle-{n}") for n in range(lab.plan.size(STREAMS))]
     await together(stream.create() for stream in streams)
-    paths = [stream.path for stream in streams] * (READERS // STREAMS)
+    paths = [f"{it.path}/records/sse?start=tail" for it in streams] * (READERS // STREAMS)
     async with lab.node("--database-url", site.database_url) as node:
         with ExitStack() as sockets:
-            readers = await _connect(node, paths, sockets)
+            readers = await connect(node, paths, sockets)
             await lab.settle()
             roles = {"server": [node.child.pid]}
             idle_seconds = lab.plan.seconds * IDLE_RUN_LENGTHS

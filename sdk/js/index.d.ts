@@ -122,9 +122,10 @@ export interface ChatHandle {
 export interface ChatTransportOptions {
   /**
    * Gives the chat that uses this transport, since only that can start a message over. It may be
-   * left out only to call `transcript` or `stop`.
+   * left out only to call `transcript` or `stop`. Its result is a `ChatHandle`: typed so, it would
+   * make the type of `const chat = useChat(…)` depend on itself.
    */
-  chat?(): ChatHandle;
+  chat?(): any;
   /** Where `chat_router` is: `/api/chat` by default. */
   api?: string;
   /** The major version of `ai`. By default it is the router's `ai_sdk_version`. */

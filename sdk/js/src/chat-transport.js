@@ -48,6 +48,7 @@ export class ChatTransport {
     this.#options = options;
   }
 
+  /** @returns {api.ChatHandle} */
   #chat() {
     const chat = this.#options.chat?.();
     if (chat) return chat;

@@ -82,8 +82,11 @@ class _Events:
             start = {"type": "TOOL_CALL_START", "toolCallId": call_id}
             start |= {"toolCallName": chunk["toolName"], "parentMessageId": new_id}
             self.open["call", call_id] = start
-            self._calls_with_arguments.discard(call_id)
             events.append(start)
+            if call_id in self._calls_with_arguments:
+                # An id that is used again keeps its old arguments until it is sent new ones.
+                events.append({"type": "TOOL_CALL_ARGS", "toolCallId": call_id, "delta": ""})
+                self._calls_with_arguments.remove(call_id)
         if edge == "input-start":
             return events
         if "input" in chunk and call_id not in self._calls_with_arguments:

@@ -16,6 +16,7 @@ _STATES = {
     "tool-output-error": "output-error",
     "tool-output-denied": "output-denied",
 }
+_KEEP_THE_RESULT = ("tool-approval-request", "tool-output-denied")
 _TOOL_FIELDS = ("input", "output", "errorText", "providerExecuted", "title", "preliminary")
 
 
@@ -88,7 +89,9 @@ class MessageBuilder:
             if name.startswith("tool-input") and call_id not in self._calls_of_step:
                 self._begin_call(call_id, chunk)
             part = self._calls[call_id]
-            part.pop("preliminary", None)
+            if name not in _KEEP_THE_RESULT:
+                for field in ("output", "errorText", "preliminary"):
+                    part.pop(field, None)
             part |= _picked(chunk, *_TOOL_FIELDS)
         part["state"] = _STATES[name]
         if name == "tool-approval-request":
