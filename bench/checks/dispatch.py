@@ -90,8 +90,8 @@ async def shares(lab: Lab, report: Report) -> None:
 
         async def work() -> None:
             while not all_started.is_set():
-                for task in await _poll(site, max_tasks=RATE, wait=1):
-                    times.append(datetime.fromisoformat(task["started_time"]))
+                tasks = await _poll(site, max_tasks=RATE, wait=1)
+                times.extend(datetime.fromisoformat(task["started_time"]) for task in tasks)
                 if len(times) == RATE * PERIODS:
                     all_started.set()
 

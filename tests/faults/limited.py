@@ -55,7 +55,7 @@ class _Scene:
                 await work(task)
 
     async def hold(self, kind, task):
-        """It surely had its slot from when it got the task to when it sent a heartbeat that counted."""
+        """It surely had its slot from getting the task to sending a heartbeat that counted."""
         began = time.monotonic()
         await asyncio.sleep(self.random.uniform(0.02, 0.1))
         sent = time.monotonic()
