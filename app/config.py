@@ -133,6 +133,8 @@ class Config(BaseSettings):
     """The least severe level that is logged."""
     log_format: Literal["auto", "json", "text"] = "auto"
     """How logs are written; auto is text on a terminal and JSON elsewhere."""
+    metrics_names: bool = False
+    """Label metrics by namespace, type and task queue. Anyone who can reach /metrics sees them."""
     sse_comment_seconds: float = Field(default=15, gt=0, le=60)
     """How often an event stream gets a comment. A reader stalled for twice this is dropped."""
 

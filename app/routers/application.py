@@ -18,6 +18,7 @@ from ..services import vitals
 from ..services.node import Node
 from . import (
     activities,
+    batches,
     channels,
     dashboard,
     health,
@@ -28,6 +29,7 @@ from . import (
     namespaces,
     read_tokens,
     reference,
+    schedules,
     stream_chats,
     stream_descriptions,
     stream_feed,
@@ -53,6 +55,8 @@ API: list[APIRouter] = [
     activities.router,
     mending.activity_router,
     lists.router,
+    schedules.router,
+    batches.router,
     limits.router,
     workers.router,
     stream_writes.router,

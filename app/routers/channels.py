@@ -6,7 +6,7 @@ from functools import partial
 
 from fastapi import APIRouter
 
-from ..engine.channel import callbacks, notifying, reading
+from ..engine.channel import callbacks, notifying, reading, retrying
 from ..engine.channel.calls import (
     ChannelDescription,
     FollowedNotification,
@@ -21,6 +21,7 @@ from ..engine.channel.calls import (
 )
 from ..engine.channel.places import Address, address_of
 from ..engine.channel.reading import Cursor, Page
+from ..engine.channel.retrying import RetryListenerResponse
 from ..engine.errors import Invalid
 from ..engine.listing import PageRequest, Position
 from ..engine.shapes import MAX_COUNT, MAX_PAGE_ITEMS, Empty, Id, encode
@@ -50,6 +51,11 @@ async def _register(call: Call, address: Address, body: RegisterRequest) -> Regi
     operation = partial(callbacks.register, address=address, request=body)
     listener_id = await call.commit(operation, address.first_lock(call.namespace.name))
     return RegisterResponse(listener_id=listener_id, warning=body.callback.warning())
+
+
+async def _retry_now(call: Call, address: Address, listener_id: str) -> RetryListenerResponse:
+    operation = partial(retrying.retry_now, address=address, listener_id=listener_id)
+    return await call.commit(operation, address.first_lock(call.namespace.name))
 
 
 async def _unregister(call: Call, address: Address, listener_id: str) -> Empty:
@@ -176,6 +182,16 @@ async def unregister(call: Call, channel: Id, listener_id: Id) -> Empty:
     return await _unregister(call, Address(channel), listener_id)
 
 
+@router.post(
+    f"{CHANNEL}/{LISTENER}/retry-now",
+    operation_id="RetryChannelListenerNow",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
+async def retry_now(call: Call, channel: Id, listener_id: Id) -> RetryListenerResponse:
+    """Post to a failing callback now, even if the server had given up on it."""
+    return await _retry_now(call, Address(channel), listener_id)
+
+
 @router.get(
     f"{CHANNEL}/notifications",
     operation_id="PollChannel",
@@ -262,6 +278,18 @@ async def unregister_linked(
 ) -> Empty:
     """Remove a callback from a run's channel, if it is there."""
     return await _unregister(call, _linked(call, workflow_id, channel, query.run_id), listener_id)
+
+
+@router.post(
+    f"{LINKED}/{LISTENER}/retry-now",
+    operation_id="RetryLinkedChannelListenerNow",
+    openapi_extra=needs(Access.WRITE, Quota.WRITE),
+)
+async def retry_linked_now(
+    call: Call, workflow_id: Id, channel: Id, listener_id: Id, query: RunChoice
+) -> RetryListenerResponse:
+    """Post to a failing callback of a run's channel now."""
+    return await _retry_now(call, _linked(call, workflow_id, channel, query.run_id), listener_id)
 
 
 @router.get(

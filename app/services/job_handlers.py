@@ -13,6 +13,8 @@ from ..engine import jobs
 from ..engine.channel import places
 from ..engine.errors import Unavailable
 from ..engine.namespace import Namespace
+from ..engine.schedule import firing
+from ..engine.schedule.state import ScheduleKey
 from ..engine.stream import lifecycle
 from ..engine.stream.state import ConsumerKey
 from ..engine.transaction import Need, Operation
@@ -23,6 +25,7 @@ from ..engine.workflow.state import ExecutionKey
 from ..store import retention as expiry
 from ..store.database import Database
 from ..store.jobs import consumers_to_wake
+from .batch_jobs import BatchJobs
 from .batches import Entry
 from .channel_jobs import ChannelJobs
 from .committer import Committer
@@ -62,7 +65,7 @@ class JobHandlers:
         channels: ChannelJobs,
     ) -> None:
         self._database, self._namespaces, self._committer = database, namespaces, committer
-        self._channels = channels
+        self._channels, self._batches = channels, BatchJobs(database, committer)
         self._next_readers_check = 0.0
 
     async def run(self, space: str, job: jobs.Job) -> timedelta | None:  # noqa: C901
@@ -102,13 +105,19 @@ class JobHandlers:
                 return None if done else AGAIN_AT_ONCE
             case jobs.Sweep():
                 return await self._sweep()
-            case (
-                jobs.FireSchedule()
-                | jobs.TellSchedule()
-                | jobs.PurgeSchedule()
-                | jobs.AdvanceBatch()
-            ):
-                raise NotImplementedError(job.type)
+            case jobs.FireSchedule():
+                schedule = ScheduleKey(space, job.schedule_id)
+                await self._commit(space, partial(firing.fire, key=schedule), schedule)
+            case jobs.TellSchedule():
+                schedule = ScheduleKey(space, job.schedule_id)
+                await self._commit(
+                    space, partial(firing.hear_of_end, key=schedule, news=job), schedule
+                )
+            case jobs.PurgeSchedule():
+                done = await expiry.purge_schedule(self._database, space, job.incarnation)
+                return None if done else AGAIN_AT_ONCE
+            case jobs.AdvanceBatch():
+                return await self._batches.advance(await self._namespaces.get(space), job.batch_id)
             case _:
                 assert_never(job)
         return None

@@ -1,27 +1,34 @@
 """Prometheus metrics.
 
 Under `--workers` each process writes to files in a shared folder, and any of them can add them up.
-No label holds a user's text, so the number of series is bounded and a scrape reveals no names.
+No label here holds a user's text. The metrics that can have names are in `work_metrics`.
 """
 
 import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 from prometheus_client import (
-    REGISTRY,
     CollectorRegistry,
     Counter,
     Gauge,
+    GCCollector,
     Histogram,
-    disable_created_metrics,
+    PlatformCollector,
+    ProcessCollector,
     generate_latest,
 )
+from prometheus_client.core import Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 
 from ..engine.channel.fold import Tally
 from ..engine.transaction import Workspace
 
-disable_created_metrics()  # type: ignore[no-untyped-call]
+# Not the library's global one, which an application that mounts the server may be using.
+REGISTRY = CollectorRegistry()
+for _collector in (ProcessCollector, PlatformCollector, GCCollector):
+    _collector(registry=REGISTRY)
 
 SECONDS_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
 
@@ -30,35 +37,57 @@ _REQUEST_SECONDS = Histogram(
     "API calls, from arrival to the end of the reply, waits included.",
     ["operation", "status"],
     buckets=SECONDS_BUCKETS,
+    registry=REGISTRY,
 )
 _COMMIT_SECONDS = Histogram(
-    "tailrace_commit_seconds", "Write transactions, from lock to commit.", buckets=SECONDS_BUCKETS
+    "tailrace_commit_seconds",
+    "Write transactions, from lock to commit.",
+    buckets=SECONDS_BUCKETS,
+    registry=REGISTRY,
 )
 _COMMIT_OPERATIONS = Histogram(
     "tailrace_commit_operations",
     "How many operations each write transaction carried.",
     buckets=(1, 2, 4, 8, 16, 32, 64, 128, 256, 512),
+    registry=REGISTRY,
 )
 QUEUED_OPERATIONS = Gauge(
-    "tailrace_queued_operations", "Writes waiting for a transaction.", multiprocess_mode="livesum"
+    "tailrace_queued_operations",
+    "Writes waiting for a transaction.",
+    multiprocess_mode="livesum",
+    registry=REGISTRY,
 )
 READERS = Gauge(
-    "tailrace_readers", "Open long polls and event streams.", multiprocess_mode="livesum"
+    "tailrace_readers",
+    "Open long polls and event streams.",
+    multiprocess_mode="livesum",
+    registry=REGISTRY,
 )
 CONNECTIONS_IN_USE = Gauge(
-    "tailrace_database_connections_in_use", "Pooled connections lent.", multiprocess_mode="livesum"
+    "tailrace_database_connections_in_use",
+    "Pooled connections lent.",
+    multiprocess_mode="livesum",
+    registry=REGISTRY,
 )
 HINTS_LISTENING = Gauge(
-    "tailrace_hints_listening", "1 while other nodes' hints arrive.", multiprocess_mode="livemin"
+    "tailrace_hints_listening",
+    "1 while other nodes' hints arrive.",
+    multiprocess_mode="livemin",
+    registry=REGISTRY,
 )
 BACKLOG = Gauge(
-    "tailrace_backlog", "Due jobs and waiting tasks.", ["kind"], multiprocess_mode="mostrecent"
+    "tailrace_backlog",
+    "Due jobs and waiting tasks.",
+    ["kind"],
+    multiprocess_mode="mostrecent",
+    registry=REGISTRY,
 )
 BACKLOG_AGE_SECONDS = Gauge(
     "tailrace_backlog_age_seconds",
     "How long the oldest of them has waited.",
     ["kind"],
     multiprocess_mode="mostrecent",
+    registry=REGISTRY,
 )
 
 
@@ -68,7 +97,7 @@ def observe_commit(operations: int, seconds: float) -> None:
 
 
 _NOTIFICATIONS = {
-    fate: Counter(f"tailrace_notifications_{fate}", meaning, ["kind"])
+    fate: Counter(f"tailrace_notifications_{fate}", meaning, ["kind"], registry=REGISTRY)
     for fate, meaning in {
         "accepted": "Notify calls that were carried out.",
         "folded": "Notifications that a listener merged with another that it held.",
@@ -91,9 +120,21 @@ def _request_series(operation: str, status: int) -> Histogram:
     return _REQUEST_SECONDS.labels(operation, status)
 
 
-def exposition() -> bytes:
-    if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
-        return generate_latest(REGISTRY)
-    registry = CollectorRegistry()
-    MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
-    return generate_latest(registry)
+@dataclass
+class _Scrape:
+    registry: CollectorRegistry
+    more: Sequence[Metric]
+
+    def collect(self) -> Iterator[Metric]:
+        for family in self.registry.collect():
+            family.samples = [it for it in family.samples if not it.name.endswith("_created")]
+            yield family
+        yield from self.more
+
+
+def exposition(more: Sequence[Metric]) -> bytes:
+    registry = REGISTRY
+    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        registry = CollectorRegistry()
+        MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    return generate_latest(_Scrape(registry, more))

@@ -31,6 +31,7 @@ from .task_tokens import TaskTokens
 from .viewer import VIEWER_LANES, Viewer
 from .visibility import Visibility
 from .watches import Watches
+from .work_metrics import WorkMetrics
 
 logger = logging.getLogger(__name__)
 
@@ -55,6 +56,7 @@ class Node:
         self.signer = Signer(self.database)
         outbound = Outbound(config)
         self.access = Authenticator(config, self.signer, outbound)
+        self.work_metrics = WorkMetrics(shows_names=config.metrics_names)
         self.quotas = Quotas()
         self.peers = Peers(config, outbound)
         self.task_tokens = TaskTokens(self.signer)
@@ -62,7 +64,7 @@ class Node:
         self.stream_writers = StreamWriters(self.committer, self.task_tokens)
         self.viewer = Viewer(self.database)
         self.watches = Watches(self.database, self.viewer)
-        self.tails = Tails(self.watches)
+        self.tails = Tails(self.watches, self.work_metrics)
         self.histories = Histories(self.database, self.viewer)
         self.dispatcher = Dispatcher(self.database, self.namespaces, self.committer, self.watches)
         self.pollers = Pollers(self.database)
@@ -88,6 +90,7 @@ class Node:
                 self.dispatcher.announce,
                 self.jobs.expect,
                 metrics.count_notifications,
+                self.work_metrics.count_commit,
             ],
         )
 

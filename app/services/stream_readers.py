@@ -121,6 +121,8 @@ class StreamReader:
         if batch.ends_with_close or self.position >= self._selection.to_offset:
             self.is_finished = True
         self._watch()
+        sizes = [len(it.data) for it in batch.items if it.kind == "data"]
+        self._tails.metrics.count_records("read", self._namespace.name, sizes)
         return batch
 
     async def _from_table(self) -> Batch | None:

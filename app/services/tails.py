@@ -27,6 +27,7 @@ from ..engine.stream.pages import Encoded
 from ..engine.stream.reading import Extent, Reading, Selection
 from ..engine.transaction import Missing, Transaction, Workspace
 from .watches import Watches
+from .work_metrics import WorkMetrics
 
 logger = logging.getLogger(__name__)
 
@@ -275,8 +276,8 @@ class Tail:
 
 
 class Tails:
-    def __init__(self, watches: Watches) -> None:
-        self.watches = watches
+    def __init__(self, watches: Watches, metrics: WorkMetrics) -> None:
+        self.watches, self.metrics = watches, metrics
         self._tails: dict[tuple[str, str], Tail] = {}
         # In the order in which they last changed.
         self._weights: dict[Tail, int] = {}

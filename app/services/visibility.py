@@ -4,9 +4,13 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from ..engine.errors import Unavailable
+from ..engine.batch import progress
+from ..engine.batch.calls import BatchList, BatchSettings
+from ..engine.batch.state import MAX_RUNS, Batch
+from ..engine.errors import TooLarge, Unavailable
 from ..engine.filters import fields
-from ..engine.filters.parsing import parse
+from ..engine.filters.parsing import MAX_FILTER_CHARACTERS, parse
+from ..engine.filters.tree import AllOf, Filter, OneOf
 from ..engine.jobs import ExecutionKind
 from ..engine.listing import (
     ActivityList,
@@ -17,6 +21,9 @@ from ..engine.listing import (
     TaskQueueList,
     WorkflowList,
 )
+from ..engine.schedule import describe as schedules
+from ..engine.schedule.calls import ScheduleList
+from ..engine.schedule.state import Schedule
 from ..engine.stored import decode_state
 from ..engine.stream.calls import StreamList
 from ..engine.stream.describe import summary
@@ -32,6 +39,10 @@ MAX_WAIT_SECONDS = 5.0
 # Together these keep a page of task queues within the bound on a page's bytes.
 MAX_POLLERS_PER_PAGE = 1600
 MAX_QUEUES_PER_PAGE = 200
+# Each has its next times worked out.
+MAX_SCHEDULES_PER_PAGE = 200
+
+_VOCABULARIES = {"workflow": fields.WORKFLOWS, "activity": fields.ACTIVITIES}
 
 
 def _token(end: Position | None) -> str | None:
@@ -44,7 +55,7 @@ class Visibility:
         self._slots = asyncio.Semaphore(MAX_SEARCHES_AT_ONCE)
 
     async def workflows(self, namespace: str, request: ListRequest) -> WorkflowList:
-        entries, token = await self._runs(namespace, "workflow", fields.WORKFLOWS, request)
+        entries, token = await self._runs(namespace, "workflow", request)
         summaries = [
             workflow_summary(it.execution, it.memo)
             for it in entries
@@ -53,7 +64,7 @@ class Visibility:
         return WorkflowList(executions=summaries, next_page_token=token)
 
     async def activities(self, namespace: str, request: ListRequest) -> ActivityList:
-        entries, token = await self._runs(namespace, "activity", fields.ACTIVITIES, request)
+        entries, token = await self._runs(namespace, "activity", request)
         summaries = [
             activity_summary(it.execution)
             for it in entries
@@ -62,7 +73,7 @@ class Visibility:
         return ActivityList(executions=summaries, next_page_token=token)
 
     async def count_workflows(self, namespace: str, query: str) -> int:
-        test = parse(query, fields.WORKFLOWS)
+        test = await self._filter(namespace, "workflow", query)
         async with self._slot():
             return await lists.count_runs(self._database, namespace, "workflow", test)
 
@@ -72,6 +83,35 @@ class Visibility:
         page = await self._page(lists.streams(namespace, test, after, request.size))
         summaries = [summary(decode_state(Stream, state)) for state in page.states]
         return StreamList(streams=summaries, next_page_token=_token(page.end))
+
+    async def schedules(self, namespace: str, request: PageRequest) -> ScheduleList:
+        size = min(request.size, MAX_SCHEDULES_PER_PAGE)
+        page = await self._page(lists.schedules(namespace, request.after_key(), size))
+        found = [decode_state(Schedule, state) for state in page.states]
+        summaries = [schedules.summary(it, page.now) for it in found] if page.now else []
+        return ScheduleList(schedules=summaries, next_page_token=_token(page.end))
+
+    async def batches(self, namespace: str, request: PageRequest) -> BatchList:
+        after = request.position(has_time=True)
+        page = await self._page(lists.batches(namespace, after, request.size))
+        found = [progress.description(decode_state(Batch, state)) for state in page.states]
+        return BatchList(batches=found, next_page_token=_token(page.end))
+
+    async def count_for_batch(self, namespace: str, batch: BatchSettings) -> int:
+        test = await self._filter_of_batch(namespace, batch)
+        async with self._slot():
+            return await lists.count_runs(self._database, namespace, batch.kind, test)
+
+    async def runs_for_batch(self, namespace: str, batch: BatchSettings) -> list[str]:
+        test = await self._filter_of_batch(namespace, batch)
+        async with self._slot():
+            found = await lists.run_ids(self._database, namespace, batch.kind, test, MAX_RUNS + 1)
+        if len(found) > MAX_RUNS:
+            raise TooLarge(
+                f"More than {MAX_RUNS} runs match: split the batch, for example by StartTime.",
+                limit="batch_runs",
+            )
+        return found
 
     async def task_queue(self, namespace: str, name: str) -> TaskQueueDescription:
         async with self._slot():
@@ -95,15 +135,24 @@ class Visibility:
         return TaskQueueList(task_queues=queues, next_page_token=_token(end))
 
     async def _runs(
-        self,
-        namespace: str,
-        kind: ExecutionKind,
-        vocabulary: fields.Vocabulary,
-        request: ListRequest,
+        self, namespace: str, kind: ExecutionKind, request: ListRequest
     ) -> tuple[list[RunEntry], str | None]:
-        test, after = parse(request.query, vocabulary), request.position(has_time=True)
+        test = await self._filter(namespace, kind, request.query)
+        after = request.position(has_time=True)
         page = await self._page(lists.runs(namespace, kind, test, after, request.size))
         return [decode_state(RunEntry, state) for state in page.states], _token(page.end)
+
+    async def _filter(self, namespace: str, kind: ExecutionKind, query: str) -> Filter:
+        own_names: set[str] = set()
+        if names := fields.shared_names(query[:MAX_FILTER_CHARACTERS]):
+            async with self._slot():
+                search = lists.attributes_in_use(namespace, names)
+                own_names = await lists.read_names(self._database, search)
+        return parse(query, _VOCABULARIES[kind], own_names)
+
+    async def _filter_of_batch(self, namespace: str, batch: BatchSettings) -> Filter:
+        test = await self._filter(namespace, batch.kind, batch.query)
+        return AllOf((OneOf("status", ("running",)), test)) if batch.needs_open_runs else test
 
     async def _page(self, search: lists.Search) -> lists.Page:
         async with self._slot():

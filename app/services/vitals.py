@@ -25,10 +25,11 @@ async def scrape(node: Node) -> bytes:
     with suppress(Unavailable, TimeoutError):
         async with asyncio.timeout(MAX_BACKLOG_WAIT_SECONDS):
             measured = await backlogs.measure(node.database)
+            await node.work_metrics.measure_stuck(node.database)
         for kind, waiting in measured.items():
             metrics.BACKLOG.labels(kind).set(waiting.items)
             metrics.BACKLOG_AGE_SECONDS.labels(kind).set(waiting.oldest_age_seconds)
-    return metrics.exposition()
+    return metrics.exposition(node.work_metrics.gauges)
 
 
 def _sample(node: Node) -> None:

@@ -1,8 +1,8 @@
 """A filter as a SQL condition. Only this file's own words reach the text; the rest is bound."""
 
 import re
-from collections.abc import Iterable, Mapping
-from datetime import datetime
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime, timedelta
 
 from pydantic_core import to_json
 
@@ -21,6 +21,13 @@ from ..engine.filters.tree import (
 )
 
 _Test = OneOf | Compare | StartsWith | IsNull
+_TYPES = {
+    str: "text",
+    datetime: "timestamptz",
+    timedelta: "interval",
+    int: "bigint",
+    bool: "boolean",
+}
 
 
 def _joined(word: str, parts: Iterable[str], otherwise: str) -> str:
@@ -44,6 +51,9 @@ class Conditions:
                 return _joined("AND", map(self.of, parts), "true")
             case AnyOf(parts):
                 return _joined("OR", map(self.of, parts), "false")
+            case Not(IsNull(str() as column)):
+                # Only in these words does it lead the planner to a partial index.
+                return f"({self._columns[column]} IS NOT NULL)"
             case Not(part):
                 return f"({self.of(part)} IS NOT TRUE)"
         if isinstance(test.subject, Attribute):
@@ -64,22 +74,27 @@ class Conditions:
 
     def _of_attribute(self, name: str, test: _Test) -> str:
         if isinstance(test, OneOf):
-            # A text also matches a list that holds it. Containment is what the index answers.
-            held = [*test.values, *([it] for it in test.values if isinstance(it, str))]
-            tests = (f"search_attributes @> {self._json({name: it})}" for it in held)
-            return _joined("OR", tests, "false")
+            return _joined("OR", self._equalities(name, test), "false")
         value = f"(search_attributes -> {self._bound(name)})"
-        if isinstance(test, IsNull):
-            return f"coalesce({value}, 'null') = 'null'"
-        if isinstance(test, Compare) and not isinstance(test.value, str):
-            bound = self._json(test.value)
-            return f"jsonb_typeof({value}) = 'number' AND {value} {test.order} {bound}"
+        match test:
+            case IsNull():
+                return f"coalesce({value}, 'null') = 'null'"
+            case Compare(order=order, value=int() | float() as number):
+                return f"tailrace.as_number({value}) {order} {self._bound(str(number))}::numeric"
+            case Compare(value=datetime()):
+                return self._of_column(f"tailrace.as_time({value})", test)
         text = f"""({value} #>> '{{}}') COLLATE "C" """
         return f"jsonb_typeof({value}) = 'string' AND {self._of_column(text, test)}"
 
+    def _equalities(self, name: str, test: OneOf) -> Iterator[str]:
+        """A text also matches a list that holds it. Containment is what the index answers."""
+        plain = [it for it in test.values if not isinstance(it, datetime)]
+        for held in [*plain, *([it] for it in plain if isinstance(it, str))]:
+            yield f"search_attributes @> {self._bound(to_json({name: held}).decode())}::jsonb"
+        if times := tuple(it for it in test.values if isinstance(it, datetime)):
+            stored = f"tailrace.as_time(search_attributes -> {self._bound(name)})"
+            yield self._of_column(stored, OneOf(test.subject, times))
+
     def _bound(self, value: Value) -> str:
         self.arguments.append(value)
-        return f"${len(self.arguments)}::{'timestamptz' if isinstance(value, datetime) else 'text'}"
-
-    def _json(self, value: object) -> str:
-        return f"{self._bound(to_json(value).decode())}::jsonb"
+        return f"${len(self.arguments)}::{_TYPES[type(value)]}"

@@ -69,3 +69,7 @@ async def purge_run(database: Database, namespace: str, run_id: str) -> bool:
 
 async def purge_ring(database: Database, namespace: str, incarnation: str) -> bool:
     return await _purge(database, "purge_ring", namespace, incarnation)
+
+
+async def purge_schedule(database: Database, namespace: str, incarnation: str) -> bool:
+    return await _purge(database, "purge_schedule", namespace, incarnation)

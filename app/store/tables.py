@@ -5,9 +5,9 @@ from datetime import datetime
 from operator import attrgetter
 from typing import Any
 
-from pydantic_core import to_json
-
+from ..engine.batch.state import BatchKey, BatchPageKey
 from ..engine.channel.state import CallbackKey, ChannelKey, RingPageKey, SubscriberKey
+from ..engine.schedule.state import FiredHourKey, ScheduleKey
 from ..engine.stream.state import ConsumerKey, StreamKey, WriterKey
 from ..engine.transaction import Row
 from ..engine.workflow import tasks
@@ -17,16 +17,11 @@ from ..engine.workflow.pending import Activity, Pending, PendingKey, matters_at_
 from ..engine.workflow.queries import QueryKey
 from ..engine.workflow.requests import ReceiptKey, RequestKey
 from ..engine.workflow.stash import StashKey
-from ..engine.workflow.state import ExecutionKey, Run, RunEntry, RunKey
+from ..engine.workflow.state import ExecutionKey, Run, RunKey
 from .row_sql import Column, Table
+from .run_columns import RUN_COLUMNS
 
 Columns = tuple[object, ...]
-
-
-def _run_search_attributes(entry: RunEntry) -> str | None:
-    run = entry.execution
-    attributes = run.options.search_attributes if isinstance(run, Run) else run.search_attributes
-    return to_json(attributes).decode() if attributes else None
 
 
 def _of_ticket(name: str, sql_type: str) -> Column:
@@ -72,26 +67,9 @@ _DECLARED = [
     Table("builds", BuildsKey),
     Table("callbacks", CallbackKey, has_version=False),
     Table("queries", QueryKey, [Column("expire_time", "timestamptz")]),
-    Table(
-        "runs",
-        RunKey,
-        [
-            Column("kind", "text", attrgetter("execution.kind")),
-            Column("execution_id", "text", attrgetter("execution.execution_id")),
-            Column("first_run_id", "text", attrgetter("execution.first_run_id")),
-            Column("run_number", "integer", attrgetter("execution.chain.run_count")),
-            Column("type", "text", lambda it: it.execution.type_and_queue[0]),
-            Column("task_queue", "text", lambda it: it.execution.type_and_queue[1]),
-            Column("status", "text", attrgetter("execution.status")),
-            Column("start_time", "timestamptz", attrgetter("execution.start_time")),
-            Column("close_time", "timestamptz", attrgetter("execution.close_time")),
-            Column("ended_chain", "boolean", attrgetter("execution.ended_chain")),
-            Column("search_attributes", "jsonb", _run_search_attributes),
-            Column("problem", "text", lambda it: it.execution.listed[0]),
-            Column("paused", "boolean", lambda it: it.execution.listed[1]),
-            Column("build_id", "text", lambda it: it.execution.listed[2]),
-        ],
-    ),
+    Table("schedules", ScheduleKey, has_version=False),
+    Table("batches", BatchKey, [Column("start_time", "timestamptz")]),
+    Table("runs", RunKey, RUN_COLUMNS),
     Table("stash", StashKey),
     Table("requests", RequestKey, [Column("run_id", "text")]),
     Table("receipts", ReceiptKey),
@@ -137,6 +115,8 @@ _DECLARED = [
         [Column("last_counter", "bigint", lambda page: page.entries[-1].counter)],
     ),
     Table("subscribers", SubscriberKey),
+    Table("fired_hours", FiredHourKey),
+    Table("batch_pages", BatchPageKey),
 ]
 
 TABLES: dict[type[Row[Any]], Table] = {table.key: table for table in _DECLARED}

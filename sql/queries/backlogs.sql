@@ -14,3 +14,17 @@ FROM (
     ORDER BY queued_time LIMIT $1
 ) AS waiting
 GROUP BY queue_kind;
+
+-- name: count_problem_runs
+-- Over all namespaces, up to $1 in all, the largest groups first. Names are given only with $2.
+SELECT problem, CASE WHEN $2 THEN ARRAY[namespace, type, task_queue] END AS names, count(*)
+FROM (
+    SELECT problem, namespace, type, task_queue FROM tailrace.runs WHERE problem IS NOT NULL
+    ORDER BY namespace, kind, start_time LIMIT $1
+) AS sick
+GROUP BY 1, 2 ORDER BY 3 DESC;
+
+-- name: count_blocked_tasks
+-- The largest groups first. Names are given only with $1.
+SELECT CASE WHEN $1 THEN ARRAY[namespace] END AS names, sum(blocked) FROM tailrace.limits
+WHERE blocked > 0 GROUP BY 1 ORDER BY 2 DESC;

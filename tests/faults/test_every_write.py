@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.faults import operating_writes  # noqa: F401
 from tests.faults.writes import IDS, WRITES
 from tests.support import Refused, eventually, refused
 from tests.support.operations import operations
@@ -16,9 +17,12 @@ ROUTES = {str(it): it for it in operations() if it.method != "GET"}
 QUERIES = {"QueryWorkflow", "RespondQueryTaskCompleted"}
 # A read token is only signed, and no caller of HTTP may close a workflow's stream.
 NEVER_WRITE = {"CreateReadToken", "CloseWorkflowStream"}
+# Each call, repeated or not, only asks for one more post.
+POST_AGAIN = {"RetryChannelListenerNow", "RetryLinkedChannelListenerNow"}
 # What two namespaces that were told the same do not share: ids, times, digests and signatures.
 INCIDENTAL = re.compile(
     r"test-[0-9a-f]{12}|[0-9a-f-]{32,}|\d{4}-\d\d-\d\d[T ][\d:.]+(Z|\+00:00)|\d{16,}|[\w-]{80,}"
+    r"|ramp_bucket\W+\d+"
     # A repeat may say that it is one.
     r"|'(deduplicated|created|advanced)': \w+"
 )
@@ -33,7 +37,8 @@ class Scene(Worker):
 
     def rows(self):
         """Every row that it has, once its jobs are done."""
-        busy = "SELECT count(*) FROM tailrace.jobs WHERE namespace = $1 AND due_time <= now()"
+        busy = "SELECT count(*) FROM tailrace.jobs WHERE namespace = $1"
+        busy += " AND (due_time <= now() OR leased)"
         eventually(lambda: not self.database.value(busy, self.api.namespace))
         tables = self.database.sql(
             "SELECT table_name, column_name FROM information_schema.columns "
@@ -71,7 +76,7 @@ def essence(rows):
 
 
 def test_no_write_route_is_left_out():
-    assert ROUTES.keys() - WRITES.keys() == QUERIES | NEVER_WRITE
+    assert ROUTES.keys() - WRITES.keys() == QUERIES | NEVER_WRITE | POST_AGAIN
 
 
 @pytest.mark.parametrize("name", [name for name in ROUTES if name in WRITES])

@@ -15,9 +15,13 @@ INSERT INTO tailrace.runs
 SELECT 'default', md5(n::text), 'workflow', 'order-' || n, md5(n::text), 1,
     CASE WHEN n <= 20 THEN 'Rare' ELSE 'Type' || n % 5 END, 'q',
     CASE WHEN n <= 20 THEN 'failed' WHEN n % 50 = 0 THEN 'canceled' ELSE 'completed' END,
-    time, time, true, jsonb_build_object('Customer', 'c' || n, 'Region', 'r' || n % 3), '{}'
+    time, time, true, jsonb_build_object('Customer', 'c' || n, 'Region', 'r' || n % 3), '{}',
+    CASE WHEN n <= 20 THEN 'workflow_task_failing' WHEN n % 100 = 0 THEN 'activity_failing' END,
+    n <= 20, CASE WHEN n <= 20 THEN 'old' ELSE 'new' END, rare, rare, rare,
+    CASE WHEN n <= 20 THEN time + interval '10 years' END
 FROM generate_series($1::integer, $2::integer) n,
-    LATERAL (SELECT '2020-01-01Z'::timestamptz + n * interval '1 minute' AS time) t
+    LATERAL (SELECT '2020-01-01Z'::timestamptz + n * interval '1 minute' AS time) t,
+    LATERAL (SELECT CASE WHEN n <= 20 THEN 'rare' END AS rare) r
 """
 FILTERS = [
     "",
@@ -38,6 +42,17 @@ FILTERS = [
     "CloseTime IS NULL",
     "Customer = 'c7'",
     "Region = 'r1'",
+    "TailraceProblem IS NOT NULL",
+    "TailraceProblem = 'activity_failing'",
+    "TailraceProblem = 'workflow_task_failing'",
+    "TailracePaused = true",
+    "TailracePaused != false",
+    "TailraceBuildId = 'old'",
+    "TailraceScheduleId = 'rare'",
+    "ParentWorkflowId = 'rare'",
+    "RootWorkflowId = 'rare'",
+    "ExecutionTime > '2029-01-01'",
+    "ExecutionTime < '2020-01-01T00:30:00Z'",
 ]
 
 
@@ -46,8 +61,16 @@ def rows_read(plan):
     return max([own * plan["Actual Loops"], *map(rows_read, plan.get("Plans", []))])
 
 
-async def measure(connection, query):
-    search = lists.runs("default", "workflow", parse(query, WORKFLOWS), None, PAGE_SIZE)
+SEARCHES = {
+    **{
+        it: lists.runs("default", "workflow", parse(it, WORKFLOWS), None, PAGE_SIZE)
+        for it in FILTERS
+    },
+    "own attributes": lists.attributes_in_use("default", ["TailraceProblem"]),
+}
+
+
+async def measure(connection, search):
     async with connection.transaction():
         await connection.execute(statement("plan_for_filter"))
         explain = f"EXPLAIN (ANALYZE, FORMAT JSON) {search.sql}"
@@ -63,8 +86,8 @@ async def test_a_page_of_100000_runs_reads_no_more_than_twice_that_of_10000(post
             database.sql(ADD_RUNS, first, last)
             database.sql("ANALYZE tailrace.runs")
             async with pool.connection() as connection:
-                costs.append({query: await measure(connection, query) for query in FILTERS})
+                costs.append({name: await measure(connection, it) for name, it in SEARCHES.items()})
         pool.close()
     small, large = costs
-    assert {it: (small[it], large[it]) for it in FILTERS if large[it] > 2 * small[it]} == {}
+    assert {it: (small[it], large[it]) for it in SEARCHES if large[it] > 2 * small[it]} == {}
     assert max(large.values()) <= 10 * PAGE_SIZE

@@ -4,12 +4,29 @@ Every test is true or false, never unknown: one on a missing value is false, so 
 """
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
-Value = str | int | float | bool | datetime
+Value = str | int | float | bool | datetime | timedelta
 Order = Literal["<", "<=", ">", ">="]
-Column = Literal["id", "run_id", "type", "task_queue", "status", "start_time", "close_time"]
+Column = Literal[
+    "id",
+    "run_id",
+    "type",
+    "task_queue",
+    "status",
+    "start_time",
+    "close_time",
+    "execution_time",
+    "duration",
+    "history_length",
+    "parent_id",
+    "root_id",
+    "problem",
+    "paused",
+    "build_id",
+    "schedule_id",
+]
 
 
 @dataclass(frozen=True)

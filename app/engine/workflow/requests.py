@@ -52,7 +52,7 @@ class Once:
         self._execution_key = key
         self._request_id = request_id
         self._key = None if request_id is None else request_key(key, scope, request_id)
-        self._fingerprint = "" if request_id is None else _fingerprint(content)
+        self._fingerprint = "" if request_id is None else fingerprint(content)
 
     def earlier(self, tx: Transaction) -> Request | None:
         tx.get(self._execution_key)
@@ -79,7 +79,7 @@ class Once:
         return request
 
 
-def _fingerprint(content: tuple[Shape | str | None, ...]) -> str:
+def fingerprint(content: tuple[Shape | str | None, ...]) -> str:
     # Defaults are left out, so that a field added in a later release changes no fingerprint.
     parts = [
         part.model_dump(mode="json", exclude=_NOT_CONTENT, exclude_defaults=True)

@@ -24,6 +24,13 @@ _BY_MODEL: dict[str, object] = {
     },
     "QueryRequest": {"input": {"last": 10}},
     "UpdateRequest": {"input": "Hello", "update_id": "turn-1"},
+    "CreateScheduleRequest": {
+        "spec": {"cron": ["30 2 * * *"], "time_zone": "America/New_York"},
+        "action": {"workflow_type": "Report", "task_queue": "reports"},
+    },
+    "UpdateScheduleRequest": {"overlap": "buffer_one"},
+    "BackfillRequest": {"start_time": "2024-03-01T00:00:00Z", "end_time": "2024-03-02T00:00:00Z"},
+    "StartBatchRequest": {"action": "retry_now", "query": "TailraceProblem IS NOT NULL"},
     "StopRequest": {"reason": "The customer left."},
     "WorkflowPollRequest": {"identity": "worker-1", "wait": "30s"},
     "PollRequest": {"identity": "worker-1", "wait": "30s"},

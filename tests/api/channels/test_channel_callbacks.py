@@ -80,9 +80,12 @@ def test_retries_survive_a_restart_and_end_after_a_day_or_a_410(start_server, da
     retry.answer(500)
     eventually(lambda: listener(api, channel)["in_flight_counter"] is None)
     assert listener(api, channel)["delivered_counter"] == 2
+    api.post(f"{channel}/listeners/l/retry-now")
+    assert listener(api, channel)["in_flight_counter"] == 3
     api.post(f"{channel}/notify")
-    while hook.next().answer(410) != 4:
-        pass
+    while (post := hook.next()).notification["counter"] != 4:
+        post.answer()
+    post.answer(410)
     eventually(lambda: api.get(channel)["listeners"] == [])
 
 
@@ -151,3 +154,15 @@ async def test_only_a_named_host_may_resolve_to_loopback(hook):
     assert (await posting).outcome == "delivered"
     assert post.headers["host"] == f"named.test:{hook.server_port}"
     assert asked.count("named.test") == 1
+
+
+def test_a_failing_callback_can_be_retried_now(api, channel, hook):
+    hook.register(api, channel)
+    assert api.post(f"{channel}/listeners/l/retry-now") == {"retried": False}
+    api.post(f"{channel}/notify")
+    hook.next().answer(503, {"Retry-After": "3600"})
+    eventually(lambda: listener(api, channel)["attempts"] == 1)
+    assert api.post(f"{channel}/listeners/l/retry-now") == {"retried": True}
+    assert hook.next().answer() == 1
+    with refused(404):
+        api.post(f"{channel}/listeners/other/retry-now")

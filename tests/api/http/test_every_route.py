@@ -14,6 +14,7 @@ ABOVE_WRITE = {
     "DeleteStream": "admin",
     "DeleteWorkflowExecution": "admin",
     "DeleteActivityExecution": "admin",
+    "DeleteSchedule": "admin",
     "RegisterNamespace": "system",
     "UpdateNamespace": "system",
     "RegisterStreamConsumer": "system",

@@ -1,0 +1,1 @@
+"""Schedules: starting a workflow at each of a spec's times, exactly once."""
