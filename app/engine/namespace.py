@@ -1,11 +1,16 @@
 """A namespace and its typed settings. `stream.maxBatchBytes` is `stream.max_batch_bytes` here."""
 
 from datetime import timedelta
+from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from .durations import PositiveDuration
-from .shapes import KIB, MIB, Count, Flag, PositiveCount, Shape
+from .shapes import KIB, MAX_PAGE_ITEMS, MIB, Count, Flag, PositiveCount, Shape
+
+
+def _at_most_a_page(count: int) -> int:
+    return min(count, MAX_PAGE_ITEMS)
 
 
 class StreamSettings(Shape):
@@ -18,7 +23,7 @@ class StreamSettings(Shape):
     max_subscriptions_per_workflow: PositiveCount = 100
     max_producers_per_stream: PositiveCount = 1000
     max_consumers_per_stream: PositiveCount = 1000
-    max_consume_items_per_task: PositiveCount = 1000
+    max_consume_items_per_task: Annotated[PositiveCount, AfterValidator(_at_most_a_page)] = 1000
     max_consume_bytes_per_task: PositiveCount = 2 * MIB
     notify_channel: Flag = True
 

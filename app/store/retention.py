@@ -64,7 +64,9 @@ async def purge_records(
 
 
 async def purge_run(database: Database, namespace: str, run_id: str) -> bool:
-    return await _purge(database, "purge_run", namespace, run_id)
+    if not await _purge(database, "purge_run", namespace, run_id):
+        return False
+    return await _purge(database, "purge_writers_of_run", namespace, run_id)
 
 
 async def purge_ring(database: Database, namespace: str, incarnation: str) -> bool:

@@ -12,6 +12,7 @@ from ..engine.transaction import Lockable, Lookup, Need, Peek, Row, Search, Work
 from . import (
     pending_lookups,  # noqa: F401 (it adds to the answers)
     schema,
+    stream_lookups,  # noqa: F401 (and so does this)
 )
 from .database import Connection, Database
 from .lookups import ANSWERS, JOINT_ANSWERS

@@ -106,6 +106,7 @@ _DECLARED = [
             Column("number", "integer"),
             Column("run_id", "text", attrgetter("producer.run_id")),
             Column("withdrawn_from", "bigint"),
+            Column("is_spent", "boolean"),
         ],
     ),
     Table("consumers", ConsumerKey, [Column("workflow_id", "text")]),

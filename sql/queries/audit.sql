@@ -75,6 +75,7 @@ FROM tailrace.streams s, tailrace.readable(s.state) AS stream, LATERAL (
 WHERE ($1::text IS NULL OR s.namespace = $1) AND (
     consumers.count <> (stream->>'consumer_count')::bigint
     OR consumers.floor < (stream->>'base_offset')::bigint
+    OR consumers.floor <> (stream#>>'{lowest_floor,offset}')::bigint
 );
 
 -- name: audit_open_streams_have_open_owners

@@ -35,15 +35,22 @@ WHERE NOT EXISTS (
 LIMIT $1;
 
 -- name: purge_records
--- Deletes up to $4 records below $3, the oldest first, and counts them.
-WITH deleted AS (
+-- Deletes up to $4 records below $3, the oldest first, and as many writers that were kept only for
+-- such records. Gives the larger count.
+WITH records AS (
     DELETE FROM tailrace.records WHERE ctid = ANY (ARRAY(
         SELECT ctid FROM tailrace.records
         WHERE namespace = $1 AND incarnation = $2 AND record_offset < $3
         ORDER BY record_offset LIMIT $4
     )) RETURNING 1
+), writers AS (
+    DELETE FROM tailrace.writers WHERE ctid = ANY (ARRAY(
+        SELECT ctid FROM tailrace.writers
+        WHERE namespace = $1 AND incarnation = $2 AND kept_for_offset < $3
+        ORDER BY kept_for_offset LIMIT $4
+    )) RETURNING 1
 )
-SELECT count(*) FROM deleted;
+SELECT greatest((SELECT count(*) FROM records), (SELECT count(*) FROM writers));
 
 -- name: purge_writers
 -- Deletes up to $3 writers of a stream that is gone, and counts them.

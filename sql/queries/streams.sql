@@ -1,17 +1,24 @@
 -- name: writers_of_producer
--- Every attempt of one producer on a stream.
+-- Every attempt of one producer on a stream. No search for writers gives the spent ones.
 SELECT incarnation, producer_id, turn FROM tailrace.writers
-WHERE namespace = $1 AND incarnation = $2 AND producer_id = $3;
-
--- name: writers_of_clients
--- Bounded by the limit on client producers.
-SELECT incarnation, producer_id, turn FROM tailrace.writers
-WHERE namespace = $1 AND incarnation = $2 AND run_id IS NULL;
+WHERE namespace = $1 AND incarnation = $2 AND producer_id = $3 AND NOT is_spent;
 
 -- name: writers_of_run
--- A run's writers whose producer id starts with $3. No producer id reaches the upper bound.
+-- A run's writers whose producer ids are from $3 to $4.
 SELECT incarnation, producer_id, turn FROM tailrace.writers
-WHERE run_id = $2 AND producer_id >= $3 AND producer_id < $3 || '~' AND namespace = $1;
+WHERE run_id = $2 AND producer_id >= $3 AND producer_id <= $4 AND namespace = $1 AND NOT is_spent;
+
+-- name: writers_of_task
+-- A run's local activities whose turn starts with $3, which names one workflow task.
+SELECT incarnation, producer_id, turn FROM tailrace.writers
+WHERE run_id = $2 AND producer_id >= 'la:' AND producer_id < 'la;' AND namespace = $1
+    AND starts_with(turn, $3) AND NOT is_spent;
+
+-- name: idle_clients
+-- The client producers of which no attempt has appended after $3.
+SELECT producer_id FROM tailrace.writers
+WHERE namespace = $1 AND incarnation = $2 AND run_id IS NULL
+GROUP BY producer_id HAVING max((tailrace.readable(state) ->> 'last_time')::timestamptz) <= $3;
 
 -- name: consumers_of
 -- Bounded by the limit on consumers.
@@ -39,10 +46,33 @@ WHERE owner_chain = $2 AND namespace = $1 AND stored_bytes > 0;
 -- name: newest_writers
 -- At most $3 of a stream's writers, the last to join first.
 SELECT state FROM tailrace.writers
-WHERE namespace = $1 AND incarnation = $2 ORDER BY number DESC LIMIT $3;
+WHERE namespace = $1 AND incarnation = $2 AND number > 0 ORDER BY number DESC LIMIT $3;
 
 -- name: streams_of_owner
 -- By name, and of two with one name, the adopted stream first.
 SELECT state FROM tailrace.streams
 WHERE owner_chain = $2 AND namespace = $1 AND name >= $3 AND (name, chain <> '') > ($3, $4)
 ORDER BY name, chain LIMIT $5;
+
+-- name: purge_writers_of_run
+-- Settles up to $3 writers of a deleted run, and counts them. One stays for as long as its last
+-- record does, if readers need it to skip withdrawn records or a reset's run may withdraw them.
+WITH batch AS (
+    SELECT ctid, incarnation, withdrawn_from, tailrace.readable(state) AS fields
+    FROM tailrace.writers WHERE run_id = $2 AND namespace = $1 AND kept_for_offset IS NULL
+    LIMIT $3 FOR UPDATE
+), judged AS (
+    SELECT ctid, (
+        SELECT record_offset FROM tailrace.records
+        WHERE (withdrawn_from IS NOT NULL OR (fields ->> 'is_inherited')::boolean)
+            AND (namespace, incarnation) = ($1, batch.incarnation)
+            AND record_offset = (fields ->> 'last_offset')::bigint
+    ) AS last_offset FROM batch
+), deleted AS (
+    DELETE FROM tailrace.writers
+    WHERE ctid = ANY (ARRAY(SELECT ctid FROM judged WHERE last_offset IS NULL))
+), kept AS (
+    UPDATE tailrace.writers SET kept_for_offset = (tailrace.readable(state) ->> 'last_offset')::bigint
+    WHERE ctid = ANY (ARRAY(SELECT ctid FROM judged WHERE last_offset IS NOT NULL))
+)
+SELECT count(*) FROM batch;

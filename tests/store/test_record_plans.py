@@ -2,12 +2,16 @@
 
 import pytest
 
-from app.engine.stream.log import Matches, NewestStart, Topics
+from app.engine.stream.log import Topics
+from app.engine.stream.marks import Goal, MarksAround
+from app.engine.stream.searching import Matches, NewestStart
+from app.store import stream_lookups  # noqa: F401
 from app.store.database import Database
-from app.store.lookups import ANSWERS
+from app.store.lookups import JOINT_ANSWERS
 
 INCARNATION = "0" * 32
 COUNT = 200_000
+STREAM = ("default", INCARNATION, 0, COUNT)
 RARE = [3, COUNT // 2]
 ADD_RECORDS = f"""
 INSERT INTO tailrace.records (
@@ -32,12 +36,38 @@ def long_stream(postgres):
         yield database
 
 
-@pytest.mark.parametrize("topics", [Topics(exact=("rare",)), Topics(prefixes=("ra",))])
-async def test_it_reads_few_index_entries_in_either_direction(long_stream, topics):
-    stream, pool = ("default", INCARNATION, 0, COUNT), Database(long_stream.url)
-    forwards, backwards = Matches(*stream, topics, 10, True), NewestStart(*stream, topics, 10)
+async def answers(database, lookup, count):
+    """Asks `count` times at once. Gives the answers, and the index entries read for each."""
+    pool = Database(database.url)
     async with pool.connection() as connection, connection.transaction():
-        assert await ANSWERS[Matches](connection, forwards) == RARE
-        assert await ANSWERS[NewestStart](connection, backwards) == RARE[0]
-        assert await connection.fetchval(ENTRIES_READ) < COUNT // 20
+        found = await JOINT_ANSWERS[type(lookup)](connection, [lookup] * count)
+        entries = await connection.fetchval(ENTRIES_READ)
     pool.close()
+    return found, entries / count
+
+
+@pytest.mark.parametrize("count", [1, 3])
+@pytest.mark.parametrize("topics", [Topics(exact=("rare", '"\\')), Topics(prefixes=("ra",))])
+async def test_it_reads_few_index_entries_in_either_direction(long_stream, topics, count):
+    forwards, backwards = Matches(*STREAM, topics, 10, True), NewestStart(*STREAM, topics, 10)
+    for lookup, expected in ((forwards, RARE), (backwards, RARE[0])):
+        found, entries = await answers(long_stream, lookup, count)
+        assert found == [expected] * count
+        assert entries < COUNT // 40
+
+
+@pytest.mark.parametrize("count", [1, 3])
+@pytest.mark.parametrize(
+    ("size", "offsets"),
+    [(0, [0]), (1, [0, 1]), (123_456, [123_455, 123_456]), (COUNT, [COUNT - 1])],
+)
+async def test_a_size_is_found_by_binary_search(long_stream, size, offsets, count):
+    found, entries = await answers(long_stream, MarksAround(*STREAM, Goal(bytes=size)), count)
+    assert [[mark.offset for mark in marks] for marks in found] == [offsets] * count
+    assert entries < 30
+
+
+async def test_the_start_of_more_records_than_one_search_gives_is_found(long_stream):
+    for topics in (Topics(), Topics(exact=("common",)), Topics(prefixes=("c",))):
+        found, _ = await answers(long_stream, NewestStart(*STREAM, topics, 25_000), 2)
+        assert found == [COUNT - 25_000] * 2

@@ -130,9 +130,14 @@ def stream_deleted(tx: Transaction, stream: Stream) -> None:
     assert channel is not None
     if stream.chain == STANDALONE:
         channel.awaits_stream = True
-    else:
-        release(tx, channel)
-        tx.put(key, None)
+        return
+    # The job that fans the close out may not have run yet, and would find no listener.
+    if last := of_streams.latest(tx, stream):
+        for callback_key, callback in of_channel(tx, channel).items():
+            if (callback.delivered_counter or 0) < last.counter:
+                offer(tx, callback_key, last)
+    release(tx, channel)
+    tx.put(key, None)
 
 
 def key_of(namespace: str, job: Post) -> CallbackKey:

@@ -4,6 +4,7 @@ Both kinds are one `Channel`: the independent kind in a row of its own, the link
 run's state. Older ring entries and listeners are rows under the channel's incarnation.
 """
 
+from collections.abc import Hashable, Iterable
 from datetime import datetime
 from typing import Any
 
@@ -68,6 +69,7 @@ class RingPageKey(Row[RingPage], frozen=True):
     incarnation: str
     number: int
     shape = RingPage
+    is_immutable = True
 
 
 class PagesAbove(Lookup[list[RingPage]], frozen=True):
@@ -107,6 +109,7 @@ class SubscriberKey(Row[Subscriber], frozen=True):
     incarnation: str
     run_id: str
     shape = Subscriber
+    is_immutable = True
 
 
 class SubscribersOf(Search[SubscriberKey, Subscriber], frozen=True):
@@ -115,6 +118,14 @@ class SubscribersOf(Search[SubscriberKey, Subscriber], frozen=True):
 
     def matches(self, key: SubscriberKey, value: Subscriber) -> bool:
         return key.incarnation == self.incarnation
+
+    @property
+    def group(self) -> Hashable:
+        return self.incarnation
+
+    @classmethod
+    def groups_of(cls, key: SubscriberKey, value: Subscriber) -> Iterable[Hashable]:
+        return [key.incarnation]
 
 
 class Callback(State):
@@ -148,3 +159,11 @@ class CallbacksOf(Search[CallbackKey, Callback], frozen=True):
 
     def matches(self, key: CallbackKey, value: Callback) -> bool:
         return key.incarnation == self.incarnation
+
+    @property
+    def group(self) -> Hashable:
+        return self.incarnation
+
+    @classmethod
+    def groups_of(cls, key: CallbackKey, value: Callback) -> Iterable[Hashable]:
+        return [key.incarnation]

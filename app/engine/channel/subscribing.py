@@ -57,7 +57,8 @@ def end_all(tx: Transaction, run: Run) -> None:
     _require(tx, run.channels.subscribed)
     for name in run.channels.subscribed:
         leave(tx, run, name)
-    for linked in run.channels.linked.values():
-        callbacks.release(tx, linked.channel)
-        ring.discard(tx, linked.channel)
+    linked = [it.channel for it in run.channels.linked.values()]
+    tx.each(linked, lambda channel: callbacks.release(tx, channel))
+    for channel in linked:
+        ring.discard(tx, channel)
     run.channels = None

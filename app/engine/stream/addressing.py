@@ -7,7 +7,7 @@ from ..errors import Gone, Invalid
 from ..transaction import Transaction
 from ..workflow import executions
 from ..workflow.state import Execution, ExecutionKey
-from . import errors, log
+from . import errors, searching
 from .calls import StreamOwner
 from .fields import Lifecycle, Owner, Start, StreamRef
 from .log import Topics
@@ -146,7 +146,7 @@ def start_offset(tx: Transaction, stream: Stream, start: Start, topics: Topics) 
     if start.from_offset is not None:
         check_offset(stream, offset := start.from_offset)
     elif start.last_n is not None:
-        offset = log.newest_start(tx, stream, topics, start.last_n)
+        offset = searching.newest_start(tx, stream, topics, start.last_n)
     else:
         offset = stream.head_offset if start.start == "tail" else stream.base_offset
     return min(offset, stream.close.offset) if stream.close else offset

@@ -10,7 +10,7 @@ from ..errors import WrongState
 from ..tokens import Token
 from ..transaction import Transaction
 from ..workflow import executions
-from . import addressing, caps, errors, log, ownership, producers, withdrawal
+from . import addressing, budget, caps, errors, log, ownership, producers, withdrawal
 from .addressing import Address
 from .calls import AppendRequest, AppendResponse
 from .epochs import Supersession
@@ -18,6 +18,7 @@ from .log import Content
 from .producers import Author
 from .state import (
     Appended,
+    IdleClients,
     Stream,
     Writer,
     WriterKey,
@@ -53,6 +54,7 @@ def add_messages(
         contents,
         author,
         sequence=request.sequence,
+        digests=request.content_digests,
         expected_offset=request.expected_offset,
         keep_until_offset=request.keep_until_offset or 0,
     )
@@ -65,12 +67,13 @@ def append(
     author: Author | None,
     *,
     sequence: int | None = None,
+    digests: Sequence[str] | None = None,
     expected_offset: int | None = None,
     keep_until_offset: int = 0,
 ) -> AppendResponse:
     writer = tx.get(writer_key(tx, stream, author)) if author and stream.writer_count else None
-    fingerprint = "" if sequence is None else _fingerprint(contents)
-    if author and writer and writer.latest and _is_repeat(writer.latest, sequence, fingerprint):
+    fingerprints = [] if sequence is None else _fingerprints(contents, digests)
+    if author and writer and writer.latest and _is_repeat(writer.latest, sequence, fingerprints):
         return _answer(author, writer.latest.first_offset, writer.latest.count, deduplicated=True)
     if stream.close is not None:
         raise errors.closed(stream)
@@ -81,7 +84,8 @@ def append(
             reason="stream_offset_mismatch",
             head_offset=stream.head_offset,
         )
-    needs_trim = contents and caps.check(tx, stream, contents, addressing.owner_of(tx, stream))
+    owner = addressing.owner_of(tx, stream)
+    needs_trim = contents and caps.check(tx, stream, contents, owner)
     ownership.check_storable(tx, stream)
 
     changes = stream.change_count
@@ -95,10 +99,12 @@ def append(
         stream.change_count = changes + 1
     if needs_trim:
         caps.trim(tx, stream)
+    if owner is not None:
+        budget.note_size(tx, owner, stream)
     if writer and sequence is not None:
         writer.latest = Appended(
             sequence=sequence,
-            fingerprint=fingerprint,
+            fingerprint=fingerprints[0],
             first_offset=first_offset,
             count=len(contents),
         )
@@ -129,12 +135,16 @@ def _answer(
     )
 
 
-def _fingerprint(contents: Sequence[Content]) -> str:
-    data = b"\n".join([content.fields for content in contents])
-    return hashlib.blake2b(data, digest_size=16).hexdigest()
+def _fingerprints(contents: Sequence[Content], digests: Sequence[str] | None) -> list[str]:
+    """The first is stored, and any of them marks a repeat."""
+    if digests:
+        sources = [b"digest:" + digest.encode() for digest in digests]
+    else:
+        sources = [b"\n".join([content.fields for content in contents])]
+    return [hashlib.blake2b(source, digest_size=16).hexdigest() for source in sources]
 
 
-def _is_repeat(latest: Appended, sequence: int | None, fingerprint: str) -> bool:
+def _is_repeat(latest: Appended, sequence: int | None, fingerprints: list[str]) -> bool:
     if sequence is None or sequence > latest.sequence:
         return False
     if sequence < latest.sequence:
@@ -144,7 +154,7 @@ def _is_repeat(latest: Appended, sequence: int | None, fingerprint: str) -> bool
             reason="stream_sequence",
             latest_sequence=latest.sequence,
         )
-    if fingerprint != latest.fingerprint:
+    if latest.fingerprint not in fingerprints:
         raise WrongState(
             f"sequence {sequence} was already used for other records: use a higher one.",
             reason="seq_divergent",
@@ -209,16 +219,22 @@ def _enrol(
 def _admit_client(tx: Transaction, stream: Stream) -> None:
     maximum = tx.namespace.stream.max_producers_per_stream
     if stream.client_count >= maximum:
-        idle_since = tx.now - (stream.lifecycle.retention or tx.namespace.retention)
-        writers = tx.find(WritersOnStream(tx.space, stream.incarnation, None))
-        active = {key.producer_id for key, it in writers.items() if it.last_time > idle_since}
-        if len(active) >= maximum:
+        idle = _idle_clients(tx, stream)
+        if stream.client_count - len(idle) >= maximum:
             raise errors.exhausted("client producers", "stream.maxProducersPerStream", maximum)
-        for key in writers:
-            if key.producer_id not in active:
+        for attempts in idle:
+            for key in attempts:
                 tx.put(key, None)
-        stream.client_count = len(active)
+        stream.client_count -= len(idle)
     stream.client_count += 1
+
+
+def _idle_clients(tx: Transaction, stream: Stream) -> list[dict[WriterKey, Writer]]:
+    """The attempts of each client that has been idle for the retention."""
+    since = tx.now - (stream.lifecycle.retention or tx.namespace.retention)
+    names = tx.ask(IdleClients(tx.space, stream.incarnation, since))
+    found = tx.each([WritersOnStream(tx.space, stream.incarnation, it) for it in names], tx.find)
+    return [it for it in found if it and all(writer.last_time <= since for writer in it.values())]
 
 
 def _write(

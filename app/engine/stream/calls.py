@@ -12,6 +12,7 @@ from ..shapes import (
     Count,
     Flag,
     Id,
+    Name,
     PositiveCount,
     Shape,
     Text,
@@ -55,6 +56,9 @@ class AppendRequest(TaskCredentials):
     """A client producer's attempt. A higher one fences the lower."""
     sequence: Count | None = None
     """Numbers one writer's requests, so that a repeat is recognised."""
+    content_digests: Annotated[list[Name], Field(min_length=1, max_length=16)] | None = None
+    """For records that are encrypted anew each time. A repeat is recognised by these instead of by
+    its records: the first is stored, and any of them may match it."""
     expected_offset: Count | None = None
     keep_until_offset: Count | None = None
     """What earlier attempts wrote below this offset is not withdrawn."""

@@ -9,10 +9,11 @@ from ..errors import Exhausted, TooLarge
 from ..jobs import PurgeRecords, enqueue
 from ..transaction import Transaction
 from ..workflow.state import Execution
-from . import floors, log
-from .log import Content, Mark
+from . import budget, floors, marks
+from .log import Content
+from .marks import Goal, Mark
 from .records import MAX_RECORDS_PER_APPEND
-from .state import BytesOfChain, Stream, StreamKey
+from .state import Stream
 
 RETRY_WHEN_FULL = timedelta(seconds=1)
 BUDGET = "stream.ownedStreamsMaxBytesPerWorkflow"
@@ -52,27 +53,13 @@ def _full(what: str, size: int, cap: Cap, why: str) -> TooLarge | Exhausted:
     )
 
 
-class _Excess(Struct, frozen=True):
+def _excess(tx: Transaction, stream: Stream, more_items: int, more_bytes: int) -> Goal:
     """The counts that a stream's base has to reach for it to be inside its caps."""
-
-    items: int
-    bytes: int
-
-    @classmethod
-    def of(cls, tx: Transaction, stream: Stream, more_items: int, more_bytes: int) -> "_Excess":
-        max_items = stream.lifecycle.max_items
-        return cls(
-            stream.head_items + more_items - max_items if max_items else 0,
-            stream.head_bytes + more_bytes - byte_cap(tx, stream).maximum,
-        )
-
-    def is_gone_at(self, mark: Mark) -> bool:
-        return mark.items >= self.items and mark.bytes >= self.bytes
-
-    def new_base(self, tx: Transaction, stream: Stream) -> int:
-        if stream.base_items >= self.items and stream.base_bytes >= self.bytes:
-            return stream.base_offset
-        return log.first_where(tx, stream, stream.base_offset, stream.head_offset, self.is_gone_at)
+    max_items = stream.lifecycle.max_items
+    return Goal(
+        stream.head_items + more_items - max_items if max_items else 0,
+        stream.head_bytes + more_bytes - byte_cap(tx, stream).maximum,
+    )
 
 
 def check_request(tx: Transaction, contents: Sequence[Content]) -> tuple[int, int]:
@@ -99,7 +86,7 @@ def check(
     count, (total, largest) = len(contents), check_request(tx, contents)
     if largest > (cap := byte_cap(tx, stream)).maximum:
         raise _never_fits(RECORD_SIZE, largest, cap)
-    excess = _Excess.of(tx, stream, count, total)
+    excess = _excess(tx, stream, count, total)
     if needs_trim := excess.items > stream.base_items or excess.bytes > stream.base_bytes:
         _check_droppable(tx, stream, excess, count, total)
     if owner is not None:
@@ -107,15 +94,12 @@ def check(
     return needs_trim
 
 
-def _check_droppable(
-    tx: Transaction, stream: Stream, excess: _Excess, count: int, total: int
-) -> None:
+def _check_droppable(tx: Transaction, stream: Stream, excess: Goal, count: int, total: int) -> None:
     if stream.lifecycle.on_full == "refuse":
-        limit = Mark(stream.base_items, stream.base_bytes, tx.now)
-        why = "its on_full is refuse: truncate it"
-    elif consumer := floors.lowest(tx, stream):
-        limit = log.mark(tx, stream, consumer.floor)
-        why = f"the workflow {consumer.workflow_id!r} needs its records until it continues as new"
+        limit, why = marks.base(stream), "its on_full is refuse: truncate it"
+    elif floor := floors.lowest(tx, stream):
+        limit = marks.at(tx, stream, floor.offset)
+        why = f"the workflow {floor.workflow_id!r} needs its records until it continues as new"
     else:
         return
     if limit.bytes < excess.bytes:
@@ -126,35 +110,25 @@ def _check_droppable(
 
 
 def _check_budget(
-    tx: Transaction, stream: Stream, owner: Execution, excess: _Excess, total: int
+    tx: Transaction, stream: Stream, owner: Execution, excess: Goal, total: int
 ) -> None:
-    budget = Cap(BUDGET, tx.namespace.stream.owned_streams_max_bytes_per_workflow)
-    others = 0
-    if owner.chain.stream_count > (1 if tx.get(stream.key(tx.space)) else 0):
-        sizes = tx.ask(BytesOfChain(tx.space, owner.first_run_id)) | {
-            other.incarnation: other.stored_bytes
-            for other in tx.loaded(StreamKey).values()
-            if other.owner and other.owner.first_run_id == owner.first_run_id
-        }
-        others = sum(sizes.values()) - sizes.get(stream.incarnation, 0)
-    if others + stream.stored_bytes + total <= budget.maximum:
+    room = budget.room_for(tx, owner, stream, total)
+    if stream.stored_bytes + total <= room or byte_cap(tx, stream).maximum <= room:
         return
-    kept = stream.head_bytes - log.mark(tx, stream, excess.new_base(tx, stream)).bytes
-    if others + min(kept + total, byte_cap(tx, stream).maximum) > budget.maximum:
-        raise _full(APPEND_SIZE, total, budget, "its owner's streams share that")
+    if stream.head_bytes - marks.new_base(tx, stream, excess).bytes + total > room:
+        cap = Cap(BUDGET, tx.namespace.stream.owned_streams_max_bytes_per_workflow)
+        raise _full(APPEND_SIZE, total, cap, "its owner's streams share that")
 
 
 def trim(tx: Transaction, stream: Stream) -> None:
-    move_base(tx, stream, _Excess.of(tx, stream, 0, 0).new_base(tx, stream))
+    move_base(tx, stream, marks.new_base(tx, stream, _excess(tx, stream, 0, 0)))
 
 
-def move_base(tx: Transaction, stream: Stream, offset: int) -> None:
+def move_base(tx: Transaction, stream: Stream, mark: Mark) -> None:
     """The close is never dropped."""
-    if stream.close is not None:
-        offset = min(offset, stream.close.offset)
+    offset = min(mark.offset, stream.close.offset) if stream.close else mark.offset
     if offset <= stream.base_offset:
         return
-    mark = log.mark(tx, stream, offset)
     stream.base_offset, stream.base_items, stream.base_bytes = offset, mark.items, mark.bytes
     stream.undone_closes = [undone for undone in stream.undone_closes if undone >= offset]
     purge = PurgeRecords(incarnation=stream.incarnation, below_offset=offset)

@@ -3,7 +3,7 @@
 from ..errors import WrongState
 from ..transaction import Transaction
 from . import errors
-from .state import Consumer, ConsumerKey, ConsumersOf, Stream, StreamKey
+from .state import Consumer, ConsumerKey, ConsumersOf, Floor, Stream, StreamKey
 
 
 def check_room(tx: Transaction, stream: Stream) -> None:
@@ -14,7 +14,10 @@ def check_room(tx: Transaction, stream: Stream) -> None:
 
 def take(tx: Transaction, stream: Stream, workflow_id: str, run_id: str, offset: int) -> None:
     key = ConsumerKey(tx.space, stream.incarnation, run_id)
-    if consumer := tx.get(key):
+    consumer = tx.get(key)
+    if not stream.consumer_count or (stream.lowest_floor and offset < stream.lowest_floor.offset):
+        stream.lowest_floor = Floor(workflow_id, offset)
+    if consumer:
         consumer.floor = min(consumer.floor, offset)
         return
     tx.put(
@@ -30,20 +33,24 @@ def drop(tx: Transaction, key: ConsumerKey) -> None:
     stream = tx.get(StreamKey(tx.space, consumer.chain, consumer.name))
     if stream is not None and stream.incarnation == key.incarnation:
         stream.consumer_count -= 1
+        if stream.lowest_floor and stream.lowest_floor.workflow_id == consumer.workflow_id:
+            stream.lowest_floor = None
 
 
-def lowest(tx: Transaction, stream: Stream) -> Consumer | None:
-    if not stream.consumer_count:
-        return None
-    consumers = tx.find(ConsumersOf(tx.space, stream.incarnation))
-    return min(consumers.values(), key=lambda consumer: consumer.floor, default=None)
+def lowest(tx: Transaction, stream: Stream) -> Floor | None:
+    if stream.consumer_count and stream.lowest_floor is None:
+        consumers = tx.find(ConsumersOf(tx.space, stream.incarnation))
+        # Runs tend to close in the order of their ids, so of equal floors the last is kept longest.
+        if key := max(consumers, key=lambda it: (-consumers[it].floor, it.run_id), default=None):
+            stream.lowest_floor = Floor(consumers[key].workflow_id, consumers[key].floor)
+    return stream.lowest_floor
 
 
-def pinned(stream: Stream, consumer: Consumer) -> WrongState:
+def pinned(stream: Stream, floor: Floor) -> WrongState:
     return WrongState(
-        f"The workflow {consumer.workflow_id!r} needs the stream {stream.name!r} from offset "
-        f"{consumer.floor} on, until its run closes or continues as new.",
+        f"The workflow {floor.workflow_id!r} needs the stream {stream.name!r} from offset "
+        f"{floor.offset} on, until its run closes or continues as new.",
         reason="stream_pinned",
-        workflow_id=consumer.workflow_id,
-        floor=consumer.floor,
+        workflow_id=floor.workflow_id,
+        floor=floor.offset,
     )

@@ -12,7 +12,7 @@ from ..tokens import Token
 from ..transaction import Transaction
 from ..workflow import executions
 from ..workflow.state import Run
-from . import addressing, append, caps, errors, floors, log, ownership, producers
+from . import addressing, append, caps, errors, floors, log, marks, ownership, producers
 from .addressing import Address
 from .calls import CloseRequest, CreateStreamResponse
 from .fields import Lifecycle
@@ -29,12 +29,24 @@ def check_lifecycle(tx: Transaction, lifecycle: Lifecycle) -> None:
         raise errors.invalid(f"lifecycle.retention may be at most the namespace's, {longest}.")
 
 
-def is_default(stream: Stream) -> bool:
-    return Lifecycle.fields_from(stream.lifecycle) == Lifecycle.fields_from(Lifecycle())
+def set_lifecycle(tx: Transaction, stream: Stream, lifecycle: Lifecycle) -> None:
+    """A retention that is not given becomes the namespace's, and no longer follows that."""
+    stream.has_default_retention = lifecycle.retention is None
+    retention = lifecycle.retention or tx.namespace.retention
+    stream.lifecycle = lifecycle.model_copy(update={"retention": retention})
 
 
-def check_same_lifecycle(stream: Stream, lifecycle: Lifecycle) -> None:
-    if Lifecycle.fields_from(stream.lifecycle) != Lifecycle.fields_from(lifecycle):
+def has_lifecycle(tx: Transaction, stream: Stream, lifecycle: Lifecycle) -> bool:
+    """A repeat that gives no retention still matches after the namespace's has changed."""
+    own, given = Lifecycle.fields_from(stream.lifecycle), Lifecycle.fields_from(lifecycle)
+    own["retention"] = own["retention"] or tx.namespace.retention
+    default = own["retention"] if stream.has_default_retention else tx.namespace.retention
+    given["retention"] = given["retention"] or default
+    return own == given
+
+
+def check_same_lifecycle(tx: Transaction, stream: Stream, lifecycle: Lifecycle) -> None:
+    if not has_lifecycle(tx, stream, lifecycle):
         raise AlreadyExists(
             f"The stream {stream.name!r} already exists with another lifecycle.",
             reason="stream_already_exists",
@@ -43,19 +55,21 @@ def check_same_lifecycle(stream: Stream, lifecycle: Lifecycle) -> None:
 
 
 def new_standalone(tx: Transaction, stream_id: str, lifecycle: Lifecycle) -> Stream:
-    return Stream(
+    stream = Stream(
         chain=STANDALONE,
         name=stream_id,
         incarnation=UUID(tx.fresh_id()).hex,
         lifecycle=lifecycle,
         create_time=tx.now,
     )
+    set_lifecycle(tx, stream, lifecycle)
+    return stream
 
 
 def create(tx: Transaction, stream_id: str, lifecycle: Lifecycle) -> CreateStreamResponse:
     key = StreamKey(tx.space, STANDALONE, stream_id)
     if stream := tx.get(key):
-        check_same_lifecycle(stream, lifecycle)
+        check_same_lifecycle(tx, stream, lifecycle)
         return CreateStreamResponse(incarnation=stream.incarnation, created=False)
     check_lifecycle(tx, lifecycle)
     stream = new_standalone(tx, stream_id, lifecycle)
@@ -110,15 +124,15 @@ def truncate(tx: Transaction, address: Address, offset: int) -> int:
     if offset > stream.base_offset:
         addressing.check_offset(stream, offset)
         offset = min(offset, stream.close.offset) if stream.close else offset
-        if (consumer := floors.lowest(tx, stream)) and offset > consumer.floor:
-            raise floors.pinned(stream, consumer)
-        caps.move_base(tx, stream, offset)
+        if (floor := floors.lowest(tx, stream)) and offset > floor.offset:
+            raise floors.pinned(stream, floor)
+        caps.move_base(tx, stream, marks.at(tx, stream, offset))
     return stream.base_offset
 
 
 def delete(tx: Transaction, stream: Stream, *, force: bool) -> None:
-    if not force and (consumer := floors.lowest(tx, stream)):
-        raise floors.pinned(stream, consumer)
+    if not force and (floor := floors.lowest(tx, stream)):
+        raise floors.pinned(stream, floor)
     ownership.let_go(addressing.owner_of(tx, stream), stream)
     log.wake_readers(tx, stream)
     if stream.listened_channel:
@@ -151,12 +165,11 @@ def _drop_aged(tx: Transaction, stream: Stream) -> None:
     stream.age_time = None
     if max_age is None:
         return
-    cutoff = tx.now - max_age
-    young = log.first_where(tx, stream, stream.base_offset, end, lambda mark: mark.time > cutoff)
-    if (consumer := floors.lowest(tx, stream)) and consumer.floor < young:
-        young, stream.age_time = consumer.floor, tx.now + RECHECK_PINNED
-    elif young < end:
-        stream.age_time = log.mark(tx, stream, young).time + max_age
+    young = marks.first_written_after(tx, stream, tx.now - max_age)
+    if (floor := floors.lowest(tx, stream)) and floor.offset < min(young.offset, end):
+        young, stream.age_time = marks.at(tx, stream, floor.offset), tx.now + RECHECK_PINNED
+    elif young.time and young.offset < end:
+        stream.age_time = young.time + max_age
     caps.move_base(tx, stream, young)
 
 

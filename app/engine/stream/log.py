@@ -1,10 +1,10 @@
-"""A stream's records: adding them at the head, and measuring them without reading them.
+"""A stream's records: adding them at the head, and those that a batch has yet to write.
 
 A record is stored as the JSON that readers get, so that no read has to parse one.
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple
 
@@ -14,13 +14,10 @@ from pydantic_core import to_json
 from ..channel import of_streams
 from ..jobs import WakeReaders, enqueue
 from ..shapes import encode
-from ..transaction import Effect, Lookup, Transaction
-from . import errors
+from ..transaction import Effect, Transaction
 from .fields import TopicFilter
 from .records import CloseRecord, NewRecord, SupersededRecord
 from .state import Stream
-
-MARKS_PER_PAGE = 256
 
 RecordKind = Literal["data", "superseded", "close"]
 
@@ -52,18 +49,9 @@ class RecordsWritten(Effect):
     time: datetime
     records: list[StoredRecord]
 
-
-class Mark(NamedTuple):
-    """How many data records and bytes come before an offset, and when it was written."""
-
-    items: int
-    bytes: int
-    time: datetime
-
-
-class MarkPage(Lookup[dict[int, Mark]], frozen=True):
-    incarnation: str
-    first_offset: int
+    @property
+    def subject(self) -> str:
+        return self.incarnation
 
 
 class Topics(NamedTuple):
@@ -84,27 +72,6 @@ class Topics(NamedTuple):
         if kind != "data" or self.passes_all:
             return True
         return topic is not None and (topic in self.exact or topic.startswith(self.prefixes))
-
-
-class Matches(Lookup[list[int]], frozen=True):
-    """The first `limit` offsets in `[from_offset, to_offset)` that pass a filter."""
-
-    incarnation: str
-    from_offset: int
-    to_offset: int
-    topics: Topics
-    limit: int
-    skip_withdrawn: bool
-
-
-class NewestStart(Lookup[int | None], frozen=True):
-    """The lowest offset of the newest `count` data records that match and are not withdrawn."""
-
-    incarnation: str
-    from_offset: int
-    to_offset: int
-    topics: Topics
-    count: int
 
 
 def content_of(record: NewRecord) -> Content:
@@ -168,90 +135,19 @@ def wake_readers(tx: Transaction, stream: Stream) -> None:
         enqueue(tx, stream.incarnation, WakeReaders(incarnation=stream.incarnation))
 
 
-def unwritten(tx: Transaction, stream: Stream) -> Iterator[RecordsWritten]:
-    return (it for it in tx.emitted(RecordsWritten) if it.incarnation == stream.incarnation)
+def unwritten(tx: Transaction, stream: Stream) -> Sequence[RecordsWritten]:
+    """What the batch has added to a stream, in order."""
+    return tx.emitted(RecordsWritten, stream.incarnation)
 
 
-def _stored_head(tx: Transaction, stream: Stream) -> int:
-    first = next(unwritten(tx, stream), None)
-    return first.records[0].offset if first else stream.head_offset
+def unwritten_from(tx: Transaction, stream: Stream, offset: int) -> Iterator[RecordsWritten]:
+    """The same, less those that end before an offset."""
+    added = unwritten(tx, stream)
+    first = bisect_left(added, offset, key=lambda written: written.records[-1].offset)
+    return map(added.__getitem__, range(first, len(added)))
 
 
-def mark(tx: Transaction, stream: Stream, offset: int) -> Mark:
-    if offset == stream.head_offset:
-        return Mark(stream.head_items, stream.head_bytes, tx.now)
-    for written in unwritten(tx, stream):
-        if 0 <= (index := offset - written.records[0].offset) < len(written.records):
-            record = written.records[index]
-            return Mark(record.items_before, record.bytes_before, written.time)
-    page = tx.ask(MarkPage(tx.space, stream.incarnation, offset - offset % MARKS_PER_PAGE))
-    if offset not in page:
-        raise errors.gone(stream.name)
-    return page[offset]
-
-
-def first_where(
-    tx: Transaction, stream: Stream, low: int, high: int, holds: Callable[[Mark], bool]
-) -> int:
-    """The first offset in `[low, high)` whose mark `holds`, or `high`. It gallops from `low`."""
-
-    def holds_at(offset: int) -> bool:
-        return holds(mark(tx, stream, offset))
-
-    step = 1
-    while low + step < high and not holds_at(low + step - 1):
-        low, step = low + step, step * 2
-    return low + bisect_left(range(low, min(low + step, high)), True, key=holds_at)
-
-
-def end_within(tx: Transaction, stream: Stream, low: int, high: int, max_bytes: int) -> int:
-    """How far a range from `low` may go towards `high`. It always takes one record."""
-    if high <= low + 1 or stream.stored_bytes <= max_bytes:
-        return high
-    limit = mark(tx, stream, low).bytes + max_bytes
-    if mark(tx, stream, high).bytes <= limit:
-        return high
-    return max(low + 1, first_where(tx, stream, low + 1, high, lambda at: at.bytes > limit) - 1)
-
-
-def matches(
-    tx: Transaction,
-    stream: Stream,
-    offsets: range,
-    topics: Topics,
-    limit: int,
-    *,
-    skip_withdrawn: bool = False,
-) -> list[int]:
-    """The first of `offsets` that a reader with this filter would be given."""
-    wanted = limit + len(stream.undone_closes)
-    if topics.passes_all and not skip_withdrawn:
-        found = list(offsets[:wanted])
-    else:
-        low, high = offsets.start, min(offsets.stop, _stored_head(tx, stream))
-        lookup = Matches(tx.space, stream.incarnation, low, high, topics, wanted, skip_withdrawn)
-        found = [*tx.ask(lookup)] if low < high else []
-        found += [
-            record.offset
-            for written in unwritten(tx, stream)
-            for record in written.records
-            if record.offset in offsets and topics.passes(record.kind, record.topic)
-        ]
-    return [offset for offset in found if offset not in stream.undone_closes][:limit]
-
-
-def newest_start(tx: Transaction, stream: Stream, topics: Topics, count: int) -> int:
-    """Where the newest `count` data records that match begin. With none, the head."""
-    recent = [
-        record.offset
-        for written in unwritten(tx, stream)
-        for record in written.records
-        if record.kind == "data" and topics.passes(record.kind, record.topic)
-    ][-count:]
-    base, stored_head = stream.base_offset, _stored_head(tx, stream)
-    if len(recent) < count and base < stored_head:
-        rest = count - len(recent)
-        start = tx.ask(NewestStart(tx.space, stream.incarnation, base, stored_head, topics, rest))
-        if start is not None:
-            return start
-    return max(base, recent[0]) if recent else stream.head_offset
+def stored_head(tx: Transaction, stream: Stream) -> int:
+    """Where the records that are in the database end."""
+    added = unwritten(tx, stream)
+    return added[0].records[0].offset if added else stream.head_offset

@@ -7,7 +7,7 @@ transaction, and their close records point to the one stored outcome.
 from ..outcome import Outcome
 from ..transaction import Transaction
 from ..workflow.state import Execution, Run
-from . import addressing, errors, log
+from . import addressing, budget, errors, log
 from .epochs import Producer
 from .records import CloseRecord
 from .state import STANDALONE, Close, Stream, StreamKey
@@ -40,6 +40,7 @@ def take_on(tx: Transaction, owner: Execution, stream: Stream) -> None:
     owner.chain.stream_count += 1
     _register(owner, stream).append(stream.name)
     tx.put(stream.key(tx.space), stream)
+    budget.note_joined(tx, owner, stream)
 
 
 def let_go(owner: Execution | None, stream: Stream) -> None:
@@ -124,6 +125,7 @@ def reopen(owner: Execution, stream: Stream) -> None:
     assert stream.close is not None
     stream.undone_closes.append(stream.close.offset)
     stream.close = stream.expire_time = None
+    owner.chain.stored_bytes_bound = None
     _register(owner, stream).append(stream.name)
 
 

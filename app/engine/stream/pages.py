@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..shapes import encode
 from ..transaction import Lookup, Transaction
 from ..workflow import executions
-from . import addressing, errors, log, ownership
+from . import addressing, errors, log, ownership, searching
 from .fields import StreamRange
 from .log import RecordKind, Topics
 from .records import CloseRecord
@@ -78,7 +78,9 @@ def page(
     offsets = range(offsets.start, max(offsets.start, min(offsets.stop, stream.head_offset)))
     found: Sequence[int] = offsets
     if addressing.is_stored(tx, stream):
-        found = log.matches(tx, stream, offsets, topics, max_records, skip_withdrawn=skip_withdrawn)
+        found = searching.matches(
+            tx, stream, offsets, topics, max_records, skip_withdrawn=skip_withdrawn
+        )
     records = _records_at(tx, stream, found, max_bytes)
     is_cut_short = len(records) < len(found) or len(found) == max_records
     return Page(records, records[-1].offset + 1 if is_cut_short else offsets.stop)
@@ -87,7 +89,7 @@ def page(
 def closed_with(tx: Transaction, stream: Stream) -> bytes:
     """A closed stream's close record, even one that this batch has yet to write."""
     assert stream.close is not None
-    for written in log.unwritten(tx, stream):
+    for written in log.unwritten_from(tx, stream, stream.close.offset):
         if (last := written.records[-1]).offset == stream.close.offset:
             return with_outcome(
                 tx, Encoded(last.offset, "close", None, last.data, last.outcome_run_id)
@@ -101,8 +103,8 @@ def recorded(tx: Transaction, consumed: StreamRange, topics: Topics) -> list[Enc
     if stream is None or consumed.from_offset < stream.base_offset:
         raise errors.gone(consumed.stream_id or consumed.stream_name or "")
     offsets = range(consumed.from_offset, consumed.to_offset)
-    found = log.matches(tx, stream, offsets, topics, len(offsets))
+    found = searching.matches(tx, stream, offsets, topics, len(offsets))
     # Only the close that ended the range is in it, even if a reset has undone that close since.
     if consumed.done and offsets[-1] not in found:
-        found.append(offsets[-1])
+        found = [*found, offsets[-1]]
     return _records_at(tx, stream, found, 2**62)

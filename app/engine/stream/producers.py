@@ -33,6 +33,10 @@ def activity_producer_id(kind: str, run_id: str, scheduled_event_id: int) -> str
     return f"act:{run_id}:{scheduled_event_id}" if kind == "workflow" else f"sa:{run_id}"
 
 
+def scheduled_event_id_of(activity: Producer) -> int:
+    return int(activity.producer_id.rpartition(":")[2])
+
+
 def activity_producer(execution: Execution, activity: Activity) -> Producer:
     return Producer(
         "activity" if isinstance(execution, Run) else "standalone_activity",
@@ -102,8 +106,8 @@ def task_author(tx: Transaction, token: Token, local: LocalActivity | None) -> A
 
 def _local_author(tx: Transaction, token: Token, local: LocalActivity) -> Author:
     producer = Producer("local_activity", f"la:{token.run_id}:{local.id}", token.run_id)
-    # A task that keeps failing has one started event for many attempts.
-    turn = f"{token.event_id}.{local.attempt}{token.turn and '.'}{token.turn}"
+    # The attempts of a task that keeps failing share an event. A token from 0.1 has no turn.
+    turn = f"{token.event_id}.{local.attempt}" + (token.turn and f".{token.turn}")
     if (run := executions.running_task(tx, token)) is None:
         return Author(producer, local.attempt, turn, is_running=False)
     producer = producer._replace(epoch=Epoch(task_epoch(run), 0, local.attempt))

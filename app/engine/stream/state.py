@@ -1,6 +1,7 @@
 """What is stored of a stream, besides its records."""
 
 import hashlib
+from collections.abc import Hashable, Iterable
 from datetime import datetime
 from uuid import UUID
 
@@ -27,6 +28,11 @@ class Close(State):
     """The run that closed it before ending."""
 
 
+class Floor(State):
+    workflow_id: str
+    offset: int
+
+
 class Stream(State, kw_only=True):
     """`[base_offset, head_offset)` is readable.
 
@@ -38,6 +44,8 @@ class Stream(State, kw_only=True):
     incarnation: str
     owner: StreamOwner | None = None
     lifecycle: Lifecycle
+    has_default_retention: bool = False
+    """Its lifecycle's retention was not given, and is what the namespace's was then."""
     create_time: datetime
     base_offset: int = 0
     base_items: int = 0
@@ -50,6 +58,8 @@ class Stream(State, kw_only=True):
     writer_count: int = 0
     client_count: int = 0
     consumer_count: int = 0
+    lowest_floor: Floor | None = None
+    """The lowest of its consumers' floors. None if that has to be looked up."""
     listened_channel: str | None = None
     """The incarnation of its channel, while that has listeners."""
     age_time: datetime | None = None
@@ -139,6 +149,15 @@ class Writer(State, kw_only=True):
     overtaken: bool = False
     finished: bool = False
     withdrawn_from: int | None = None
+    is_inherited: bool = False
+    """A reset has kept its records, so they may yet be withdrawn after its own run is deleted."""
+
+    @property
+    def is_spent(self) -> bool:
+        """A task's writer that can write no more, and has nothing left to withdraw."""
+        if self.first_offset is None:
+            return self.overtaken and self.producer.kind != "client"
+        return self.withdrawn_from is not None and self.withdrawn_from <= self.first_offset
 
 
 class WriterKey(Row[Writer], frozen=True):
@@ -153,29 +172,72 @@ class WriterKey(Row[Writer], frozen=True):
 
 
 class WritersOnStream(Search[WriterKey, Writer], frozen=True):
-    """One producer's attempts on a stream, or with no producer, every client's."""
+    """One producer's attempts on a stream. Like every search for writers, it omits the spent."""
 
     incarnation: str
-    producer_id: str | None
+    producer_id: str
     row_type = WriterKey
 
     def matches(self, key: WriterKey, value: Writer) -> bool:
-        if key.incarnation != self.incarnation:
-            return False
-        if self.producer_id is None:
-            return value.producer.kind == "client"
-        return key.producer_id == self.producer_id
+        return (key.incarnation, key.producer_id) == self.group and not value.is_spent
+
+    @property
+    def group(self) -> Hashable:
+        return self.incarnation, self.producer_id
+
+    @classmethod
+    def groups_of(cls, key: WriterKey, value: Writer) -> Iterable[Hashable]:
+        return [(key.incarnation, key.producer_id)]
 
 
 class WritersOfRun(Search[WriterKey, Writer], frozen=True):
-    """A run's writers on every stream, whose producer id starts with `prefix`."""
+    """A run's writers on every stream: all of them, or one producer's."""
 
     run_id: str
-    prefix: str = ""
+    producer_id: str | None = None
     row_type = WriterKey
 
     def matches(self, key: WriterKey, value: Writer) -> bool:
-        return value.producer.run_id == self.run_id and key.producer_id.startswith(self.prefix)
+        return self.group in self.groups_of(key, value) and not value.is_spent
+
+    @property
+    def group(self) -> Hashable:
+        return self.run_id, self.producer_id
+
+    @classmethod
+    def groups_of(cls, key: WriterKey, value: Writer) -> Iterable[Hashable]:
+        return [(value.producer.run_id, None), (value.producer.run_id, key.producer_id)]
+
+
+class WritersOfTask(Search[WriterKey, Writer], frozen=True):
+    """The writers of one workflow task's local activities."""
+
+    run_id: str
+    started_event_id: int
+    row_type = WriterKey
+
+    def matches(self, key: WriterKey, value: Writer) -> bool:
+        return self.group in self.groups_of(key, value) and not value.is_spent
+
+    @property
+    def group(self) -> Hashable:
+        return self.run_id, self.started_event_id
+
+    @classmethod
+    def groups_of(cls, key: WriterKey, value: Writer) -> Iterable[Hashable]:
+        kind, _, run_id, epoch = value.producer
+        return [(run_id, epoch.task.started_event_id)] if kind == "local_activity" and epoch else []
+
+
+class IdleClients(Lookup[list[str]], frozen=True):
+    """The ids of a stream's client producers that have not appended after a time."""
+
+    incarnation: str
+    since: datetime
+
+    @property
+    def weight(self) -> int:
+        return 500
 
 
 class Consumer(State):
@@ -199,6 +261,14 @@ class ConsumersOf(Search[ConsumerKey, Consumer], frozen=True):
 
     def matches(self, key: ConsumerKey, value: Consumer) -> bool:
         return key.incarnation == self.incarnation
+
+    @property
+    def group(self) -> Hashable:
+        return self.incarnation
+
+    @classmethod
+    def groups_of(cls, key: ConsumerKey, value: Consumer) -> Iterable[Hashable]:
+        return [key.incarnation]
 
 
 class ClosedStreamsOf(Search[StreamKey, Stream], frozen=True):

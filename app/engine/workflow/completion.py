@@ -128,10 +128,11 @@ class _Completion:
         history.record(tx, run, completed)
         run.consumed_bytes += task.range_bytes
         # A command that closes the run needs all that the others have done.
-        last = len(self.commands) - 1
-        tx.each(range(last), self._carry_out_one)
-        if self.commands:
-            self._carry_out_one(last)
+        is_closing = bool(self.commands) and isinstance(self.commands[-1], ClosingCommand)
+        count = len(self.commands) - is_closing
+        tx.each(range(count), self._carry_out_one)
+        if is_closing:
+            self._carry_out_one(count)
         if self.deliveries:
             job = Deliver(
                 workflow_id=run.execution_id, run_id=run.run_id, event_ids=self.deliveries

@@ -4,11 +4,11 @@ A run looks at a stream's head without locking it. That loses no wake-up, since 
 job that has every reader look again, and a run takes its floor under the stream's lock.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..errors import Invalid
-from ..shapes import MAX_PAGE_ITEMS, MIB
-from ..stream import addressing, caps, errors, floors, log, ownership
+from ..shapes import MIB
+from ..stream import addressing, caps, errors, floors, marks, ownership
 from ..stream.fields import (
     DEFAULT_STREAM_NAME,
     Start,
@@ -17,6 +17,7 @@ from ..stream.fields import (
     StreamRef,
 )
 from ..stream.log import Topics
+from ..stream.marks import Mark
 from ..stream.state import STANDALONE, ConsumerKey, Stream, StreamKey, key_of
 from ..transaction import Transaction
 from . import events, history
@@ -26,6 +27,9 @@ from .state import Cursor, Reading, Run
 SUGGEST_AFTER_CONSUMED_BYTES = 32 * MIB
 # Closing a run locks every stream that it has a floor on.
 MAX_STREAMS_READ_PER_RUN = 1000
+
+# A stream's id, or its owner's workflow id or activity id and its name.
+_Name = str | tuple[str | None, str | None, str]
 
 
 def live_cursors(run: Run) -> Iterator[tuple[Reading, Cursor]]:
@@ -81,7 +85,7 @@ def take_floor(tx: Transaction, run: Run, stream: Stream) -> None:
     reading = run.readings[stream.incarnation]
     ownership.store(tx, stream)
     floors.take(tx, stream, run.execution_id, run.run_id, reading.floor)
-    reading.floor_items, reading.floor_bytes, _ = log.mark(tx, stream, reading.floor)
+    _, reading.floor_items, reading.floor_bytes, _ = marks.at(tx, stream, reading.floor)
 
 
 def require_streams(tx: Transaction, run: Run) -> None:
@@ -92,9 +96,8 @@ def require_streams(tx: Transaction, run: Run) -> None:
 def take_floors(tx: Transaction, run: Run) -> None:
     """For a new run. `end_lost_cursors` will tell it of any stream that is gone."""
     require_streams(tx, run)
-    for reading in run.readings.values():
-        if stream := addressing.still_there(tx, reading.stream, lock=True):
-            take_floor(tx, run, stream)
+    streams = [addressing.still_there(tx, it.stream, lock=True) for it in run.readings.values()]
+    tx.each(filter(None, streams), lambda stream: take_floor(tx, run, stream))
 
 
 def drop_floors(tx: Transaction, run: Run) -> None:
@@ -120,12 +123,15 @@ def cursors_at_start(run: Run) -> list[StreamCursor]:
 
 
 def cursors_chosen(tx: Transaction, run: Run, chosen: list[CarriedCursor]) -> list[StreamCursor]:
+    require_streams(tx, run)
+    by_name: dict[_Name, dict[str | None, Reading]] = {}
+    for incarnation, known in run.readings.items():
+        # A choice that gives no incarnation means the latest stream of that name.
+        by_name.setdefault(_name(run, known.stream), {}).update({incarnation: known, None: known})
     carried: dict[str, StreamCursor] = {}
     for choice in chosen:
         name = choice.stream_id or choice.stream_name or DEFAULT_STREAM_NAME
-        reading = next(
-            (it for it in reversed(run.readings.values()) if _names(run, choice, it)), None
-        )
+        reading = by_name.get(_name(run, choice), {}).get(choice.incarnation)
         if reading is None:
             raise Invalid(f"cursors names {name!r}, which this run has not read")
         if choice.from_offset < reading.floor:
@@ -139,40 +145,35 @@ def cursors_chosen(tx: Transaction, run: Run, chosen: list[CarriedCursor]) -> li
     return list(carried.values())
 
 
-def _names(run: Run, choice: CarriedCursor, reading: Reading) -> bool:
-    stream = reading.stream
-    if choice.incarnation not in (None, stream.incarnation):
-        return False
-    if choice.stream_id is not None:
-        return choice.stream_id == stream.stream_id
-    if stream.owner is None or dict(stream.owner) != dict(choice.owner or run.owner):
-        return False
-    return stream.stream_name == (choice.stream_name or DEFAULT_STREAM_NAME)
+def _name(run: Run, stream: CarriedCursor | StreamRef) -> _Name:
+    if stream.stream_id is not None:
+        return stream.stream_id
+    owner = stream.owner or run.owner
+    return owner.workflow_id, owner.activity_id, stream.stream_name or DEFAULT_STREAM_NAME
 
 
-def _peek_all(tx: Transaction, run: Run) -> dict[str, Stream | None]:
-    tx.require_peeks(*(key_of(tx.space, reading.stream) for reading in run.readings.values()))
-    return {
-        incarnation: addressing.still_there(tx, reading.stream, lock=False)
-        for incarnation, reading in run.readings.items()
-    }
+def _peek(tx: Transaction, readings: Iterable[Reading]) -> list[tuple[Reading, Stream | None]]:
+    """Each reading with its stream, unless that is gone."""
+    return tx.each(readings, lambda it: (it, addressing.still_there(tx, it.stream, lock=False)))
+
+
+def _behind(tx: Transaction, run: Run) -> list[tuple[Reading, Cursor, Stream | None]]:
+    """The cursors that have records to consume, or whose stream is gone."""
+    return [
+        (reading, cursor, stream)
+        for reading, stream in _peek(tx, [reading for reading, _ in live_cursors(run)])
+        if (cursor := reading.cursor) and (stream is None or cursor.offset < stream.head_offset)
+    ]
 
 
 def is_behind(tx: Transaction, run: Run) -> bool:
-    if not (run.readings and any(live_cursors(run))):
-        return False
-    streams = _peek_all(tx, run)
-    return any(
-        (stream := streams[reading.stream.incarnation]) is None
-        or cursor.offset < stream.head_offset
-        for reading, cursor in live_cursors(run)
-    )
+    return bool(run.readings and _behind(tx, run))
 
 
-def end_lost_cursors(tx: Transaction, run: Run) -> None:
-    streams = _peek_all(tx, run)
-    for reading, _ in list(live_cursors(run)):
-        if streams[reading.stream.incarnation] is None:
+def end_lost_cursors(tx: Transaction, run: Run, stream_id: str | None = None) -> None:
+    """All of them, or those on one standalone stream."""
+    for reading, _, stream in _behind(tx, run):
+        if stream is None and stream_id in (None, reading.stream.stream_id):
             history.record(tx, run, lost(reading.stream, "SubscribeStream"))
 
 
@@ -185,22 +186,28 @@ def lost(stream: StreamRef, command: str) -> events.WorkflowStreamCommandFailed:
 
 def plan_slices(tx: Transaction, run: Run) -> tuple[list[StreamRange], int]:
     """The ranges for a task, and their bytes. The cursor that has waited longest goes first."""
-    settings, streams = tx.namespace.stream, _peek_all(tx, run)
-    behind = [
-        (cursor, stream)
-        for reading, cursor in sorted(live_cursors(run), key=lambda pair: pair[1].served_event_id)
-        if (stream := streams[reading.stream.incarnation]) and cursor.offset < stream.head_offset
-    ]
-    max_items = min(settings.max_consume_items_per_task, MAX_PAGE_ITEMS)
+    settings = tx.namespace.stream
+    behind = [(cursor, stream) for _, cursor, stream in _behind(tx, run) if stream]
+    behind.sort(key=lambda pair: pair[0].served_event_id)
+
+    def measure(pair: tuple[Cursor, Stream]) -> tuple[Stream, Mark, Mark]:
+        low, stream = pair[0].offset, pair[1]
+        high = min(low + settings.max_consume_items_per_task, stream.head_offset)
+        return stream, *marks.at_both(tx, stream, low, high)
+
+    # Each gets an equal share of what those before it have left.
+    shares, room = [], settings.max_consume_bytes_per_task
+    for index, (stream, low, high) in enumerate(tx.each(behind, measure)):
+        share = min(high.bytes - low.bytes, room // (len(behind) - index))
+        shares.append((stream, low, high, share))
+        room -= share
+    ends = tx.each(shares, lambda share: marks.end_within(tx, *share))
     ranges: list[StreamRange] = []
     total = 0
-    for index, (cursor, stream) in enumerate(behind):
-        room = settings.max_consume_bytes_per_task - total
-        low, high = cursor.offset, min(cursor.offset + max_items, stream.head_offset)
-        high = log.end_within(tx, stream, low, high, room // (len(behind) - index))
-        size = log.mark(tx, stream, high).bytes - log.mark(tx, stream, low).bytes
-        if size <= room or not ranges:
-            ranges.append(range_of(stream, low, high))
+    for (stream, low, _, _), end in zip(shares, ends, strict=True):
+        size = end.bytes - low.bytes
+        if total + size <= settings.max_consume_bytes_per_task or not ranges:
+            ranges.append(range_of(stream, low.offset, end.offset))
             total += size
     return ranges, total
 
@@ -215,9 +222,14 @@ def should_let_go(tx: Transaction, run: Run, ranges: list[StreamRange], range_by
     if run.consumed_bytes + range_bytes >= SUGGEST_AFTER_CONSUMED_BYTES:
         return True
     consuming = {consumed.incarnation for consumed in ranges}
-    for incarnation, stream in _peek_all(tx, run).items():
-        reading = run.readings[incarnation]
-        if stream is not None and (reading.has_consumed or incarnation in consuming):
+    holding = [
+        reading
+        for incarnation, reading in run.readings.items()
+        if reading.has_consumed or incarnation in consuming
+        if not (reading.cursor and reading.cursor.ended)
+    ]
+    for reading, stream in _peek(tx, holding):
+        if stream is not None:
             max_items = stream.lifecycle.max_items
             if 2 * (stream.head_bytes - reading.floor_bytes) >= caps.byte_cap(tx, stream).maximum:
                 return True

@@ -8,12 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..channel import subscribing
-from ..errors import Exhausted, Gone, Invalid, WrongState
+from ..errors import Exhausted, Invalid, WrongState
 from ..jobs import Deliver, enqueue
 from ..shapes import Failure
-from ..stream import addressing, log, ownership, producers, withdrawal
-from ..stream.fields import StreamRange
-from ..stream.state import ClosedStreamsOf, Stream, Writer, WriterKey
 from ..transaction import Transaction
 from . import (
     activities,
@@ -22,8 +19,8 @@ from . import (
     executions,
     history,
     pending,
-    readers,
     requests,
+    reset_streams,
     stream_reads,
     tasks,
 )
@@ -36,22 +33,12 @@ from .state import Execution, ExecutionKey, LaterRuns, Run, RunKey
 MAX_ABANDONED_RUNS = 1000
 # Abandoned runs that took signals are read into memory: at most this many full histories' worth.
 MAX_SEARCHED_HISTORIES = 4
-MAX_REOPENED_STREAMS = 10_000
 
 
 @dataclass
-class Branches:
-    base: Run
-    kept: list[Event]
+class Branches(reset_streams.Fork):
     kept_json: list[bytes]
-    later_runs: list[Run]
     signals: list[events.WorkflowExecutionSignaled]
-
-    @property
-    def point(self) -> events.WorkflowTaskStarted:
-        last = self.kept[-1]
-        assert isinstance(last, events.WorkflowTaskStarted)
-        return last
 
 
 def reset(tx: Transaction, key: ExecutionKey, run_id: str | None, request: ResetRequest) -> str:
@@ -67,16 +54,12 @@ def reset(tx: Transaction, key: ExecutionKey, run_id: str | None, request: Reset
     if current is not None and current.is_open and current is not last:
         chains.terminate(tx, as_run(current), reason)
     new_run_id = tx.fresh_id()
+    reset_streams.prefetch(tx, branches, new_run_id)
     if last.is_open:
         event = events.WorkflowExecutionTerminated(reason=reason, new_run_id=new_run_id)
         chains.wind_up(tx, last, event, "terminated", None, _unanswered_updates(branches.kept))
-    # The copy is the long step, so what the later ones need is loaded before it.
-    readers.require_streams(tx, base)
-    withdrawal.writers_of(
-        tx, [*base.copied_from, *(it.run_id for it in (base, *branches.later_runs))]
-    )
     run = _copy(tx, branches, last, new_run_id)
-    _take_over_streams(tx, run, branches)
+    reset_streams.take_over(tx, run, branches)
     _resume(tx, run, branches, reason)
     return once.remember(tx, run).run_id
 
@@ -150,8 +133,8 @@ def _split(tx: Transaction, key: ExecutionKey, base: Run, event_id: int) -> Bran
     return Branches(
         base,
         kept,
-        [data for _, data in stored[:event_id]],
         later_runs,
+        [data for _, data in stored[:event_id]],
         [signals[it] for it in sorted(signals)],
     )
 
@@ -196,89 +179,6 @@ def _copy(tx: Transaction, branches: Branches, last: Run, run_id: str) -> Run:
             workflow_id=next(it.workflow_id for it in rows if isinstance(it, Child)),
         )
     return run
-
-
-def _take_over_streams(tx: Transaction, run: Run, branches: Branches) -> None:
-    readers.require_streams(tx, run)
-    for reading in run.readings.values():
-        stream = addressing.still_there(tx, reading.stream, lock=True)
-        if stream.base_offset > reading.floor if stream else reading.has_consumed:
-            name = reading.stream.stream_id or reading.stream.stream_name
-            raise Gone(
-                f"The run had read {name!r} from offset {reading.floor} by then, and that is gone.",
-                reason="stream_expired",
-            )
-    readers.take_floors(tx, run)
-    run.consumed_bytes = _consumed_bytes(tx, run, branches.kept)
-
-    search = ClosedStreamsOf(
-        tx.space, run.first_run_id, branches.point.event_time, MAX_REOPENED_STREAMS
-    )
-    for stream in tx.find(search).values():
-        if not stream.expired and _closed_by_abandoned_branch(stream, branches):
-            ownership.reopen(run, stream)
-
-    later_ids = [later.run_id for later in branches.later_runs]
-    writers = withdrawal.writers_of(tx, [*run.copied_from, *later_ids])
-    withdrawal.withdraw_everywhere(tx, writers, _abandoned_output(run, branches), "reset")
-
-
-def _consumed_bytes(tx: Transaction, run: Run, kept: Sequence[Event]) -> int:
-    """Events hold no sizes, so this counts from each floor to the furthest record consumed."""
-    ranges: list[StreamRange] = []
-    for event in kept:
-        if isinstance(event, events.WorkflowTaskCompleted):
-            ranges += event.consumed_stream_ranges
-        elif isinstance(event, events.WorkflowStreamReadCompleted):
-            ranges.append(event)
-    ranges.sort(key=lambda consumed: consumed.to_offset)
-    ends = {it.incarnation: it.to_offset for it in ranges if it.to_offset > it.from_offset}
-    total = 0
-    for incarnation, end in ends.items():
-        reading = run.readings[incarnation]
-        if stream := addressing.still_there(tx, reading.stream, lock=True):
-            total += log.mark(tx, stream, end).bytes - reading.floor_bytes
-    return total
-
-
-def _closed_by_abandoned_branch(stream: Stream, branches: Branches) -> bool:
-    """Times cannot tell: one commit may end a run and start its successor's first task."""
-    assert stream.close is not None
-    base = branches.base
-    run_ids = {*base.copied_from, base.run_id, *(later.run_id for later in branches.later_runs)}
-    is_kept = any(
-        isinstance(event, events.WorkflowStreamClosed)
-        and (event.incarnation, event.offset) == (stream.incarnation, stream.close.offset)
-        for event in branches.kept
-    )
-    return (stream.close.run_id or stream.close.producer_run_id) in run_ids and not is_kept
-
-
-def _abandoned_output(run: Run, branches: Branches) -> withdrawal.Cut:
-    kept_appends = {
-        event.incarnation: event.to_offset
-        for event in branches.kept
-        if isinstance(event, events.WorkflowStreamRecordsAppended)
-    }
-    finished = {
-        producers.activity_producer_id("workflow", run_id, event.scheduled_event_id)
-        for event in branches.kept
-        if isinstance(event, events.ActivityEnd)
-        for run_id in run.copied_from
-    }
-
-    def cut(key: WriterKey, writer: Writer) -> int | None:
-        producer = writer.producer
-        if producer.run_id not in run.copied_from:
-            return 0
-        if producer.kind == "workflow":
-            return kept_appends.get(key.incarnation, 0)
-        if producer.kind == "activity":
-            return None if producer.producer_id in finished else 0
-        assert producer.epoch is not None
-        return None if producer.epoch.task.started_event_id < branches.point.event_id else 0
-
-    return cut
 
 
 def _resume(tx: Transaction, run: Run, branches: Branches, reason: str) -> None:

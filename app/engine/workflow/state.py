@@ -90,6 +90,8 @@ class Chain(State):
     deadline: datetime | None = None
     stream_count: int = 0
     """How many streams it has ever owned."""
+    stored_bytes_bound: int | None = None
+    """What its streams hold in all is at most this. None if that has to be worked out."""
     open_names: list[str] = field(default_factory=list)
     open_adopted_ids: list[str] = field(default_factory=list)
     paused: bool = False

@@ -4,36 +4,75 @@ A malformed one fails its task. One that the stream's state refuses has changed 
 WorkflowStreamCommandFailed in place of its event.
 """
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Sequence
 
-from ..errors import Refusal
+from ..errors import Refusal, TooLarge
 from ..stream import addressing, append, caps, errors, lifecycle, log, ownership, producers
 from ..stream.addressing import Address
-from ..stream.fields import Lifecycle
+from ..stream.fields import DEFAULT_STREAM_NAME, Lifecycle
 from ..stream.log import Content
-from ..stream.state import STANDALONE, Stream, StreamKey
-from ..transaction import Transaction
-from . import commands, events, history, readers, stream_reads
+from ..stream.state import STANDALONE, ConsumerKey, Stream, StreamKey
+from ..transaction import Need, Transaction
+from . import commands, events, executions, history, readers, stream_reads
 from .commands import StreamCommand
-from .state import Run
+from .state import ExecutionKey, Run
 from .stream_reads import address_of
 
+MAX_RECORDS_PER_TASK = 200_000
+# No index covers what a task has itself appended, so a filtered read goes through all of that.
+MAX_OWN_RECORDS_SEARCHED_PER_TASK = 1_000_000
 
-def require_streams(tx: Transaction, run: Run, stream_commands: Iterable[StreamCommand]) -> None:
-    """Load what a task's commands name in two steps, however many they are."""
-    keys = []
+
+def _check_sizes(stream_commands: Sequence[StreamCommand]) -> None:
+    appended: Counter[str] = Counter()
+    total = searched = 0
     for command in stream_commands:
-        address = address_of(tx, run, command)
-        is_own = address.owner is not None and getattr(command, "owner", None) is None
-        keys.append(
-            StreamKey(tx.space, run.first_run_id, address.name)
-            if is_own
-            else address.first_lock(tx.space)
-        )
+        name = command.stream_id or command.stream_name or DEFAULT_STREAM_NAME
+        if isinstance(command, commands.AppendStreamRecords):
+            appended[name] += len(command.records)
+            total += len(command.records)
+        elif isinstance(command, commands.ReadStream) and (command.topic or command.topic_prefix):
+            searched += appended[name]
+    if total > MAX_RECORDS_PER_TASK:
+        what = f"AppendStreamRecords commands hold {total} records"
+        raise _too_much(what, "maxRecordsPerTask", MAX_RECORDS_PER_TASK)
+    if searched > MAX_OWN_RECORDS_SEARCHED_PER_TASK:
+        what = f"filtered ReadStream commands would search {searched} records that it appends"
+        raise _too_much(what, "maxOwnRecordsSearchedPerTask", MAX_OWN_RECORDS_SEARCHED_PER_TASK)
+
+
+def _too_much(what: str, limit: str, maximum: int) -> TooLarge:
+    return TooLarge(
+        f"The task's {what}, and the limit {limit} is {maximum}: spread them over several tasks.",
+        reason="stream_too_large",
+        limit=limit,
+        maximum=maximum,
+    )
+
+
+def require_streams(tx: Transaction, run: Run, stream_commands: Sequence[StreamCommand]) -> None:
+    """Check what a task's commands come to in all, and load what they name in two rounds."""
+    _check_sizes(stream_commands)
+    keys = [_first_lock(tx, run, command) for command in stream_commands]
     tx.require(*keys)
     author = producers.workflow_author(run)
-    streams = [tx.get(key) for key in keys if isinstance(key, StreamKey)]
-    tx.require(*(append.writer_key(tx, it, author) for it in streams if it and it.writer_count))
+    needs: dict[Need, None] = {}
+    for key, command in zip(keys, stream_commands, strict=True):
+        if isinstance(key, StreamKey) and (stream := tx.look(key)):
+            if isinstance(command, commands.ReadStream | commands.SubscribeStream):
+                needs[ConsumerKey(tx.space, stream.incarnation, run.run_id)] = None
+            elif stream.writer_count:
+                needs[append.writer_key(tx, stream, author)] = None
+    tx.require(*needs)
+
+
+def _first_lock(tx: Transaction, run: Run, command: StreamCommand) -> ExecutionKey | StreamKey:
+    address = address_of(tx, run, command)
+    if address.owner == executions.workflow_key(tx.space, run.execution_id):
+        name = command.stream_name_or_id if isinstance(command, commands.SubscribeStream) else None
+        return StreamKey(tx.space, run.first_run_id, name or address.name)
+    return address.first_lock(tx.space)
 
 
 def carry_out(
@@ -62,6 +101,8 @@ def carry_out(
             case commands.CloseStream():
                 event = _close(tx, run, command)
     except Refusal as refusal:
+        if tx.has_given_up:
+            raise
         if isinstance(command, commands.SubscribeStream) and command.stream_name_or_id:
             command = command.model_copy(update={"stream_name": command.stream_name_or_id})
         event = stream_reads.refused(command.type, command, refusal)
@@ -97,16 +138,17 @@ def _create(
     if addressing.is_stored(tx, stream) and stream.owner is not None:
         _check_owned(run, stream)
         # A reader that came first has created the stream, which must not cost it its lifecycle.
-        if command.lifecycle and not stream.head_offset and lifecycle.is_default(stream):
-            stream.lifecycle = command.lifecycle
+        is_blank = not stream.head_offset and lifecycle.has_lifecycle(tx, stream, Lifecycle())
+        if command.lifecycle and is_blank:
+            lifecycle.set_lifecycle(tx, stream, command.lifecycle)
         elif command.lifecycle:
-            lifecycle.check_same_lifecycle(stream, command.lifecycle)
+            lifecycle.check_same_lifecycle(tx, stream, command.lifecycle)
     else:
         if stream.close is not None:
             raise errors.closed(stream)
         ownership.check_room(tx, run, stream)
-        if command.lifecycle:
-            stream.lifecycle = command.lifecycle
+        if command.lifecycle or not addressing.is_stored(tx, stream):
+            lifecycle.set_lifecycle(tx, stream, command.lifecycle or Lifecycle())
             stream.age_time = tx.now if stream.head_offset and stream.lifecycle.max_age else None
         ownership.take_on(tx, run, stream)
     return events.WorkflowStreamCreated(**dict(stream.reference()), lifecycle=stream.lifecycle)

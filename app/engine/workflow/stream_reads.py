@@ -1,10 +1,12 @@
 """The ReadStream command: pages that are answered at once, and wakes that park."""
 
+from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
+from operator import call
 
 from ..errors import NotFound, Refusal
-from ..shapes import MAX_PAGE_ITEMS
-from ..stream import addressing, errors, log
+from ..stream import addressing, errors, marks, searching
 from ..stream.addressing import Address
 from ..stream.fields import (
     DEFAULT_STREAM_NAME,
@@ -56,22 +58,29 @@ def begin(
     offset = addressing.start_offset(tx, stream, Start(**Start.fields_from(read)), Topics())
     event = event.model_copy(update={**dict(stream.reference()), "start_offset": offset})
     history.record(tx, run, event)
-    readers.take_floor(tx, run, stream)
     if read.wake_only:
+        readers.take_floor(tx, run, stream)
         return None
-    return _completed(_page(tx, run, stream, read, offset), read, event.event_id)
+    # So that the floor and the page are loaded in the same rounds.
+    steps: list[Callable[[], events.WorkflowStreamReadCompleted | None]] = [
+        partial(readers.take_floor, tx, run, stream),
+        partial(_page, tx, run, stream, event),
+    ]
+    return tx.each(steps, call)[1]
 
 
-def _page(tx: Transaction, run: Run, stream: Stream, read: ReadFields, low: int) -> StreamRange:
-    limit = min(read.max_records, tx.namespace.stream.max_consume_items_per_task, MAX_PAGE_ITEMS)
-    found = log.matches(tx, stream, range(low, stream.head_offset), Topics.of(read), limit)
-    if not found:
-        return readers.range_of(stream, low, stream.head_offset)
-    max_bytes = tx.namespace.stream.max_consume_bytes_per_task
-    high = log.end_within(tx, stream, found[0], found[-1] + 1, max_bytes)
-    run.consumed_bytes += log.mark(tx, stream, high).bytes - log.mark(tx, stream, found[0]).bytes
-    is_all_there_is = len(found) < limit and high > found[-1]
-    return readers.range_of(stream, low, stream.head_offset if is_all_there_is else high)
+def _page(
+    tx: Transaction, run: Run, stream: Stream, read: events.WorkflowStreamReadStarted
+) -> events.WorkflowStreamReadCompleted:
+    settings, low, high = tx.namespace.stream, read.start_offset or 0, stream.head_offset
+    limit = min(read.max_records, settings.max_consume_items_per_task)
+    if found := searching.matches(tx, stream, range(low, high), Topics.of(read), limit):
+        first, last = marks.at_both(tx, stream, found[0], found[-1] + 1)
+        end = marks.end_within(tx, stream, first, last, settings.max_consume_bytes_per_task)
+        run.consumed_bytes += end.bytes - first.bytes
+        if len(found) == limit or end.offset < last.offset:
+            high = end.offset
+    return _completed(readers.range_of(stream, low, high), read, read.event_id)
 
 
 def _completed(
@@ -89,11 +98,15 @@ def catch_up(tx: Transaction, run: Run) -> None:
     """Have a run look at its streams as they now are."""
     if run.readings:
         readers.end_lost_cursors(tx, run)
-    for event_id, wake in list(run.wakes.items()):
-        if wake.incarnation is None:
-            _look_for_stream(tx, run, event_id, wake)
-        if wake.incarnation is not None:
-            _look_for_match(tx, run, event_id, wake, wake.incarnation)
+    tx.each(list(run.wakes), partial(_look, tx, run))
+
+
+def _look(tx: Transaction, run: Run, event_id: int) -> None:
+    wake = run.wakes[event_id]
+    if wake.incarnation is None:
+        _look_for_stream(tx, run, event_id, wake)
+    if wake.incarnation is not None:
+        _look_for_match(tx, run, event_id, wake, wake.incarnation)
 
 
 def _look_for_match(tx: Transaction, run: Run, event_id: int, wake: Wake, incarnation: str) -> None:
@@ -104,7 +117,8 @@ def _look_for_match(tx: Transaction, run: Run, event_id: int, wake: Wake, incarn
         failed.started_event_id = event_id
         history.record(tx, run, failed)
         return
-    found = log.matches(tx, stream, range(wake.offset, stream.head_offset), Topics.of(wake.read), 1)
+    unseen = range(wake.offset, stream.head_offset)
+    found = searching.matches(tx, stream, unseen, Topics.of(wake.read), 1)
     if found or (wake.deadline is not None and wake.deadline <= tx.now):
         offset = found[0] if found else stream.head_offset
         event = _completed(readers.range_of(stream, offset, offset), wake.read, event_id)
@@ -131,6 +145,8 @@ def _look_for_stream(tx: Transaction, run: Run, event_id: int, wake: Wake) -> No
         start = Start(from_offset=wake.read.from_offset)
         wake.offset = addressing.start_offset(tx, stream, start, Topics())
     except Refusal as refusal:
+        if tx.has_given_up:
+            raise
         failed = refused("ReadStream", wake.read, refusal)
         failed.started_event_id = event_id
         history.record(tx, run, failed)

@@ -44,17 +44,22 @@ def register(
 def advance(
     tx: Transaction, key: ExecutionKey, run_id: str | None, stream_id: str
 ) -> AdvanceConsumerResponse:
+    """It concerns only a cursor on that standalone stream. A run that has none is no consumer."""
     run = as_run(executions.get(tx, key, run_id))
     current = as_run(executions.last_of_chain(tx, key, run.first_run_id) or run)
-    if current.is_open:
-        stream_reads.catch_up(tx, current)
-    answer = AdvanceConsumerResponse(consumer_closed=not run.is_open)
-    if current.is_open and not run.is_open:
-        for cursor in readers.cursors_at_start(current):
-            if cursor.stream_id == stream_id:
-                answer.successor_run_id = current.run_id
-                answer.successor_start_offset = cursor.from_offset
-    return answer
+    cursors = readers.cursors_at_start(current) if current.is_open else []
+    cursor = next((it for it in reversed(cursors) if it.stream_id == stream_id), None)
+    if cursor is None:
+        return AdvanceConsumerResponse(consumer_closed=True)
+    # A run that is behind gets its task when this operation ends.
+    readers.end_lost_cursors(tx, current, stream_id)
+    if run.is_open:
+        return AdvanceConsumerResponse(consumer_closed=False)
+    return AdvanceConsumerResponse(
+        consumer_closed=True,
+        successor_run_id=current.run_id,
+        successor_start_offset=cursor.from_offset,
+    )
 
 
 def wake(tx: Transaction, consumer: ConsumerKey, workflow_id: str) -> None:

@@ -120,6 +120,13 @@ def test_an_owned_streams_callback_follows_the_chain_and_wakes_nobody(api, worke
     assert hook.next().answer() == 2
 
 
+def test_a_stream_that_is_deleted_as_it_closes_still_posts_the_close(api, worker, hook):
+    hook.register(api, "workflows/w/channels/stream%2Fo")
+    api.delete("workflows/w")
+    post = hook.next()
+    assert (post.answer(), post.notification["metadata"]) == (1, {"closed": True})
+
+
 def test_a_bad_callback_changes_nothing(api, hook):
     with refused(400, match="--callback-allow"):
         api.post("channels/c/listeners", callback={"url": hook.url.replace("http", "https")})

@@ -6,8 +6,17 @@ from datetime import timedelta
 import pytest
 
 from tests.support import Server, eventually, refused
-from tests.support.streams import OUTPUT, append, create_stream, log, read, subscribe
-from tests.support.worker import append_records, complete_workflow, continue_as_new
+from tests.support.streams import (
+    OUTPUT,
+    append,
+    create_stream,
+    log,
+    read,
+    signal,
+    standing,
+    subscribe,
+)
+from tests.support.worker import append_records, complete_workflow, continue_as_new, fail_workflow
 
 
 @pytest.fixture(scope="module")
@@ -159,3 +168,48 @@ def test_an_idle_client_producer_is_forgotten_to_make_room(api, own_server):
     own_server.database.advance_clock(timedelta(hours=2))
     append(api, "streams/s", "b", producer_id="new")
     assert [it["producer_id"] for it in api.get("streams/s")["producers"]] == ["new"]
+
+
+def writers(own_server, api):
+    query = "SELECT number FROM tailrace.writers WHERE namespace = $1 ORDER BY number"
+    return [row["number"] for row in own_server.database.sql(query, api.namespace)]
+
+
+def test_a_tasks_writer_goes_with_its_run_or_with_its_withdrawn_records(
+    own_server, api, worker, stream, pass_time
+):
+    append(api, stream, "client", producer_id="p")
+    worker.start_activity()
+    first = worker.activity()
+    first.append(stream, "wrong")
+    first.fail()
+    second = worker.activity()
+    second.append(stream, "right")
+    second.complete()
+    worker.start()
+    worker.run(append_records("published", stream_id="s"), complete_workflow())
+    assert writers(own_server, api) == [1, 2, 3, 4]
+
+    pass_time(days=7)
+    eventually(lambda: writers(own_server, api) == [1, 2])
+    assert standing(api, stream) == ["client", "right", "published"]
+
+    api.post(f"{stream}/truncate", new_base_offset=2)
+    eventually(lambda: writers(own_server, api) == [1])
+
+
+def test_a_retry_withdraws_what_a_reset_kept_from_a_run_that_is_deleted(
+    own_server, api, worker, stream
+):
+    base = worker.start(retry_policy={"initial_interval": "1h"})["run_id"]
+    worker.run(append_records("kept", stream_id="s"))
+    signal(api)
+    point = worker.task()["started_event_id"]
+    api.post("workflows/w/reset", workflow_task_finish_event_id=point)
+    api.delete("workflows/w", run_id=base)
+    purges = "SELECT count(*) FROM tailrace.jobs WHERE key = $1"
+    eventually(lambda: not own_server.database.value(purges, f"purge_run:{base}"))
+    assert standing(api, stream) == ["kept"]
+
+    worker.run(fail_workflow())
+    assert standing(api, stream) == []

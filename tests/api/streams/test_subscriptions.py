@@ -9,6 +9,7 @@ from tests.support.streams import (
     delivered,
     has_task,
     outline,
+    park,
     signal,
     sized,
     subscribe,
@@ -304,3 +305,11 @@ def test_advancing_a_consumer_goes_by_the_real_head_and_names_the_successor(
         "successor_run_id": api.get("workflows/w")["run_id"],
         "successor_start_offset": 1,
     }
+
+
+def test_a_run_with_no_cursor_on_that_standalone_stream_is_no_consumer(api, worker, stream):
+    worker.start()
+    worker.run(subscribe(stream_name="owned"), park(stream_id="s"))
+    for stream_id in ("s", "owned", "absent"):
+        answer = api.post("workflows/w/advance-consumer-head", stream_id=stream_id)
+        assert (answer["consumer_closed"], answer["successor_run_id"]) == (True, None)

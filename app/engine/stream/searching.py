@@ -1,0 +1,126 @@
+"""Finding the offsets that pass a reader's filter, among stored and unwritten records alike."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from ..transaction import Lookup, Transaction
+from . import log
+from .log import Topics
+from .records import SupersededRecord
+from .state import Stream
+
+# For a lookup's weight: how many offsets the database finds in the time that a row takes to load.
+OFFSETS_PER_ROW = 20
+
+
+class Matches(Lookup[list[int]], frozen=True):
+    """The first `limit` offsets in `[from_offset, to_offset)` that pass a filter."""
+
+    incarnation: str
+    from_offset: int
+    to_offset: int
+    topics: Topics
+    limit: int
+    skip_withdrawn: bool
+
+    @property
+    def weight(self) -> int:
+        found = min(self.limit, self.to_offset - self.from_offset)
+        return 2 + len(self.topics.exact) + len(self.topics.prefixes) + found // OFFSETS_PER_ROW
+
+
+class NewestStart(Lookup[int | None], frozen=True):
+    """The lowest offset of the newest `count` data records that match and are not withdrawn."""
+
+    incarnation: str
+    from_offset: int
+    to_offset: int
+    topics: Topics
+    count: int
+    withdrawn: tuple[tuple[int, int], ...] = ()
+    """Writers that the batch has withdrawn, each with the offset from which it has."""
+
+    @property
+    def weight(self) -> int:
+        return 2 + min(self.count, self.to_offset - self.from_offset) // OFFSETS_PER_ROW
+
+
+class HasWritten(Lookup[bool], frozen=True):
+    """Whether a writer has a stored record in `[from_offset, to_offset)`."""
+
+    is_permanent = True
+
+    incarnation: str
+    writer: int
+    from_offset: int
+    to_offset: int
+
+
+def matches(
+    tx: Transaction,
+    stream: Stream,
+    offsets: range,
+    topics: Topics,
+    limit: int,
+    *,
+    skip_withdrawn: bool = False,
+) -> Sequence[int]:
+    """The first of `offsets` that a reader with this filter would be given."""
+    undone = set(stream.undone_closes)
+    wanted = limit + len(undone)
+    found: Sequence[int] = offsets
+    if skip_withdrawn or not topics.passes_all:
+        low, high = offsets.start, min(offsets.stop, log.stored_head(tx, stream))
+        lookup = Matches(tx.space, stream.incarnation, low, high, topics, wanted, skip_withdrawn)
+        found = tx.ask(lookup) if low < high else []
+        if high < offsets.stop and len(found) < wanted:
+            recent = _unwritten_matches(tx, stream, offsets, topics)
+            found = [*found, *islice(recent, wanted - len(found))]
+    if undone:
+        found = [offset for offset in found[:wanted] if offset not in undone]
+    return found[:limit]
+
+
+def _unwritten_matches(
+    tx: Transaction, stream: Stream, offsets: range, topics: Topics
+) -> Iterator[int]:
+    for written in log.unwritten_from(tx, stream, offsets.start):
+        for record in written.records:
+            if record.offset in offsets and topics.passes(record.kind, record.topic):
+                yield record.offset
+
+
+def newest_start(tx: Transaction, stream: Stream, topics: Topics, count: int) -> int:
+    """Where the newest `count` data records that match and stand begin. With none, the head."""
+    base, start = stream.base_offset, stream.head_offset
+    if topics.passes_all and start - base == stream.head_items - stream.base_items:
+        return max(base, start - count)
+    withdrawn: dict[int, int] = {}
+    for written in reversed(log.unwritten(tx, stream)):
+        for record in reversed(written.records):
+            if not count or record.offset < base:
+                return start
+            if record.kind == "superseded":
+                # Of two markers for one writer, the later withdraws more.
+                for cut in SupersededRecord.model_validate_json(record.data).withdrawn:
+                    withdrawn.setdefault(cut.writer, cut.from_offset)
+            stands = record.offset < withdrawn.get(record.writer, stream.head_offset)
+            if record.kind == "data" and stands and topics.passes(record.kind, record.topic):
+                start, count = record.offset, count - 1
+    if count and base < (stored_head := log.stored_head(tx, stream)):
+        cuts = tuple(withdrawn.items())
+        found = tx.ask(
+            NewestStart(tx.space, stream.incarnation, base, stored_head, topics, count, cuts)
+        )
+        return start if found is None else found
+    return start
+
+
+def has_written(tx: Transaction, stream: Stream, writer: int, offsets: range) -> bool:
+    for written in log.unwritten_from(tx, stream, offsets.start):
+        if (first := written.records[0]).offset >= offsets.stop:
+            break
+        if first.writer == writer:
+            return True
+    low, high = offsets.start, min(offsets.stop, log.stored_head(tx, stream))
+    return low < high and tx.ask(HasWritten(tx.space, stream.incarnation, writer, low, high))
