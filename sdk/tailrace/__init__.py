@@ -25,6 +25,7 @@ from tailrace.errors import (
     WorkflowAlreadyStartedError,
     WorkflowFailureError,
 )
+from tailrace.interceptors import Interceptor, Plugin
 from tailrace.records import (
     CloseRecord,
     DataRecord,
@@ -50,11 +51,13 @@ __all__ = [
     "DataRecord",
     "FailureError",
     "FeedItem",
+    "Interceptor",
     "Lifecycle",
     "NewRecord",
     "NotFoundError",
     "Notification",
     "PayloadError",
+    "Plugin",
     "QueryFailedError",
     "Record",
     "Replayer",

@@ -2,7 +2,7 @@
 
 A record leaves at once if nothing is in flight; those written meanwhile form the next append. One
 append is in flight at a time and carries a `sequence`, so repeating it stores nothing twice. The
-first lasting refusal stops the writer: every later `write` and `flush` raises it.
+first permanent refusal stops the writer: every later `write` and `flush` raises it.
 """
 
 import asyncio
@@ -73,7 +73,17 @@ class StreamWriter(Generic[Body]):
         keep_until_offset: int | None = None,
         on_cancel_requested: Callable[[], object] | None = None,
     ) -> None:
-        """`path` is the stream's, and `credentials` the append's fields that name the producer."""
+        """A stream's `writer()` and `activity.stream()` make one.
+
+        Args:
+            transport: The client's connection.
+            path: The stream's path below the namespace.
+            credentials: The fields of an append that name the producer.
+            run_id: The run that owns the stream.
+            keep_until_offset: What earlier attempts wrote is withdrawn from here on.
+            on_cancel_requested: Called when an answer says that the activity is to stop.
+        """
+        self.path = path
         self.next_offset: int | None = None
         """Just past the last record stored: a checkpoint for `keep_until_offset`."""
         self._transport = transport
@@ -90,6 +100,11 @@ class StreamWriter(Generic[Body]):
         self._sender: asyncio.Task[None] | None = None
         self._progress = asyncio.Event()
         self._error: Exception | None = None
+
+    @property
+    def is_sending(self) -> bool:
+        """Whether some records are still on their way."""
+        return self._sender is not None
 
     async def __aenter__(self) -> Self:
         return self
@@ -110,7 +125,13 @@ class StreamWriter(Generic[Body]):
     async def write(
         self, body: Body, *, topic: str | None = None, metadata: Mapping[str, Any] | None = None
     ) -> None:
-        """Queue one record. It waits only while the buffer is full."""
+        """Queues one record. It waits only while the buffer is full.
+
+        Args:
+            body: Any value that can be sent as JSON.
+            topic: What readers can filter by.
+            metadata: Values that readers get beside the body.
+        """
         record = encode_records([record_fields(body, topic, metadata)])
         while self._error is None and (
             len(self._buffer) >= MAX_BUFFERED_RECORDS or self._buffered_bytes >= MAX_BUFFERED_BYTES

@@ -23,7 +23,7 @@ from tailrace.client.options import ActivityOptions, WorkflowOptions
 from tailrace.client.producers import Producers
 from tailrace.client.streams import FeedItem, StandaloneStream, Stream, read_feed
 from tailrace.client.workflows import Workflow, WorkflowHandle
-from tailrace.converter import Duration, Lifecycle, to_seconds, wire_fields
+from tailrace.converter import MAX_PAYLOAD_BYTES, Duration, Lifecycle, to_seconds, wire_fields
 from tailrace.definitions import workflow_definition
 from tailrace.records import Body
 from tailrace.transport import DEFAULT_RETRY_SECONDS, DEFAULT_URL, Token, Transport, quote
@@ -55,6 +55,9 @@ class Client:
             url, namespace, token, to_seconds(retry_timeout), ssl=ssl, proxy=proxy
         )
         self.namespaces = Namespaces(self.transport)
+        self.interceptors: tuple[object, ...] = ()
+        self.plugins: tuple[Any, ...] = ()
+        self.max_payload_bytes: float = MAX_PAYLOAD_BYTES
         self._producers = Producers(self.transport)
 
     @property

@@ -7,11 +7,9 @@ there is none, it arrives as plain JSON.
 
 from tailrace.converter.checking import to_payload, to_result
 from tailrace.converter.options import (
-    Duration,
     Lifecycle,
     Limit,
     RetryPolicy,
-    to_seconds,
     wire_fields,
 )
 from tailrace.converter.reading import from_payload
@@ -22,6 +20,7 @@ from tailrace.converter.writing import (
     storable_size,
     to_payload_unchecked,
 )
+from tailrace.durations import Duration, to_seconds
 
 __all__ = [
     "MAX_PAYLOAD_BYTES",

@@ -1,42 +1,17 @@
 """Options that are not payloads: durations and policies. Each is understood, or refused by name."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-Duration = float | timedelta | str
-"""Seconds, a `timedelta`, or text such as "250ms" and "1h30m"."""
+from tailrace.durations import LONGEST_SECONDS, Duration, to_seconds
 
-# The longest duration that the server takes, 100 years. It stands for `math.inf`.
-LONGEST_SECONDS = 36_500 * 86_400
 # The server's limit on a workflow task.
 LONGEST_TASK_SECONDS = 30 * 60
 
-_UNIT_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86_400}
-_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
-_PART = re.compile(rf"({_NUMBER.pattern})(ms|s|m|h|d)")
-_PARTS = re.compile(rf"(?:{_PART.pattern})+")
 _DURATION_NAMES = ("timeout", "interval", "delay", "wait", "duration", "retention", "ttl", "_age")
-
-
-def to_seconds(duration: Duration) -> float:
-    """`duration` in seconds, which may be negative or infinite, or else a `ValueError`."""
-    if isinstance(duration, timedelta):
-        return duration.total_seconds()
-    if isinstance(duration, str):
-        if _PARTS.fullmatch(duration):
-            parts = _PART.findall(duration)
-            return sum(float(count) * _UNIT_SECONDS[unit] for count, unit in parts)
-        if _NUMBER.fullmatch(duration):
-            return float(duration)
-    elif hasattr(duration, "__float__") and type(duration) is not bool and not math.isnan(duration):
-        return duration if type(duration) is int else float(duration)
-    raise ValueError(
-        f'{duration!r} is not a duration: write "250ms", "1.5s", "2m", "1h30m", "3d" or seconds'
-    )
 
 
 def wire_duration(name: str, duration: Duration) -> float:

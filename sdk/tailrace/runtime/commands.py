@@ -1,19 +1,20 @@
 """A run's commands, from the code that issues them to the events that record and answer them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
+from tailrace import wire
 from tailrace.errors import TailraceError
+from tailrace.wire import Event, MarkerDetails
 
-# Events and commands stay decoded JSON: models would cost more than all the rest of a task.
-Wire = dict[str, Any]
-Listener = Callable[[Wire], None]
+Listener = Callable[[Event], None]
 
 PATCH_MARKER = "patch"
 SIDE_EFFECT_MARKER = "side_effect"
 LOCAL_ACTIVITY_MARKER = "local_activity"
+REFUSED_PAYLOAD_MARKER = "refused_payload"
 STREAM_REFUSAL = "WorkflowStreamCommandFailed"
 
 # Each command's event, and the fields that must agree on replay. Payloads and timeouts may change.
@@ -40,6 +41,7 @@ _RECORDED_AS = {
     "CompleteUpdate": ("WorkflowExecutionUpdateCompleted", "update_id"),
     "RejectUpdate": ("WorkflowExecutionUpdateRejected", "update_id"),
     "UpsertWorkflowSearchAttributes": ("UpsertWorkflowSearchAttributes",),
+    "UpsertMemo": ("MemoUpserted",),
     "CompleteWorkflowExecution": ("WorkflowExecutionCompleted",),
     "FailWorkflowExecution": ("WorkflowExecutionFailed",),
     "CancelWorkflowExecution": ("WorkflowExecutionCanceled",),
@@ -62,7 +64,7 @@ class NondeterminismError(TailraceError):
 
 @dataclass(slots=True, eq=False)
 class Command:
-    wire: Wire
+    fields: wire.Command
     on_recorded: Listener | None = None
     on_outcome: Listener | None = None
     event_id: int = 0
@@ -78,6 +80,10 @@ class Commands:
     def last_unsent(self) -> Command | None:
         return next(reversed(self._unsent), None)
 
+    @property
+    def unsent_count(self) -> int:
+        return len(self._unsent)
+
     def add(self, command: Command) -> None:
         self._unsent[command] = None
 
@@ -92,19 +98,19 @@ class Commands:
         command.on_outcome = None
         self._open.pop(command.event_id, None)
 
-    def seal(self) -> list[Wire]:
+    def seal(self) -> list[wire.Command]:
         """Ends the task, and gives what it asks for."""
         self._sent = list(self._unsent)
         self._unsent.clear()
-        return [command.wire for command in self._sent]
+        return [command.fields for command in self._sent]
 
-    def match(self, events: list[Wire]) -> None:
+    def match(self, events: list[Event]) -> None:
         """Pairs the sealed commands with the events that their task wrote."""
         sent, self._sent = self._sent, []
         after_refusal = False
         for command, event in zip_longest(sent, _without_retired_patches(events, sent)):
-            if command is None or event is None or not _agree(command.wire, event, after_refusal):
-                raise _departure(command.wire if command else None, event)
+            if command is None or event is None or not _agree(command.fields, event, after_refusal):
+                raise _mismatch(command.fields if command else None, event)
             after_refusal = after_refusal or event["type"] == STREAM_REFUSAL
             command.event_id = event["event_id"]
             if command.on_outcome and event["type"] != STREAM_REFUSAL:
@@ -112,60 +118,64 @@ class Commands:
             if command.on_recorded:
                 command.on_recorded(event)
 
-    def deliver(self, event_id: int, outcome: Wire, *, is_last: bool = True) -> None:
+    def deliver(self, event_id: int, outcome: Event, *, is_last: bool = True) -> None:
         """Gives an outcome to the command that `event_id` recorded, if that still listens."""
         command = self._open.pop(event_id, None) if is_last else self._open.get(event_id)
         if command and command.on_outcome:
             command.on_outcome(outcome)
 
 
-def marker(name: str, details: Wire) -> Command:
+def marker(name: str, details: MarkerDetails) -> Command:
     return Command({"type": "RecordMarker", "marker_name": name, "details": details})
 
 
-def _patch_of(wire: Wire) -> Wire | None:
-    return wire["details"] if wire.get("marker_name") == PATCH_MARKER else None
-
-
-def _without_retired_patches(events: list[Wire], commands: list[Command]) -> Iterable[Wire]:
+def _without_retired_patches(events: list[Event], commands: list[Command]) -> list[Event]:
     """The call that wrote a deprecated patch's marker may be gone from the code."""
-    for event in events:
-        patch = _patch_of(event)
-        if not (patch and patch["deprecated"]) or any(
-            (asked := _patch_of(command.wire)) and asked["id"] == patch["id"]
-            for command in commands
-        ):
-            yield event
+
+    def is_retired(patch: MarkerDetails) -> bool:
+        return patch["deprecated"] and not any(
+            it.fields.get("marker_name") == PATCH_MARKER
+            and it.fields["details"]["id"] == patch["id"]
+            for it in commands
+        )
+
+    return [
+        event
+        for event in events
+        if event.get("marker_name") != PATCH_MARKER or not is_retired(event["details"])
+    ]
 
 
-def _agree(command: Wire, event: Wire, after_refusal: bool) -> bool:
+def _agree(command: wire.Command, event: Event, after_refusal: bool) -> bool:
     if event["type"] == STREAM_REFUSAL:
-        return bool(event["command"] == command["type"])
+        return event["command"] == command["type"]
     event_type, *fields = _RECORDED_AS[command["type"]]
     if event["type"] != event_type:
         # The server fails a run that would otherwise end without hearing of a refusal.
         return after_refusal and event["type"] == "WorkflowExecutionFailed"
     if name := command.get("stream_name_or_id"):
         return name in _identity(event, fields).values()
-    return _identity(command, fields) == _identity(event, fields)
+    if event_type == "MarkerRecorded":
+        return _identity(command, fields) == _identity(event, fields)
+    return list(map(command.get, fields)) == list(map(event.get, fields))
 
 
-def _identity(wire: Wire, fields: list[str]) -> Wire:
-    identity = {name: wire.get(name) for name in fields}
-    if "marker_name" in identity and isinstance(details := wire.get("details"), dict):
+def _identity(given: Mapping[str, Any], fields: Sequence[str]) -> dict[str, Any]:
+    identity = {name: given.get(name) for name in fields}
+    if "marker_name" in identity and isinstance(details := given.get("details"), dict):
         identity |= {name: details.get(name) for name in _MARKER_FIELDS}
     return identity
 
 
-def _describe(wire: Wire, fields: list[str]) -> str:
-    given = [f"{name}={it!r}" for name, it in _identity(wire, fields).items() if it is not None]
-    return f"{wire['type']}({', '.join(given)})"
+def _describe(given: Mapping[str, Any], fields: Sequence[str]) -> str:
+    shown = [f"{name}={it!r}" for name, it in _identity(given, fields).items() if it is not None]
+    return f"{given['type']}({', '.join(shown)})"
 
 
-def _departure(command: Wire | None, event: Wire | None) -> NondeterminismError:
+def _mismatch(command: wire.Command | None, event: Event | None) -> NondeterminismError:
     issued, recorded = "no further command", "no further command for that task"
     if command:
-        issued = _describe(command, list(_RECORDED_AS[command["type"]][1:]))
+        issued = _describe(command, _RECORDED_AS[command["type"]][1:])
     if event:
         fields = _FIELDS_OF_EVENT.get(event["type"], ["command"])
         recorded = f"{_describe(event, fields)} as event {event['event_id']}"

@@ -7,28 +7,43 @@ so what a failed task saw goes to the next, and so does what landed while a task
 from collections import defaultdict
 from collections.abc import Mapping
 
-from tailrace.definitions import WorkflowDefinition
+from tailrace.definitions import DYNAMIC, WorkflowDefinition
 from tailrace.errors import TailraceError
-from tailrace.runtime.commands import Wire
+from tailrace.runtime import repairs
 from tailrace.runtime.run import Run
+from tailrace.runtime.state import RunSettings
 from tailrace.runtime.watchdog import Watchdog
+from tailrace.wire import Event, StreamRecord, StreamSlice
+
+
+class HistoryChangedError(TailraceError):
+    """The server's history is not the one that was fed before, as after a database's restore."""
 
 
 class Replay:
     def __init__(
-        self, workflows: Mapping[str, WorkflowDefinition], namespace: str, watchdog: Watchdog
+        self,
+        workflows: Mapping[str, WorkflowDefinition],
+        namespace: str,
+        watchdog: Watchdog,
+        settings: RunSettings,
     ) -> None:
+        repairs.install()
         self.next_event_id = 1
         self.started_event_id = 0
         """Where the last task that the code has run started."""
+        self.last_event_time: str | None = None
+        self.is_confirmed = True
+        """False while the last event fed has yet to be compared with the server's."""
         self._workflows = workflows
+        self._settings = settings
         self._namespace = namespace
         self._watchdog = watchdog
         self._run: Run | None = None
-        self._unseen: list[Wire] = []
-        self._slices: defaultdict[int, list[Wire]] = defaultdict(list)
-        self._completed: Wire | None = None
-        self._recorded: list[Wire] = []
+        self._unseen: list[Event] = []
+        self._slices: defaultdict[int, list[StreamSlice]] = defaultdict(list)
+        self._completed: Event | None = None
+        self._recorded: list[Event] = []
 
     @property
     def run(self) -> Run:
@@ -36,17 +51,30 @@ class Replay:
             raise TailraceError("The workflow has not run yet.")
         return self._run
 
-    def feed(self, events: list[Wire], slices: list[Wire]) -> None:
+    def feed(self, events: list[Event], slices: list[StreamSlice]) -> None:
         """Takes the next page, which may overlap the last, and replays the tasks that it ends."""
         for stream_slice in slices:
-            if (stream_slice["event_id"] or 0) >= self.next_event_id:
-                self._slices[stream_slice["event_id"]].append(stream_slice)
+            if (event_id := stream_slice["event_id"] or 0) >= self.next_event_id:
+                self._slices[event_id].append(stream_slice)
         for event in events:
             if event["event_id"] > self.next_event_id:
                 raise TailraceError(f"The history lacks event {self.next_event_id}.")
             if event["event_id"] == self.next_event_id:
                 self.next_event_id += 1
+                self.last_event_time = event["event_time"]
                 self._take(event)
+            elif not self.is_confirmed:
+                self.confirm(event["event_id"], event["event_time"])
+
+    def confirm(self, event_id: int, event_time: str) -> None:
+        """Compares the server's event with the last one fed, if it has that id.
+
+        An event has the database's time to the microsecond, so one that was written again differs.
+        """
+        if event_id == self.next_event_id - 1:
+            if event_time != self.last_event_time:
+                raise HistoryChangedError
+            self.is_confirmed = True
 
     def settle(self) -> None:
         """Replays the last completed task, once it is known that all its events have been fed."""
@@ -61,9 +89,9 @@ class Replay:
         if len(slices) != len(completed.get("consumed_stream_ranges") or ()):
             raise _records_missing(completed)
         events = self._events_of_task(completed["started_event_id"])
-        self.run.replay_task(events, slices, recorded)
+        self.run.replay_task(events, slices, recorded, completed.get("flags") or [])
 
-    def begin_task(self, started_event_id: int, slices: list[Wire]) -> None:
+    def begin_task(self, started_event_id: int, slices: list[StreamSlice]) -> None:
         """Runs the task that the history ends with, for the first time."""
         events = self._events_of_task(started_event_id)
         self.run.begin_task(events, [each for each in slices if each["event_id"] is None])
@@ -72,7 +100,7 @@ class Replay:
         if self._run is not None:
             self._run.dispose()
 
-    def _take(self, event: Wire) -> None:
+    def _take(self, event: Event) -> None:
         if event.get("workflow_task_completed_event_id"):
             self._recorded.append(event)
             return
@@ -82,32 +110,38 @@ class Replay:
             self._completed = event
             return
         if kind == "WorkflowExecutionStarted":
-            self._run = Run(self._definition(event), event, self._namespace, self._watchdog)
+            definition = self._definition(event)
+            self._run = Run(definition, event, self._namespace, self._watchdog, self._settings)
+        elif kind in ("WorkflowTaskFailed", "WorkflowTaskTimedOut"):
+            if event["started_event_id"] == self.started_event_id:
+                # The server had stored this worker's completion of that task.
+                raise HistoryChangedError
         elif kind == "WorkflowStreamReadCompleted":
-            event = event | {"records": self._page_of(event)}
+            event = {**event, "records": self._page_of(event)}
         self._unseen.append(event)
 
-    def _definition(self, started: Wire) -> WorkflowDefinition:
+    def _definition(self, started: Event) -> WorkflowDefinition:
         name = started["workflow_type"]
-        if name not in self._workflows:
+        found = self._workflows.get(name) or self._workflows.get(DYNAMIC)
+        if found is None:
             known = ", ".join(sorted(self._workflows))
             raise TailraceError(f'This worker has no workflow type "{name}". It has: {known}.')
-        return self._workflows[name]
+        return found
 
-    def _page_of(self, read: Wire) -> list[Wire]:
+    def _page_of(self, read: Event) -> list[StreamRecord]:
         slices = self._slices.pop(read["event_id"], [])
         if not slices and read["from_offset"] < read["to_offset"]:
             raise _records_missing(read)
         return [record for each in slices for record in each["records"]]
 
-    def _events_of_task(self, started_event_id: int) -> list[Wire]:
+    def _events_of_task(self, started_event_id: int) -> list[Event]:
         events = [event for event in self._unseen if event["event_id"] <= started_event_id]
         del self._unseen[: len(events)]
         self.started_event_id = started_event_id
         return events
 
 
-def _records_missing(event: Wire) -> TailraceError:
+def _records_missing(event: Event) -> TailraceError:
     return TailraceError(
         f"The history lacks the stream records of event {event['event_id']}: "
         "read it with include_records."

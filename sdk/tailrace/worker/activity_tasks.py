@@ -2,71 +2,90 @@
 
 import asyncio
 import logging
+from functools import partial
 from typing import Any
 
+from tailrace.attempt import Activity, Attempt, CompleteAsyncError, unstorable
+from tailrace.client import Client
 from tailrace.converter import to_seconds
 from tailrace.errors import (
     ApiError,
     ApplicationError,
     CancelledError,
     NotFoundError,
-    PayloadError,
+    leaves_of,
     to_failure,
 )
-from tailrace.runtime.commands import Wire
-from tailrace.transport import Transport
-from tailrace.worker.attempt import Activities, Attempt, CompleteAsyncError
-from tailrace.worker.pulse import Pulse
+from tailrace.latch import Latch
+from tailrace.wire import ActivityTask, Reply
+from tailrace.worker.activities import Activities
+from tailrace.worker.heartbeats import Heartbeats
 from tailrace.worker.replies import Replies
 
 _log = logging.getLogger("tailrace.worker")
 
 
 class ActivityTasks:
-    def __init__(self, transport: Transport, replies: Replies, activities: Activities) -> None:
-        self._transport = transport
+    def __init__(
+        self, client: Client, replies: Replies, activities: Activities, worker_shutdown: Latch
+    ) -> None:
+        self._client = client
         self._replies = replies
         self._activities = activities
+        self._worker_shutdown = worker_shutdown
         self._attempts: set[Attempt] = set()
 
     def stop_all(self) -> None:
         for attempt in self._attempts:
             attempt.stop("shutdown")
 
-    async def handle(self, task: Wire) -> None:
-        attempt = Attempt(self._transport, task, {"task_token": task["task_token"]})
+    async def handle(self, task: ActivityTask) -> None:
+        credentials: Reply = {"task_token": task["task_token"]}
+        attempt = Attempt(self._client, task, credentials, self._worker_shutdown)
+        try:
+            activity = self._activities.named(task["activity_type"])
+        except ApplicationError as unknown:
+            await self._fail(attempt, unknown)
+            return
         timeout = task.get("heartbeat_timeout")
+        timeout_seconds = to_seconds(timeout) if timeout else None
+        is_automatic = activity.definition.auto_heartbeat
+        on_silence = None if is_automatic else partial(attempt.stop, "timed_out")
         self._attempts.add(attempt)
         try:
-            with Pulse(timeout and to_seconds(timeout), _Heartbeat(attempt)) as pulse:
-                attempt.on_details = pulse.hurry
-                await self._run(attempt)
+            with Heartbeats(timeout_seconds, _Heartbeat(attempt), on_silence) as heartbeats:
+                attempt.on_details = heartbeats.hurry
+                await self._run(attempt, activity)
         finally:
             self._attempts.remove(attempt)
+            attempt.on_details = None
 
-    async def _run(self, attempt: Attempt) -> None:
+    async def _run(self, attempt: Attempt, activity: Activity) -> None:
         try:
             try:
-                result = await attempt.call(self._activities.named(attempt.task["activity_type"]))
+                result = await attempt.call(activity)
             except CompleteAsyncError:
                 return
             except (Exception, BaseExceptionGroup, asyncio.CancelledError) as error:
                 await self._report(attempt, error)
             else:
-                await self._replies.complete("activity", attempt.credentials | {"result": result})
-        except (ApiError, PayloadError) as refusal:
-            if isinstance(refusal, ApiError) and refusal.status not in (400, 413):
+                await self._replies.complete("activity", {**attempt.credentials, "result": result})
+        except ApiError as refusal:
+            if refusal.status not in (400, 413):
                 raise
             attempt.details = None
-            await self._fail(attempt, unstorable(refusal))
+            # A proxy's limit is not the server's, and may be raised before the next attempt.
+            is_final = refusal.reason != "proxy_body_limit"
+            await self._fail(attempt, unstorable(refusal) if is_final else refusal)
 
     async def _report(self, attempt: Attempt, error: BaseException) -> None:
-        is_cancelled = isinstance(error, asyncio.CancelledError | CancelledError)
-        if attempt.stop_cause == "superseded":
+        leaves = leaves_of(error)
+        is_cancelled = all(isinstance(it, asyncio.CancelledError | CancelledError) for it in leaves)
+        if attempt.stop_cause in ("timed_out", "run_closed", "superseded"):
             return
         if is_cancelled and attempt.stop_cause == "requested":
-            details = error.details if isinstance(error, CancelledError) else None
-            reply = attempt.credentials | {"details": details}
+            details = to_failure(leaves[0], max_causes=0).get("details")
+            reply: Reply = {**attempt.credentials, "details": details}
             await self._replies.send("activity", "cancel", reply)
         elif is_cancelled and attempt.stop_cause == "shutdown":
             stopped = ApplicationError("The worker was stopped.", type="WorkerShutdown")
@@ -75,21 +94,20 @@ class ActivityTasks:
             await self._fail(attempt, error)
 
     async def _fail(self, attempt: Attempt, error: BaseException) -> None:
-        log_failure(attempt, error)
-        reply = attempt.credentials | {"failure": to_failure(error)}
+        reply: Reply = {**attempt.credentials, "failure": to_failure(error)}
+        log_failure(attempt, error, reply["failure"]["message"])
         if attempt.details is not None:
-            reply["details"] = attempt.details
+            try:
+                await self._replies.send("activity", "fail", {**reply, "details": attempt.details})
+                return
+            except ApiError as refusal:
+                # The failure matters more than the details that were to go with it.
+                if refusal.status not in (400, 413):
+                    raise
         await self._replies.send("activity", "fail", reply)
 
 
-def unstorable(refusal: Exception) -> ApplicationError:
-    """The same code would give the same outcome again. Only a proxy's limit may yet be raised."""
-    is_proxys = isinstance(refusal, ApiError) and refusal.reason == "proxy_body_limit"
-    message = f"The activity's outcome cannot be stored: {refusal}"
-    return ApplicationError(message, type="PayloadError", non_retryable=not is_proxys)
-
-
-def log_failure(attempt: Attempt, error: BaseException) -> None:
+def log_failure(attempt: Attempt, error: BaseException, message: str) -> None:
     """An `ApplicationError` is raised on purpose, so it gets no traceback."""
     task = attempt.task
     _log.warning(
@@ -97,7 +115,7 @@ def log_failure(attempt: Attempt, error: BaseException) -> None:
         task["workflow_id"] or task["activity_id"],
         task["attempt"],
         task["activity_type"],
-        error,
+        message,
         exc_info=None if isinstance(error, ApplicationError) else error,
     )
 
@@ -110,13 +128,16 @@ class _Heartbeat:
     async def __call__(self) -> None:
         attempt = self._attempt
         details = attempt.details
-        news = {} if details is self._settled_details else {"details": details}
+        body = attempt.credentials.copy()
+        if details is not self._settled_details:
+            body["details"] = details
         try:
-            answer = await attempt.transport.call(
-                "POST", "activity-tasks/heartbeat", attempt.credentials | news, retry_seconds=0
+            answer = await attempt.client.transport.call(
+                "POST", "activity-tasks/heartbeat", body, retry_seconds=0
             )
-        except NotFoundError:
-            attempt.stop("superseded")
+        except NotFoundError as over:
+            cause = over.details.get("cause")
+            attempt.stop(cause if cause in ("timed_out", "run_closed") else "superseded")
         except ApiError as error:
             if error.status in (400, 413):
                 self._settled_details = details

@@ -30,10 +30,10 @@ class RunCache:
         self._borrowed.setdefault(run_id, asyncio.Event())
         return self._runs.pop(run_id, None)
 
-    def give_back(self, run_id: str, replay: Replay, *, is_sound: bool) -> None:
+    def give_back(self, run_id: str, replay: Replay, *, is_reusable: bool) -> None:
         if returned := self._borrowed.pop(run_id, None):
             returned.set()
-        if not is_sound:
+        if not is_reusable:
             replay.dispose()
             return
         if other := self._runs.pop(run_id, None):

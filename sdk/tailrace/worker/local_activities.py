@@ -8,15 +8,21 @@ to the workflow to wait for on a timer.
 import asyncio
 import math
 import time
+from datetime import UTC, datetime
 
 from tailrace import errors
-from tailrace.converter import MAX_PAYLOAD_BYTES, RetryPolicy, storable_size, to_payload, to_seconds
-from tailrace.errors import ApiError, Failure, PayloadError, to_failure
-from tailrace.runtime.commands import Wire
-from tailrace.runtime.run import LocalActivity, Run
-from tailrace.transport import Transport
-from tailrace.worker.activity_tasks import log_failure, unstorable
-from tailrace.worker.attempt import Activities, Activity, Attempt
+from tailrace.attempt import Activity, Attempt, unstorable
+from tailrace.client import Client
+from tailrace.converter import MAX_PAYLOAD_BYTES, RetryPolicy, to_payload_unchecked, to_seconds
+from tailrace.durations import LONGEST_SECONDS
+from tailrace.errors import ApiError, PayloadError, to_failure
+from tailrace.latch import Latch
+from tailrace.runtime.run import Run
+from tailrace.runtime.state import LocalActivity
+from tailrace.storable import checked_size
+from tailrace.wire import ActivityTask, Failure, MarkerDetails, Reply, WorkflowTask
+from tailrace.worker.activities import Activities
+from tailrace.worker.activity_tasks import log_failure
 
 MAX_BACKOFF_IN_TASK_SECONDS = 1.0
 # Past any of these, a task starts no more attempts.
@@ -32,6 +38,8 @@ def backoff_seconds(policy: RetryPolicy, attempt: int, failure: Failure) -> floa
         return None
     if 0 < policy.maximum_attempts <= attempt:
         return None
+    if delay := failure.get("next_retry_delay"):
+        return to_seconds(delay)
     first = to_seconds(policy.initial_interval)
     longest = to_seconds(policy.maximum_interval or 100 * first)
     try:
@@ -44,9 +52,17 @@ class LocalActivities:
     """Those of one workflow task."""
 
     def __init__(
-        self, transport: Transport, activities: Activities, slots: asyncio.Semaphore, task: Wire
+        self,
+        client: Client,
+        activities: Activities,
+        slots: asyncio.Semaphore,
+        worker_shutdown: Latch,
+        task: WorkflowTask,
+        run: Run,
     ) -> None:
-        self._transport = transport
+        self._client = client
+        self._worker_shutdown = worker_shutdown
+        self._workflow = run
         self._activities = activities
         self._slots = slots
         self._task = task
@@ -54,9 +70,10 @@ class LocalActivities:
         self._outcome_count = 0
         self._outcome_bytes = 0
 
-    async def run_all(self, run: Run) -> None:
+    async def run_all(self) -> None:
         """Hands each outcome to the code as it comes, until the code waits for no more."""
-        running: dict[LocalActivity, asyncio.Task[Wire]] = {}
+        run = self._workflow
+        running: dict[LocalActivity, asyncio.Task[MarkerDetails]] = {}
         finished = asyncio.Queue[LocalActivity]()
 
         def start(request: LocalActivity) -> None:
@@ -66,11 +83,12 @@ class LocalActivities:
 
         try:
             while run.local_activities and not run.is_closing:
-                for request in running.keys() - run.local_activities.values():
-                    running.pop(request).cancel()
-                for request in run.local_activities.values():
-                    if request not in running:
+                for request in run.changed_local_activities:
+                    if run.local_activities.get(request.id) is request:
                         start(request)
+                    elif request in running:
+                        running.pop(request).cancel()
+                run.changed_local_activities.clear()
                 if (request := await finished.get()) in running:
                     self._outcome_count += 1
                     run.finish_local_activity(request, running.pop(request).result())
@@ -86,7 +104,7 @@ class LocalActivities:
             or self._outcome_bytes >= MAX_TASK_OUTCOME_BYTES
         )
 
-    async def _run(self, request: LocalActivity, activity: Activity) -> Wire:
+    async def _run(self, request: LocalActivity, activity: Activity) -> MarkerDetails:
         """Gives the details of the marker that records it."""
         remaining = math.inf if request.remaining_seconds is None else request.remaining_seconds
         late_seconds = time.monotonic() - self._start_time if request.attempt == 1 else 0
@@ -96,13 +114,15 @@ class LocalActivities:
         while not self._is_task_full:
             attempt = self._attempt(request, number)
             async with self._slots:
+                if self._is_task_full:
+                    break
                 outcome = await self._call(attempt, activity, request.attempt_seconds, deadline)
             written = {each.path for each in attempt.writers if each.next_offset is not None}
             pause = None
             if failure := outcome.get("failure"):
                 pause = backoff_seconds(request.retry_policy, number, failure)
             if pause is None or time.monotonic() + pause >= deadline:
-                if details := self._admit(request, outcome | {"attempt": number}):
+                if details := self._admit(request, {**outcome, "attempt": number}):
                     await self._withdraw_earlier_attempts(attempt, streams - written)
                     return details
                 pause = NEXT_TASK_SECONDS
@@ -120,56 +140,77 @@ class LocalActivities:
             "streams": sorted(streams),
         }
 
-    def _admit(self, request: LocalActivity, outcome: Wire) -> Wire | None:
+    def _admit(self, request: LocalActivity, outcome: MarkerDetails) -> MarkerDetails | None:
         """None if the task has no room left: a marker that the server refused would fail it."""
         try:
-            size_bytes = storable_size(outcome | request.identity)
+            size_bytes = checked_size(outcome | request.identity, self._client.max_payload_bytes)
         except PayloadError as error:
             return {"attempt": outcome["attempt"], "failure": to_failure(unstorable(error))}
         self._outcome_bytes += size_bytes
-        return outcome if self._outcome_bytes <= MAX_PAYLOAD_BYTES else None
+        is_first = self._outcome_bytes == size_bytes
+        return outcome if is_first or self._outcome_bytes <= MAX_PAYLOAD_BYTES else None
 
     def _attempt(self, request: LocalActivity, number: int) -> Attempt:
-        task = {
+        started, now = self._workflow.started, datetime.now(UTC).isoformat()
+        # A copy, so that one attempt's changes to its arguments do not reach the next.
+        task: ActivityTask = to_payload_unchecked(request.arguments)
+        task |= {
+            "task_token": self._task["task_token"],
+            "workflow_type": started["workflow_type"],
+            "task_queue": started["task_queue"],
             "workflow_id": self._task["workflow_id"],
             "run_id": self._task["run_id"],
             "activity_id": request.id,
             "activity_type": request.activity_type,
-            "input": to_payload(request.input),
             "attempt": number,
             "start_to_close_timeout": request.attempt_seconds,
+            "schedule_to_close_timeout": request.whole_seconds,
+            "retry_policy": request.retry_policy.to_wire(),
+            "scheduled_time": request.scheduled_time,
+            "attempt_time": now,
+            "started_time": now,
         }
-        credentials = {
+        credentials: Reply = {
             "task_token": self._task["task_token"],
             "local_activity": {"id": request.id, "attempt": number},
         }
-        return Attempt(self._transport, task, credentials)
+        return Attempt(self._client, task, credentials, self._worker_shutdown)
 
     async def _call(
         self, attempt: Attempt, activity: Activity, limit_seconds: float | None, deadline: float
-    ) -> Wire:
-        seconds = min(limit_seconds or math.inf, deadline - time.monotonic())
+    ) -> MarkerDetails:
+        seconds = min(limit_seconds or math.inf, deadline - time.monotonic(), LONGEST_SECONDS)
+        timeout = asyncio.timeout(None)
+
+        def give_up() -> None:
+            attempt.note_stop("timed_out")
+            timeout.reschedule(attempt.loop.time())
+
         error: BaseException
+        timer = attempt.loop.call_later(seconds, give_up)
         try:
-            async with asyncio.timeout(seconds) as timeout:
+            async with timeout:
                 return {"result": await attempt.call(activity)}
         except asyncio.CancelledError as raised:
             if (caller := asyncio.current_task()) and caller.cancelling():
                 raise
             error = raised
-        except Exception as raised:
+        except (Exception, BaseExceptionGroup) as raised:
             error = raised
+        finally:
+            timer.cancel()
         if timeout.expired():
             kind = "start_to_close" if seconds == limit_seconds else "schedule_to_close"
             error = errors.TimeoutError(f"Passed its {kind} timeout.", {"timeout_type": kind})
-        log_failure(attempt, error)
-        return {"failure": to_failure(error)}
+        failure = to_failure(error)
+        log_failure(attempt, error, failure["message"])
+        return {"failure": failure}
 
     async def _withdraw_earlier_attempts(self, last: Attempt, paths: set[str]) -> None:
         """The server does not see a local activity finish, so an empty append tells it."""
         for path in sorted(paths):
             try:
-                await self._transport.post(f"{path}/records", last.credentials)
+                await self._client.transport.post(f"{path}/records", last.credentials)
             except ApiError as error:
                 if error.reason not in ("stream_closed", "stream_not_found"):
                     raise

@@ -13,10 +13,11 @@ import uuid
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
 from tailrace.errors import ApiError, TailraceError
-from tailrace.runtime.commands import Wire
 from tailrace.transport import Transport
+from tailrace.wire import Task
 
 CONCURRENT_POLLS = 2
 # Below the 60 s after which common proxies cut an idle request.
@@ -26,28 +27,30 @@ LAST_POLL_SECONDS = 2.0
 # A broken poll may have a task's start still committing, which a repeat made at once would miss.
 SETTLE_SECONDS = 0.2
 
+TaskT = TypeVar("TaskT", bound=Task)
+
 _log = logging.getLogger("tailrace.worker")
 
 
-def _may_mend(error: ApiError) -> bool:
+def _is_retryable(error: ApiError) -> bool:
     return error.status == 429 or error.status >= 500
 
 
 @dataclass
 class _Poll:
-    fields: Wire
+    fields: dict[str, Any]
     slots: int
     tokens: set[str] = field(default_factory=set)
 
 
-class Poller:
+class Poller(Generic[TaskT]):
     def __init__(
         self,
         transport: Transport,
         path: str,
-        fields: Wire,
+        fields: dict[str, Any],
         slots: int,
-        handle: Callable[[Wire], Awaitable[None]],
+        handle: Callable[[TaskT], Awaitable[None]],
     ) -> None:
         self.running: dict[str, asyncio.Task[None]] = {}
         self._transport = transport
@@ -94,11 +97,11 @@ class Poller:
         if poll.slots > 0:
             request = poll.fields | {"max_tasks": poll.slots, "wait": wait_seconds}
             answer = await self._transport.call(
-                "POST", self._path, request, retry_seconds=retry_seconds, retry_if=_may_mend
+                "POST", self._path, request, retry_seconds=retry_seconds, retry_if=_is_retryable
             )
             self._start(poll, answer["tasks"])
 
-    def _start(self, poll: _Poll, tasks: list[Wire]) -> None:
+    def _start(self, poll: _Poll, tasks: list[TaskT]) -> None:
         """Each new task takes over one of the poll's slots."""
         for task in tasks:
             if (token := task["task_token"]) not in poll.tokens and token not in self.running:
@@ -106,7 +109,7 @@ class Poller:
                 poll.slots -= 1
                 self.running[token] = asyncio.create_task(self._run(task))
 
-    async def _run(self, task: Wire) -> None:
+    async def _run(self, task: TaskT) -> None:
         try:
             await self._handle(task)
         except Exception as error:

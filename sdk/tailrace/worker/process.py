@@ -35,7 +35,14 @@ def serve(
 ) -> None:
     """Works until SIGTERM or SIGINT, and drains. A second signal cuts the draining short.
 
-    A module is a dotted name, looked for in the working directory first, or a `.py` file.
+    Args:
+        modules: Where its workflows and activities are. Each is a dotted name, looked for in the
+            working directory first, or a `.py` file.
+        task_queue: The queue to take tasks from.
+        url: The server's address.
+        namespace: The namespace to work in.
+        token: A bearer token, or a function that gives one.
+        worker_options: Passed to `Worker`.
     """
     workflows, activities = _find(modules)
     # After the imports, so that the modules' own logging set-up stands.
@@ -59,7 +66,7 @@ def serve(
 
             _on_stop_signal(drain)
             served: list[Any] = [*workflows, *activities]
-            names = ", ".join(each.__name__ for each in served)
+            names = ", ".join(getattr(each, "__name__", type(each).__name__) for each in served)
             _log.info('Working on the task queue "%s" at %s: %s', task_queue, url, names)
             with suppress(asyncio.CancelledError):
                 await running
@@ -86,16 +93,18 @@ def _on_stop_signal(action: Callable[[], object]) -> None:
 def _find(modules: Sequence[str]) -> tuple[list[type], list[Callable[..., Any]]]:
     members = [member for name in modules for member in _members_of(name)]
     workflows = [member for member in members if workflow_class_of(member)]
-    activities = [
-        member
-        for member in members
-        if (found := definition_of(member)) is not None and found.kind == "activity"
-    ]
+    activities = [member for member in members if _is_activity(member)]
     if not (workflows or activities):
         raise TailraceError(
             f"There is no @workflow.defn or @activity.defn in {', '.join(modules)}."
         )
     return list(dict.fromkeys(workflows)), list(dict.fromkeys(activities))
+
+
+def _is_activity(member: object) -> bool:
+    """A callable class is served through the instances that the module has made of it."""
+    found = definition_of(member)
+    return found is not None and found.kind == "activity" and not inspect.isclass(member)
 
 
 def _members_of(name: str) -> list[Any]:
@@ -110,4 +119,8 @@ def _members_of(name: str) -> list[Any]:
         if not f"{module_name}.".startswith(f"{error.name}."):
             raise
         raise TailraceError(f"There is no module {name} in {folders[0]} or installed.") from None
-    return [it for it in vars(module).values() if inspect.isclass(it) or inspect.isroutine(it)]
+    return [
+        it
+        for it in vars(module).values()
+        if inspect.isclass(it) or inspect.isroutine(it) or definition_of(type(it))
+    ]

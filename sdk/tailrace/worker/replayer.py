@@ -8,6 +8,7 @@ from typing import Any
 from tailrace.definitions import workflows_by_name
 from tailrace.runtime.replay import Replay
 from tailrace.runtime.watchdog import DEFAULT_BLOCKED_SECONDS, Watchdog
+from tailrace.workflow.outbound import run_settings
 
 
 class Replayer:
@@ -24,7 +25,7 @@ class Replayer:
         if not saved.get("events"):
             raise ValueError("This history has no events.")
         with Watchdog(DEFAULT_BLOCKED_SECONDS) as watchdog:
-            replay = Replay(self._workflows, self._namespace, watchdog)
+            replay = Replay(self._workflows, self._namespace, watchdog, run_settings())
             try:
                 replay.feed(saved["events"], saved.get("stream_slices", []))
                 replay.settle()

@@ -12,8 +12,8 @@ from typing import Literal
 
 from tailrace.converter import encode
 from tailrace.errors import ApiError, api_error
-from tailrace.runtime.commands import Wire
 from tailrace.transport import Transport
+from tailrace.wire import Reply
 
 MAX_GROUPS_IN_FLIGHT = 2
 MAX_GROUP_REPLIES = 200
@@ -39,10 +39,10 @@ class Replies:
         self._senders: set[asyncio.Task[None]] = set()
         self._is_sender_starting = False
 
-    async def send(self, kind: Kind, verb: str, reply: Wire | bytes) -> None:
+    async def send(self, kind: Kind, verb: str, reply: Reply | bytes) -> None:
         await self._transport.call("POST", f"{kind}-tasks/{verb}", reply, retry_seconds=math.inf)
 
-    async def complete(self, kind: Kind, reply: Wire) -> None:
+    async def complete(self, kind: Kind, reply: Reply) -> None:
         body = encode(reply)
         if len(body) <= MAX_GROUPED_REPLY_BYTES:
             is_stored: asyncio.Future[bool] = asyncio.get_running_loop().create_future()

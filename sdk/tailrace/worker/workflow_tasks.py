@@ -1,20 +1,28 @@
-"""Runs workflow tasks and queries: bring the run up to date, run its code, reply."""
+"""Runs workflow tasks and queries: bring the run up to date, run its code, reply.
+
+A cached run is used only once the last event that it saw has been found, with the same time, in the
+server's history. After a database's restore it is not, and the run is replayed from the start.
+"""
 
 import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import datetime
 from functools import partial
 
 from tailrace.converter import to_seconds
 from tailrace.errors import ApiError, NotFoundError, PayloadError, to_failure
-from tailrace.runtime.commands import NondeterminismError, Wire
-from tailrace.runtime.replay import Replay
-from tailrace.runtime.watchdog import Blocked
+from tailrace.runtime.commands import NondeterminismError
+from tailrace.runtime.replay import HistoryChangedError, Replay
+from tailrace.runtime.run import Run
+from tailrace.runtime.unwinding import Blocked
+from tailrace.storable import checked_size
 from tailrace.transport import Transport, quote
+from tailrace.wire import Reply, WorkflowTask
 from tailrace.worker.cache import RunCache
+from tailrace.worker.heartbeats import Heartbeats
 from tailrace.worker.local_activities import LocalActivities
-from tailrace.worker.pulse import Pulse
 from tailrace.worker.replies import Replies
 
 MAX_PAGE_EVENTS = 1000
@@ -29,7 +37,7 @@ class WorkflowTasks:
         replies: Replies,
         cache: RunCache,
         new_replay: Callable[[], Replay],
-        local_activities_of: Callable[[Wire], LocalActivities],
+        local_activities_of: Callable[[WorkflowTask, Run], LocalActivities],
     ) -> None:
         self._transport = transport
         self._replies = replies
@@ -37,56 +45,79 @@ class WorkflowTasks:
         self._new_replay = new_replay
         self._local_activities_of = local_activities_of
 
-    async def handle(self, task: Wire) -> None:
-        replay = await self._cache.borrow(task["run_id"]) or self._new_replay()
-        is_sound = False
+    async def handle(self, task: WorkflowTask) -> None:
+        work = self._answer if task["query"] else self._advance
+        cached = await self._cache.borrow(task["run_id"])
+        replay, is_reusable = cached or self._new_replay(), False
+        replay.is_confirmed = cached is None
         try:
-            if task["query"]:
-                is_sound = await self._answer(task, replay)
-            # A run that has moved on has left this task behind, and would refuse its reply.
-            elif replay.started_event_id <= task["previous_started_event_id"]:
-                is_sound = await self._advance(task, replay)
+            try:
+                is_reusable = await work(task, replay)
+            except HistoryChangedError:
+                _log.info("%s: the server's history has changed: replaying it", task["workflow_id"])
+                replay.dispose()
+                replay = self._new_replay()
+                is_reusable = await work(task, replay)
         finally:
-            self._cache.give_back(task["run_id"], replay, is_sound=is_sound)
+            self._cache.give_back(task["run_id"], replay, is_reusable=is_reusable)
 
-    async def _advance(self, task: Wire, replay: Replay) -> bool:
+    async def _advance(self, task: WorkflowTask, replay: Replay) -> bool:
         """Returns whether the run is worth keeping."""
+        if replay.started_event_id > task["previous_started_event_id"]:
+            # Either this task is over, and its reply would be refused, or the run has gone back.
+            if _is_older_than(task, replay):
+                return False
+            raise HistoryChangedError
         keep_alive = partial(self._heartbeat, task, asyncio.current_task())
         try:
-            with Pulse(to_seconds(task["task_timeout"]), keep_alive):
-                commands = await self._run_code(task, replay)
+            with Heartbeats(to_seconds(task["task_timeout"]), keep_alive):
+                reply = await self._run_code(task, replay)
+        except HistoryChangedError:
+            raise
         except (Exception, BaseExceptionGroup, Blocked) as error:
             cause = "nondeterminism" if isinstance(error, NondeterminismError) else "worker_failure"
             await self._fail(task, error, cause)
             return False
-        return await self._complete(task, commands) and not replay.run.is_closing
+        return await self._complete(task, reply) and not replay.run.is_closing
 
-    async def _run_code(self, task: Wire, replay: Replay) -> list[Wire]:
+    async def _run_code(self, task: WorkflowTask, replay: Replay) -> Reply:
         started_event_id = task["started_event_id"]
+        _confirm_by_task(task, replay)
         # Otherwise the task's events hold a completion without the records that it consumed.
-        if replay.started_event_id == task["previous_started_event_id"]:
+        if replay.started_event_id == task["previous_started_event_id"] and replay.is_confirmed:
             replay.feed(task["events"], task["stream_slices"])
-        while replay.next_event_id <= started_event_id:
+        while replay.next_event_id <= started_event_id or not replay.is_confirmed:
             if not await self._feed_page(task, replay, started_event_id + 1 - replay.next_event_id):
                 raise RuntimeError(f"The history ends before event {started_event_id}.")
         replay.begin_task(started_event_id, task["stream_slices"])
-        if replay.run.local_activities:
-            await self._local_activities_of(task).run_all(replay.run)
-        return replay.run.end_task()
+        run = replay.run
+        if run.local_activities:
+            await self._local_activities_of(task, run).run_all()
+        reply: Reply = {"task_token": task["task_token"], "commands": run.end_task()}
+        if run.flags:
+            reply["flags"] = run.flags
+        if run.definition.auto_upgrade:
+            reply["auto_upgrade"] = True
+        return reply
 
-    async def _feed_page(self, task: Wire, replay: Replay, most: int = MAX_PAGE_EVENTS) -> bool:
+    async def _feed_page(
+        self, task: WorkflowTask, replay: Replay, most: int = MAX_PAGE_EVENTS
+    ) -> bool:
         """Returns whether there were any more events."""
+        overlap = 0 if replay.is_confirmed else 1
         query = {
             "run_id": task["run_id"],
-            "from_event_id": replay.next_event_id,
-            "page_size": min(most, MAX_PAGE_EVENTS),
+            "from_event_id": replay.next_event_id - overlap,
+            "page_size": min(max(most, 0) + overlap, MAX_PAGE_EVENTS),
             "include_records": "true",
         }
         page = await self._transport.get(f"workflows/{quote(task['workflow_id'])}/history", query)
         replay.feed(page["events"], page["stream_slices"])
+        if not replay.is_confirmed:
+            raise HistoryChangedError
         return bool(page["events"])
 
-    async def _heartbeat(self, task: Wire, handler: asyncio.Task[None] | None) -> None:
+    async def _heartbeat(self, task: WorkflowTask, handler: asyncio.Task[None] | None) -> None:
         body = {"task_token": task["task_token"]}
         try:
             await self._transport.call("POST", "workflow-tasks/heartbeat", body, retry_seconds=0)
@@ -94,9 +125,8 @@ class WorkflowTasks:
             if isinstance(error, NotFoundError) and handler is not None:
                 handler.cancel()
 
-    async def _complete(self, task: Wire, commands: list[Wire]) -> bool:
+    async def _complete(self, task: WorkflowTask, reply: Reply) -> bool:
         try:
-            reply = {"task_token": task["task_token"], "commands": commands}
             await self._replies.complete("workflow", reply)
         except PayloadError as error:
             await self._fail(task, error, "worker_failure")
@@ -111,32 +141,50 @@ class WorkflowTasks:
             return True
         return False
 
-    async def _fail(self, task: Wire, error: BaseException, cause: str) -> None:
+    async def _fail(self, task: WorkflowTask, error: BaseException, cause: str) -> None:
+        failure = to_failure(error)
         _log.warning(
             "%s: attempt %d of a workflow task failed: %s",
             task["workflow_id"],
             task["attempt"],
-            error,
+            failure["message"],
             exc_info=None if isinstance(error, NondeterminismError | Blocked | ApiError) else error,
         )
-        failure = to_failure(error)
         if isinstance(error, ApiError):
             failure = {"message": error.message, "type": error.reason}
         with suppress(NotFoundError):
-            reply = {"task_token": task["task_token"], "failure": failure, "cause": cause}
+            reply: Reply = {"task_token": task["task_token"], "failure": failure, "cause": cause}
             await self._replies.send("workflow", "fail", reply)
 
-    async def _answer(self, task: Wire, replay: Replay) -> bool:
+    async def _answer(self, task: WorkflowTask, replay: Replay) -> bool:
         """Returns whether the run is worth keeping: a handler that raised may have changed it."""
-        reply = {"task_token": task["task_token"]}
+        assert task["query"] is not None
+        reply: Reply = {"task_token": task["task_token"]}
         try:
-            while replay.started_event_id < task["started_event_id"]:
+            _confirm_by_task(task, replay)
+            while replay.started_event_id < task["started_event_id"] or not replay.is_confirmed:
                 if not await self._feed_page(task, replay):
                     replay.settle()
                     break
-            result = replay.run.query(task["query"]["name"], task["query"].get("input"))
-            await self._replies.send("workflow", "answer", reply | {"result": result})
+            result = replay.run.query(task["query"])
+            checked_size(result, replay.run.settings.max_payload_bytes)
+            await self._replies.send("workflow", "answer", {**reply, "result": result})
+        except HistoryChangedError:
+            raise
         except (Exception, Blocked) as error:
-            await self._replies.send("workflow", "answer", reply | {"failure": to_failure(error)})
+            await self._replies.send("workflow", "answer", {**reply, "failure": to_failure(error)})
             return False
         return True
+
+
+def _confirm_by_task(task: WorkflowTask, replay: Replay) -> None:
+    if not replay.is_confirmed and (time := task.get("previous_started_time")):
+        replay.confirm(task["previous_started_event_id"], time)
+
+
+def _is_older_than(task: WorkflowTask, replay: Replay) -> bool:
+    """Whether the task started no later than the last one that the code has run."""
+    last = task["events"][-1] if task["events"] else None
+    if last is None or last["event_id"] != task["started_event_id"]:
+        return False
+    return datetime.fromisoformat(last["event_time"]) <= replay.run.now

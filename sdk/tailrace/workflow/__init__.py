@@ -2,21 +2,17 @@
 
 from tailrace.runtime.commands import NondeterminismError
 from tailrace.runtime.cursors import StreamCommandError
-from tailrace.runtime.handlers import ContinueAsNewError
-from tailrace.runtime.run import ReadOnlyError
+from tailrace.runtime.ending import ContinueAsNewError
+from tailrace.runtime.handlers import UpdateInfo
+from tailrace.runtime.state import ReadOnlyError
 from tailrace.workflow.activities import (
     ActivityHandle,
-    ActivityOptions,
-    LocalActivityOptions,
     execute_activity,
     execute_activity_method,
-    execute_local_activity,
-    execute_local_activity_method,
     start_activity,
 )
 from tailrace.workflow.channels import Channel, LinkedChannel, channel, linked_channel
 from tailrace.workflow.children import (
-    ChildOptions,
     ChildWorkflowHandle,
     ExternalWorkflowHandle,
     continue_as_new,
@@ -25,13 +21,9 @@ from tailrace.workflow.children import (
     start_child_workflow,
 )
 from tailrace.workflow.context import (
-    Info,
-    ParentInfo,
-    all_handlers_finished,
     as_completed,
     deprecate_patch,
     in_workflow,
-    info,
     is_replaying,
     logger,
     now,
@@ -40,12 +32,43 @@ from tailrace.workflow.context import (
     side_effect,
     sleep,
     time,
-    upsert_search_attributes,
     uuid4,
+    wait,
     wait_condition,
 )
 from tailrace.workflow.decorators import defn, query, run, signal, update
-from tailrace.workflow.operation import CancellationType
+from tailrace.workflow.handlers import (
+    all_handlers_finished,
+    current_update_info,
+    get_query_handler,
+    get_signal_handler,
+    get_update_handler,
+    set_query_handler,
+    set_signal_handler,
+    set_update_handler,
+)
+from tailrace.workflow.local_activities import (
+    execute_local_activity,
+    execute_local_activity_method,
+    start_local_activity,
+)
+from tailrace.workflow.options import (
+    ActivityOptions,
+    CancellationType,
+    ChildOptions,
+    LocalActivityOptions,
+    RunOptions,
+)
+from tailrace.workflow.run_info import (
+    Info,
+    ParentInfo,
+    info,
+    instance,
+    last_completion_result,
+    memo_value,
+    upsert_memo,
+    upsert_search_attributes,
+)
 from tailrace.workflow.streams import (
     Page,
     Subscription,
@@ -72,14 +95,17 @@ __all__ = [
     "Page",
     "ParentInfo",
     "ReadOnlyError",
+    "RunOptions",
     "StreamCommandError",
     "Subscription",
+    "UpdateInfo",
     "Wake",
     "WorkflowStream",
     "all_handlers_finished",
     "as_completed",
     "channel",
     "continue_as_new",
+    "current_update_info",
     "defn",
     "deprecate_patch",
     "execute_activity",
@@ -88,27 +114,39 @@ __all__ = [
     "execute_local_activity",
     "execute_local_activity_method",
     "get_external_workflow_handle",
+    "get_query_handler",
+    "get_signal_handler",
+    "get_update_handler",
     "in_workflow",
     "info",
+    "instance",
     "is_replaying",
+    "last_completion_result",
     "linked_channel",
     "logger",
+    "memo_value",
     "now",
     "patched",
     "query",
     "random",
     "run",
+    "set_query_handler",
+    "set_signal_handler",
+    "set_update_handler",
     "side_effect",
     "signal",
     "sleep",
     "standalone_stream",
     "start_activity",
     "start_child_workflow",
+    "start_local_activity",
     "stream",
     "subscribe",
     "time",
     "update",
+    "upsert_memo",
     "upsert_search_attributes",
     "uuid4",
+    "wait",
     "wait_condition",
 ]

@@ -21,6 +21,7 @@ class LinkedChannel:
         self._key = (name, self._is_linked)
 
     async def wait(self) -> Notification:
+        """The next notification."""
         self._run.check_writable()
         held = self._run.notifications
         while self._key not in held:
@@ -40,23 +41,28 @@ class Channel(LinkedChannel):
     _is_linked = False
 
     def subscribe(self) -> None:
+        """Starts to collect notifications, before the first wait."""
         if self.name not in self._run.subscribed_channels:
             self._run.issue({"type": "SubscribeNotificationChannel", "channel": self.name})
             self._run.subscribed_channels.add(self.name)
 
     def unsubscribe(self) -> None:
+        """Stops collecting them."""
         if self.name in self._run.subscribed_channels:
             self._run.issue({"type": "UnsubscribeNotificationChannel", "channel": self.name})
             self._run.subscribed_channels.remove(self.name)
 
     async def wait(self) -> Notification:
+        """The next notification. It subscribes first, if need be."""
         self.subscribe()
         return await super().wait()
 
 
 def channel(name: str) -> Channel:
+    """The independent channel `name`."""
     return Channel(current_run(), name)
 
 
 def linked_channel(name: str) -> LinkedChannel:
+    """This run's own channel `name`."""
     return LinkedChannel(current_run(), name)

@@ -1,27 +1,22 @@
 """Child workflows, other workflows, and the run's own successor."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import (
-    Any,
-    Literal,
-    NoReturn,
-    TypedDict,
-    TypeVar,
-    TypeVarTuple,
-    Unpack,
-    overload,
-)
+from typing import Any, NoReturn, TypeVar, TypeVarTuple, Unpack, cast, overload
 
-from tailrace.converter import Duration, RetryPolicy, to_payload, wire_fields
-from tailrace.definitions import signal_name, workflow_definition
+from tailrace.converter import wire_fields
+from tailrace.definitions import signal_definition, workflow_definition
 from tailrace.errors import ApplicationError, ChildWorkflowError, from_outcome
-from tailrace.runtime.commands import Wire
+from tailrace.interceptors import OutboundInput
 from tailrace.runtime.cursors import key_of
-from tailrace.runtime.handlers import ContinueAsNewError
+from tailrace.runtime.ending import ContinueAsNewError
+from tailrace.runtime.futures import WorkflowFuture
+from tailrace.runtime.payloads import arguments_of
 from tailrace.runtime.run import current_run
-from tailrace.workflow.operation import CancellationType, Operation, input_payload, outcome_of
+from tailrace.wire import Command, Event
+from tailrace.workflow.operation import Operation, call_of, outcome_of
+from tailrace.workflow.options import ChildOptions, RunOptions, check_names, option_fields
 from tailrace.workflow.streams import WorkflowStream, stream
 
 Input = TypeVarTuple("Input")
@@ -35,36 +30,33 @@ _STATUS_OF_EVENT = {
 }
 
 
-class RunOptions(TypedDict, total=False):
-    task_queue: str | None
-    run_timeout: Duration | None
-    task_timeout: Duration | None
-    retry_policy: RetryPolicy | None
-    start_delay: Duration | None
-    memo: Mapping[str, Any] | None
-    search_attributes: Mapping[str, Any] | None
-
-
-class ChildOptions(RunOptions, total=False):
-    id: str | None
-    """The default is made from the parent's run id."""
-    execution_timeout: Duration | None
-    cron_schedule: str | None
-    id_reuse_policy: Literal["allow_duplicate", "allow_duplicate_failed_only", "reject_duplicate"]
-    parent_close_policy: Literal["terminate", "request_cancel", "abandon"]
-    cancellation_type: CancellationType
-    """The default is `wait_cancellation_completed`."""
-    result_type: Any
-    """For a workflow that is started by name."""
-
-
-def _refusal(event: Wire) -> ApplicationError:
+def _refusal(event: Event) -> ApplicationError:
+    assert event["failure"] is not None
     return ApplicationError(event["failure"]["message"], type=event["cause"], non_retryable=True)
+
+
+async def _deliver(command: Command) -> None:
+    if "cause" in (event := await outcome_of(command)):
+        raise _refusal(event)
+
+
+async def send_signal(call: OutboundInput) -> None:
+    await _deliver(
+        {
+            **cast(Command, wire_fields(**call.options)),
+            **arguments_of(current_run(), "the signal", call),
+            "type": "SignalExternalWorkflowExecution",
+            "signal_name": call.name,
+        }
+    )
 
 
 @dataclass(frozen=True, slots=True)
 class ExternalWorkflowHandle:
-    """A call raises `ApplicationError` if it cannot be delivered, with the reason as `type`."""
+    """The workflow `id`, or only its run `run_id`.
+
+    A call raises `ApplicationError` if it cannot be delivered, with the reason as `type`.
+    """
 
     id: str
     run_id: str | None = None
@@ -76,45 +68,44 @@ class ExternalWorkflowHandle:
     async def signal(  # type: ignore[misc]
         self, signal: Any, /, *arguments: Any
     ) -> None:
-        fields = {"signal_name": signal_name(signal), "input": input_payload(arguments)}
-        await self._send("SignalExternalWorkflowExecution", fields)
+        """Sends `signal`, a method or a name, with `arguments`, and waits for its delivery."""
+        target = {"workflow_id": self.id, "run_id": self.run_id}
+        call = call_of(signal_definition(signal), arguments, target)
+        await current_run().outbound.signal_external_workflow(call)
 
     async def cancel(self) -> None:
-        await self._send("RequestCancelExternalWorkflowExecution", {})
-
-    async def _send(self, command_type: str, fields: Wire) -> None:
-        wire = {"type": command_type, "workflow_id": self.id, "run_id": self.run_id, **fields}
-        if "cause" in (event := await outcome_of(wire)):
-            raise _refusal(event)
+        """Asks it to cancel, and waits only for the request's delivery."""
+        kind = "RequestCancelExternalWorkflowExecution"
+        await _deliver({"type": kind, "workflow_id": self.id, "run_id": self.run_id})
 
 
 def get_external_workflow_handle(
     workflow_id: str, *, run_id: str | None = None
 ) -> ExternalWorkflowHandle:
+    """A handle to signal or cancel the workflow `workflow_id`, or only its run `run_id`."""
     return ExternalWorkflowHandle(workflow_id, run_id)
 
 
 class ChildWorkflowHandle(Operation[Result]):
     """It follows the child's whole chain, and raises `ChildWorkflowError` unless that completes."""
 
-    def __init__(self, workflow: object, arguments: tuple[Any, ...], options: Wire) -> None:
-        definition = workflow_definition(workflow)
-        super().__init__(
-            options.pop("result_type", None) or definition.result_type,
-            options.pop("cancellation_type", "wait_cancellation_completed"),
-        )
+    def __init__(self, call: OutboundInput) -> None:
+        options = dict(call.options)
+        check_names(options, ChildOptions.__optional_keys__)
+        super().__init__(call.result_type, options, "wait_cancellation_completed")
         run = self._run
         self.id: str = options.pop("id", None) or f"{run.run_id}_{run.next_id('child')}"
-        self.workflow_type = definition.name
+        self.workflow_type = call.name
         self.first_run_id: str | None = None
-        wire = {
+        self._start_waiter: WorkflowFuture[None] | None = None
+        command: Command = {
+            **option_fields(run, options),
+            **arguments_of(run, "the child workflow", call),
             "type": "StartChildWorkflowExecution",
             "workflow_id": self.id,
-            "workflow_type": definition.name,
-            "input": input_payload(arguments),
-            **to_payload(wire_fields(**options)),
+            "workflow_type": call.name,
         }
-        self._command = run.issue(wire, on_outcome=self._on_outcome)
+        self._command = run.issue(command, on_outcome=self._on_outcome)
 
     @overload
     async def signal(self, signal: Callable[[Any, *Input], Any], /, *arguments: *Input) -> None: ...
@@ -123,19 +114,41 @@ class ChildWorkflowHandle(Operation[Result]):
     async def signal(  # type: ignore[misc]
         self, signal: Any, /, *arguments: Any
     ) -> None:
-        await ExternalWorkflowHandle(self.id).signal(signal, *arguments)
+        """Sends `signal`, a method or a name, with `arguments`, and waits for its delivery."""
+        target = {"workflow_id": self.id, "first_run_id": self.first_run_id}
+        call = call_of(signal_definition(signal), arguments, target)
+        await self._run.outbound.signal_child_workflow(call)
 
     def stream(self, name: str = "output") -> WorkflowStream:
+        """The child's stream `name`, for reading."""
         return stream(name, workflow_id=self.id)
+
+    async def _wait_for_start(self) -> None:
+        self._start_waiter = WorkflowFuture(self._run.loop)
+        if self.first_run_id or self.done():
+            self._announce_start()
+        try:
+            await self._start_waiter
+        except asyncio.CancelledError:
+            self.cancel()
+            raise
+        if self.first_run_id is None:
+            await self
+
+    def _announce_start(self) -> None:
+        if self._start_waiter is not None and not self._start_waiter.done():
+            self._run.loop.announce(self._start_waiter)
 
     def _request_cancel(self) -> None:
         # Until the child has started there is nothing to cancel, or somebody else's workflow.
         if self.first_run_id is not None:
+            kind = "RequestCancelExternalWorkflowExecution"
             self._run.issue(
-                {"type": "RequestCancelExternalWorkflowExecution", "workflow_id": self.id}
+                {"type": kind, "workflow_id": self.id, "first_run_id": self.first_run_id}
             )
 
-    def _on_outcome(self, event: Wire) -> None:
+    def _on_outcome(self, event: Event) -> None:
+        self._announce_start()
         kind = event["type"]
         if kind == "ChildWorkflowExecutionStarted":
             self.first_run_id = event["run_id"]
@@ -149,13 +162,18 @@ class ChildWorkflowHandle(Operation[Result]):
         else:
             self._complete(event)
 
-    def _error(self, what: str, event: Wire) -> ChildWorkflowError:
+    def _error(self, what: str, event: Event) -> ChildWorkflowError:
         return ChildWorkflowError(
             f'The child workflow "{self.id}" {what}.',
             workflow_type=self.workflow_type,
             workflow_id=self.id,
             run_id=event.get("run_id") or "",
         )
+
+
+async def _start(workflow: object, arguments: tuple[Any, ...], options: Any) -> Any:
+    call = call_of(workflow_definition(workflow), arguments, options)
+    return await current_run().outbound.start_child_workflow(call)
 
 
 @overload
@@ -172,15 +190,15 @@ async def start_child_workflow(
 async def start_child_workflow(  # type: ignore[misc]
     workflow: Any, /, *arguments: Any, **options: Any
 ) -> ChildWorkflowHandle[Any]:
-    """Returns once the child exists."""
-    child = ChildWorkflowHandle[Any](workflow, arguments, options)
-    try:
-        await current_run().loop.condition(lambda: child.first_run_id or child.done())
-    except asyncio.CancelledError:
-        child.cancel()
-        raise
-    if child.first_run_id is None:
-        await child
+    """Starts a child, and returns once it exists.
+
+    Args:
+        workflow: The child's run method, its class or its type's name.
+        arguments: Given to the run method in this order.
+        options: See `ChildOptions`.
+    """
+    child: ChildWorkflowHandle[Any] = await _start(workflow, arguments, options)
+    await child._wait_for_start()
     return child
 
 
@@ -198,8 +216,14 @@ async def execute_child_workflow(
 async def execute_child_workflow(  # type: ignore[misc]
     workflow: Any, /, *arguments: Any, **options: Any
 ) -> Any:
-    """Runs a child to its end. Gives its result, or raises `ChildWorkflowError`."""
-    return await ChildWorkflowHandle[Any](workflow, arguments, options)
+    """Runs a child to its end. Gives its result, or raises `ChildWorkflowError`.
+
+    Args:
+        workflow: The child's run method, its class or its type's name.
+        arguments: Given to the run method in this order.
+        options: See `ChildOptions`.
+    """
+    return await (await _start(workflow, arguments, options))
 
 
 def continue_as_new(
@@ -208,22 +232,37 @@ def continue_as_new(
     subscriptions: Sequence[WorkflowStream] | None = None,
     **options: Unpack[RunOptions],
 ) -> NoReturn:
-    """Ends this run and starts the next, with a new input and an empty history.
+    """Ends this run and starts the next, with an empty history. It works from any task.
 
-    Subscriptions (all, unless some are named) go on from the first record that was not taken.
+    Args:
+        arguments: Given to the next run's main method in this order.
+        workflow: The next run's type, as a run method, a class or a name. The default is this one.
+        subscriptions: The streams whose subscriptions go on, from the first record that was not
+            taken. The default is all.
+        options: See `RunOptions`.
     """
     run = current_run()
+    definition = workflow_definition(workflow) if workflow else run.definition.run
+    call = call_of(definition, arguments, {**options, "subscriptions": subscriptions})
+    call.name = call.name if workflow else run.started["workflow_type"]
+    run.outbound.continue_as_new(call)
+
+
+def raise_continuation(call: OutboundInput) -> NoReturn:
+    run, options = current_run(), dict(call.options)
+    subscriptions = options.pop("subscriptions", None)
+    check_names(options, RunOptions.__optional_keys__)
     run.check_writable()
     run.cursors.raise_any_refusal()
     cursors = run.cursors.carried()
     if subscriptions is not None:
         chosen = {key_of(each.address) for each in subscriptions}
         cursors = [cursor for cursor in cursors if key_of(cursor) in chosen]
-    command = {
+    command: Command = {
+        **option_fields(run, options),
+        **arguments_of(run, "continue_as_new of", call),
         "type": "ContinueAsNewWorkflowExecution",
-        "workflow_type": workflow and workflow_definition(workflow).name,
-        "input": input_payload(arguments),
+        "workflow_type": call.name,
         "cursors": cursors,
-        **to_payload(wire_fields(**options)),
     }
     raise ContinueAsNewError(command, carries_all=subscriptions is None)

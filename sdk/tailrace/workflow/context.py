@@ -3,79 +3,29 @@
 import asyncio
 import logging
 import uuid
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, MutableMapping
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Iterable, Iterator, MutableMapping
+from contextvars import copy_context
 from datetime import datetime
+from functools import partial
 from random import Random
 from typing import Any, TypeVar
 
-from tailrace.converter import Duration, from_payload, to_payload, to_seconds
-from tailrace.errors import FailureError, PayloadError, from_failure
+from tailrace.converter import Duration, from_payload, to_payload, to_payload_unchecked, to_seconds
+from tailrace.errors import PayloadError
 from tailrace.runtime.commands import PATCH_MARKER, SIDE_EFFECT_MARKER, marker
-from tailrace.runtime.loop import WorkflowLoop
+from tailrace.runtime.loop import creation_order, running_loop
 from tailrace.runtime.run import current_run
+from tailrace.storable import checked_size
+from tailrace.wire import MarkerDetails
+from tailrace.workflow.options import summary_of
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True, slots=True)
-class ParentInfo:
-    workflow_id: str
-    run_id: str
-
-
-@dataclass(frozen=True, slots=True)
-class Info:
-    """The run, as of the workflow task at hand."""
-
-    namespace: str
-    workflow_id: str
-    run_id: str
-    first_run_id: str
-    continued_run_id: str | None
-    workflow_type: str
-    task_queue: str
-    attempt: int
-    start_time: datetime
-    cron_schedule: str | None
-    parent: ParentInfo | None
-    memo: Mapping[str, Any]
-    search_attributes: Mapping[str, Any]
-    last_completion_result: Any
-    """For a cron run: the result of the last one that completed."""
-    last_failure: FailureError | None
-    """For a retry or a cron run: how its predecessor failed."""
-    history_length: int
-    continue_as_new_suggested: bool
-
-
-def info() -> Info:
-    run = current_run()
-    started = run.started
-    parent, failure = started.get("parent"), started.get("continued_failure")
-    return Info(
-        namespace=run.namespace,
-        workflow_id=run.workflow_id,
-        run_id=run.run_id,
-        first_run_id=started["first_run_id"],
-        continued_run_id=started.get("continued_run_id"),
-        workflow_type=started["workflow_type"],
-        task_queue=started["task_queue"],
-        attempt=started["attempt"],
-        start_time=datetime.fromisoformat(started["event_time"]),
-        cron_schedule=started.get("cron_schedule"),
-        parent=ParentInfo(parent["workflow_id"], parent["run_id"]) if parent else None,
-        memo=started.get("memo") or {},
-        search_attributes=run.search_attributes,
-        last_completion_result=started.get("last_completion_result"),
-        last_failure=from_failure(failure) if failure else None,
-        history_length=run.task_started["event_id"],
-        continue_as_new_suggested=run.task_started["continue_as_new_suggested"],
-    )
+Future = TypeVar("Future", bound=asyncio.Future[Any])
 
 
 def in_workflow() -> bool:
-    return isinstance(asyncio._get_running_loop(), WorkflowLoop)
+    """Whether the caller is workflow code."""
+    return running_loop() is not None
 
 
 def is_replaying() -> bool:
@@ -89,6 +39,7 @@ def now() -> datetime:
 
 
 def time() -> float:
+    """`now()`, in seconds since the epoch."""
     return now().timestamp()
 
 
@@ -98,76 +49,115 @@ def random() -> Random:
 
 
 def uuid4() -> uuid.UUID:
+    """A UUID from the run's generator, so one more draw from `random()` changes later ones."""
     return uuid.UUID(int=random().getrandbits(128), version=4)
 
 
-async def sleep(duration: Duration) -> None:
-    """`asyncio.sleep`, which is a durable timer here too, for any kind of duration."""
-    await asyncio.sleep(to_seconds(duration))
+async def sleep(duration: Duration, *, summary: str | None = None) -> None:
+    """Waits for `duration` on a durable timer, which the dashboard labels with `summary`."""
+    if (seconds := to_seconds(duration)) > 0:
+        current_run().timer_summary = summary_of(summary)
+    await asyncio.sleep(seconds)
 
 
-async def wait_condition(holds: Callable[[], object], *, timeout: Duration | None = None) -> None:
-    """Returns once `holds()` is true, or raises the built-in `TimeoutError`."""
+async def wait_condition(
+    holds: Callable[[], object],
+    *,
+    timeout: Duration | None = None,
+    timeout_summary: str | None = None,
+) -> None:
+    """Returns once a condition is true.
+
+    Args:
+        holds: Called whenever the run has nothing else to do. It must change nothing.
+        timeout: After this long, the built-in `TimeoutError` is raised.
+        timeout_summary: A label for the timeout's timer, which the dashboard shows.
+    """
     if holds():
         return
-    loop = current_run().loop
+    run = current_run()
+    holds_here = partial(copy_context().run, holds)
     if timeout is None:
-        await loop.condition(holds)
+        await run.loop.condition(holds_here)
         return
+    if (seconds := to_seconds(timeout)) > 0:
+        run.timer_summary = summary_of(timeout_summary)
     try:
-        async with asyncio.timeout(to_seconds(timeout)):
-            await loop.condition(holds)
+        async with asyncio.timeout(seconds):
+            await run.loop.condition(holds_here)
     except TimeoutError:
         # What was waited for may have come in the same task as the timer.
         if not holds():
             raise
 
 
-def as_completed(awaitables: Iterable[Awaitable[T]]) -> Iterator[Awaitable[T]]:
-    """`asyncio.as_completed`, which itself starts coroutines in an order that does not replay."""
-    return asyncio.as_completed([asyncio.ensure_future(each) for each in awaitables])
+async def wait(
+    futures: Iterable[Future],
+    *,
+    timeout: Duration | None = None,
+    return_when: str = asyncio.ALL_COMPLETED,
+) -> tuple[list[Future], list[Future]]:
+    """`asyncio.wait`, but it gives the done and the pending as lists, in the order given.
+
+    Args:
+        futures: Tasks, futures and handles. A set is taken in the order of their creation.
+        timeout: After this long it returns what is done so far.
+        return_when: `asyncio.ALL_COMPLETED`, `FIRST_COMPLETED` or `FIRST_EXCEPTION`.
+    """
+    given = list(dict.fromkeys(futures))
+    if isinstance(futures, set | frozenset):
+        given.sort(key=creation_order)
+    seconds = None if timeout is None else to_seconds(timeout)
+    done, _ = await asyncio.wait(given, timeout=seconds, return_when=return_when)
+    return [it for it in given if it in done], [it for it in given if it not in done]
 
 
-def all_handlers_finished() -> bool:
-    """Wait for this before the run ends, so that no signal or update is cut short."""
-    return not current_run().handlers.running
+def as_completed(
+    awaitables: Iterable[Awaitable[T]], *, timeout: Duration | None = None
+) -> Iterator[Awaitable[T]]:
+    """`asyncio.as_completed` of `awaitables`, with any kind of duration as its `timeout`."""
+    seconds = None if timeout is None else to_seconds(timeout)
+    return asyncio.as_completed([asyncio.ensure_future(it) for it in awaitables], timeout=seconds)
 
 
 def side_effect(function: Callable[[], T], result_type: type[T] | None = None) -> T:
-    """Calls a quick function that cannot fail, and on replay gives what it returned.
+    """Calls a quick `function` that cannot fail, and on replay gives what it returned.
 
     A result that is not plain JSON needs its `result_type`.
     """
     run = current_run()
-    command = marker(SIDE_EFFECT_MARKER, {"id": run.next_id("side_effect")})
-    details = command.wire["details"]
-    run.commands.add(command)
+    details: MarkerDetails = {"id": run.next_id("side_effect")}
+    run.commands.add(marker(SIDE_EFFECT_MARKER, details))
     if run.is_replaying:
-        recorded = run.recorded_marker(SIDE_EFFECT_MARKER, details["id"])
+        recorded = run.markers.get((SIDE_EFFECT_MARKER, details["id"]))
         if recorded is None:
-            run.depart()
+            run.fail_replay()
         details["result"] = recorded["result"]
     else:
         try:
-            value = run.read_only("a side effect", function)
-            details["result"] = to_payload(value)
+            value = run.read_only("a side effect", copy_context().run, function)
+            details["result"] = to_payload(value, result_type)
             if result_type is None and details["result"] != value:
                 raise PayloadError(f"Give side_effect a result_type for {type(value).__name__}.")
+            checked_size(details, run.settings.max_payload_bytes)
         except Exception as error:
             # A replay could not raise it again, so the code must not get to handle it.
             run.fail_task(error)
             raise
-    result: T = from_payload(to_payload(details["result"]), result_type)
+    result: T = from_payload(to_payload_unchecked(details["result"]), result_type)
     return result
 
 
 def patched(patch_id: str) -> bool:
-    """Whether to take the new path: false only for a run that got here before the patch."""
+    """Whether to take the new path of the change `patch_id`.
+
+    It is false only for a run that got here before the change.
+    """
     return _patch(patch_id, deprecated=False)
 
 
 def deprecate_patch(patch_id: str) -> None:
-    """Replaces `patched` once no run needs the old path. Later this call can go too."""
+    """Replaces `patched(patch_id)` once no run needs the old path. Later this can go too."""
     _patch(patch_id, deprecated=True)
 
 
@@ -175,20 +165,11 @@ def _patch(patch_id: str, *, deprecated: bool) -> bool:
     run = current_run()
     if patch_id not in run.patches:
         run.check_writable()
-        applies = not run.is_replaying or run.recorded_marker(PATCH_MARKER, patch_id) is not None
+        applies = not run.is_replaying or (PATCH_MARKER, patch_id) in run.markers
         run.patches[patch_id] = applies
         if applies:
             run.commands.add(marker(PATCH_MARKER, {"id": patch_id, "deprecated": deprecated}))
     return run.patches[patch_id]
-
-
-def upsert_search_attributes(attributes: Mapping[str, Any]) -> None:
-    """None removes an attribute."""
-    run = current_run()
-    changes = to_payload(dict(attributes))
-    run.issue({"type": "UpsertWorkflowSearchAttributes", "search_attributes": changes})
-    merged = run.search_attributes | changes
-    run.search_attributes = {name: value for name, value in merged.items() if value is not None}
 
 
 class _QuietLogger(logging.LoggerAdapter[logging.Logger]):

@@ -2,36 +2,39 @@
 
 import asyncio
 from abc import abstractmethod
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
-from tailrace.converter import from_payload, to_payload
+from tailrace import wire
+from tailrace.converter import from_payload
+from tailrace.definitions import Definition
 from tailrace.errors import FailureError, PayloadError
-from tailrace.runtime.commands import STREAM_REFUSAL, Command, Wire
-from tailrace.runtime.loop import WorkflowFuture
+from tailrace.interceptors import OutboundInput
+from tailrace.runtime.commands import STREAM_REFUSAL, Command
+from tailrace.runtime.futures import WorkflowFuture
 from tailrace.runtime.run import current_run
+from tailrace.wire import Event
+from tailrace.workflow.options import CancellationType, cancellation_type_of
 
 T = TypeVar("T")
 
-CancellationType = Literal["try_cancel", "wait_cancellation_completed", "abandon"]
-"""On a cancel: ask the work to stop and go on; ask and wait for its end; or only go on."""
+
+def call_of(
+    definition: Definition, arguments: tuple[Any, ...], options: dict[str, Any]
+) -> OutboundInput:
+    result_type = options.pop("result_type", None) or definition.result_type
+    return OutboundInput(definition.name, arguments, options, {}, definition.arg_types, result_type)
 
 
-def input_payload(arguments: tuple[Any, ...]) -> Any:
-    if len(arguments) > 1:
-        raise TypeError("give one input at most: put several values in a dataclass")
-    return to_payload(arguments[0]) if arguments else None
-
-
-async def outcome_of(command: Wire) -> Wire:
+async def outcome_of(command: wire.Command) -> Event:
     """Issues a command that cannot be cancelled, and gives the event that answers or refuses it."""
     run = current_run()
-    answer: asyncio.Future[Wire] = run.loop.create_future()
+    answer: asyncio.Future[Event] = run.loop.create_future()
 
-    def on_outcome(event: Wire) -> None:
+    def on_outcome(event: Event) -> None:
         if not answer.done():
             answer.set_result(event)
 
-    def on_recorded(event: Wire) -> None:
+    def on_recorded(event: Event) -> None:
         if event["type"] == STREAM_REFUSAL:
             on_outcome(event)
 
@@ -44,14 +47,21 @@ class Operation(WorkflowFuture[T]):
 
     _command: Command
 
-    def __init__(self, result_type: Any, cancellation_type: CancellationType) -> None:
-        self._run = current_run()
+    def __init__(
+        self, result_type: Any, options: dict[str, Any], default: CancellationType
+    ) -> None:
+        """Takes `cancellation_type` out of `options`."""
+        self._run = run = current_run()
         self._result_type = result_type
-        self._cancellation_type = cancellation_type
+        self._cancellation_type = default
+        if "cancellation_type" in options:
+            given = options.pop("cancellation_type")
+            self._cancellation_type = cancellation_type_of(run, given, default)
         self._is_cancel_requested = False
-        super().__init__(self._run.loop)
+        super().__init__(run.loop)
 
     def cancel(self, msg: Any = None) -> bool:
+        """Cancels the work as its `cancellation_type` says. `msg` goes into the error."""
         if self.done():
             return False
         self._run.check_writable()
@@ -65,7 +75,7 @@ class Operation(WorkflowFuture[T]):
     @abstractmethod
     def _request_cancel(self) -> None: ...
 
-    def _complete(self, event: Wire) -> None:
+    def _complete(self, event: Event) -> None:
         if not self.done():
             try:
                 self.set_result(from_payload(event.get("result"), self._result_type))

@@ -6,15 +6,18 @@ refuses one, `StreamCommandError` is raised at the next use of that stream, or w
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, Self, TypedDict, Unpack, overload
+from typing import Any, Generic, Literal, Self, TypedDict, Unpack, cast, overload
 
-from tailrace.converter import Duration, Lifecycle, encode, to_payload, wire_fields
+from tailrace import wire
+from tailrace.converter import Duration, Lifecycle, encode, wire_fields
 from tailrace.errors import to_failure
 from tailrace.records import Body, Record, parse_records
-from tailrace.runtime.commands import STREAM_REFUSAL, Command, Wire
+from tailrace.runtime.commands import STREAM_REFUSAL, Command
 from tailrace.runtime.cursors import Cursor, address_of, key_of, refusal_of
+from tailrace.runtime.payloads import payload_of
 from tailrace.runtime.run import Run, current_run
 from tailrace.stream_writer import MAX_BATCH_BYTES, MAX_BATCH_RECORDS
+from tailrace.wire import Event, Owner, StreamAddress, StreamRecord
 from tailrace.workflow.operation import outcome_of
 
 
@@ -40,6 +43,8 @@ class PageOptions(ReadOptions, total=False):
 
 @dataclass(frozen=True, slots=True)
 class Page(Generic[Body]):
+    """Some `records`, and the `next_offset` to read from."""
+
     records: list[Record[Body]]
     next_offset: int
     done: bool
@@ -48,11 +53,17 @@ class Page(Generic[Body]):
 
 @dataclass(frozen=True, slots=True)
 class Wake:
+    """Why a `wait` ended: a match, unless it `timed_out` or the stream is `done`."""
+
     next_offset: int
     """Where reading should go on."""
     timed_out: bool
     done: bool
     """Nothing matches before the close."""
+
+
+def _command(kind: str, address: StreamAddress, **fields: Any) -> wire.Command:
+    return cast(wire.Command, {"type": kind, **address, **wire_fields(**fields)})
 
 
 class Subscription(Generic[Body]):
@@ -83,7 +94,7 @@ class Subscription(Generic[Body]):
 class _Unresolved(Subscription[Body]):
     """A subscription that learns which stream it is on when its command is recorded."""
 
-    def resolve(self, event: Wire) -> None:
+    def resolve(self, event: Event) -> None:
         cursors = self._run.cursors
         self._cursor = cursors.open(event)
         if event["type"] == STREAM_REFUSAL:
@@ -97,38 +108,50 @@ class _Append(Command):
 
     size_bytes = 0
 
-    def takes(self, address: Wire, size_bytes: int) -> bool:
+    def takes(self, address: StreamAddress, size_bytes: int) -> bool:
         return (
-            address_of(self.wire) == address
-            and len(self.wire["records"]) < MAX_BATCH_RECORDS
+            address_of(self.fields) == address
+            and len(self.fields["records"]) < MAX_BATCH_RECORDS
             and self.size_bytes + size_bytes <= MAX_BATCH_BYTES
         )
 
 
 class WorkflowStream:
-    def __init__(self, run: Run, address: Wire) -> None:
+    """A stream, as `workflow.stream` and `workflow.standalone_stream` give it."""
+
+    def __init__(self, run: Run, address: StreamAddress) -> None:
         self.address = address
         self._run = run
         self._key = key_of(address)
 
     def create(self, lifecycle: Lifecycle | None = None) -> None:
-        """Needed only to set a lifecycle, or to create or adopt a standalone stream."""
-        address = self._own_address()
-        wire = {"type": "CreateStream", **address, **wire_fields(lifecycle=lifecycle)}
-        self._run.issue(wire, self._note_refusal)
+        """Needed only to set a `lifecycle`, or to create or adopt a standalone stream."""
+        command = _command("CreateStream", self._own_address(), lifecycle=lifecycle)
+        self._run.issue(command, self._note_refusal)
 
     def publish(
         self, body: object, *, topic: str | None = None, metadata: Mapping[str, Any] | None = None
     ) -> None:
+        """Appends a record, in the same commit as the workflow task.
+
+        Args:
+            body: Any value that can be sent as JSON.
+            topic: What readers can filter by.
+            metadata: Values that readers get beside the body.
+        """
         address = self._own_address()
-        record = {"body": to_payload(body), "topic": topic, "metadata": to_payload(metadata)}
+        record: StreamRecord = {
+            "body": payload_of(self._run, "The record's body", body),
+            "topic": topic,
+            "metadata": payload_of(self._run, "The record's metadata", metadata),
+        }
         size_bytes = len(encode(record))
         append = self._run.commands.last_unsent
         if not (isinstance(append, _Append) and append.takes(address, size_bytes)):
-            wire = {"type": "AppendStreamRecords", **address, "records": []}
-            append = _Append(wire, self._note_refusal)
+            command = _command("AppendStreamRecords", address, records=[])
+            append = _Append(command, self._note_refusal)
             self._run.commands.add(append)
-        append.wire["records"].append(record)
+        append.fields["records"].append(record)
         append.size_bytes += size_bytes
 
     def close(
@@ -138,15 +161,17 @@ class WorkflowStream:
         failure: BaseException | None = None,
         status: Literal["completed", "failed", "canceled"] | None = None,
     ) -> None:
-        """Closes it early. Otherwise it closes when the workflow ends, with that outcome."""
-        wire = {
-            "type": "CloseStream",
-            **self._own_address(),
-            "result": to_payload(result),
-            "failure": failure and to_failure(failure),
-            "status": status,
-        }
-        self._run.issue(wire, self._note_refusal)
+        """Closes it early. Otherwise it closes when the workflow ends, with that outcome.
+
+        Args:
+            result: What readers get in the close record.
+            failure: Why it failed, if it did.
+            status: The default is `failed` with a failure, and otherwise `completed`.
+        """
+        command = _command("CloseStream", self._own_address(), status=status)
+        command["result"] = payload_of(self._run, "The stream's result", result)
+        command["failure"] = None if failure is None else to_failure(failure)
+        self._run.issue(command, self._note_refusal)
 
     def __aiter__(self) -> Subscription[Any]:
         return self.subscribe()
@@ -162,14 +187,17 @@ class WorkflowStream:
     def subscribe(
         self, body_type: Any = None, **start: Unpack[SubscribeOptions]
     ) -> Subscription[Any]:
-        """A run has one cursor on a stream. If that is under way, the start is ignored."""
+        """Every record once, from `start` up to the close, with bodies read as `body_type`.
+
+        A run has one cursor on a stream. If that is under way, the start is ignored.
+        """
         self._begin_use()
         cursors = self._run.cursors
         known = cursors.by_key.get(self._key)
         cursor = cursors.open(self.address)
         if cursor is not known:
-            wire = {"type": "SubscribeStream", **self.address, **wire_fields(**start)}
-            self._run.issue(wire, self._note_subscription)
+            command = _command("SubscribeStream", self.address, **start)
+            self._run.issue(command, self._note_subscription)
         return Subscription(self._run, cursor, body_type)
 
     @overload
@@ -177,7 +205,7 @@ class WorkflowStream:
     @overload
     async def read(self, body_type: Any = None, **options: Unpack[PageOptions]) -> Page[Any]: ...
     async def read(self, body_type: Any = None, **options: Unpack[PageOptions]) -> Page[Any]:
-        """One page of what is there now, which may be nothing."""
+        """One page of the records that match `options` now, with bodies read as `body_type`."""
         event = await self._read(wire_fields(**options))
         return Page(parse_records(event["records"], body_type), event["to_offset"], event["done"])
 
@@ -188,15 +216,21 @@ class WorkflowStream:
         create_wait: Duration | None = None,
         **options: Unpack[ReadOptions],
     ) -> Wake:
-        """Parks until there is a matching record or the close, and is given no records."""
+        """Parks until there is a matching record or the close, and is given no records.
+
+        Args:
+            timeout: How long to park. The default is for ever.
+            create_wait: How long to wait for a stream that does not exist yet.
+            options: Where to start, and which topics match.
+        """
         fields = wire_fields(wake_only=True, wait=timeout, create_wait=create_wait, **options)
         event = await self._read(fields)
         return Wake(event["to_offset"], event["timed_out"], event["done"])
 
-    async def _read(self, fields: Wire) -> Wire:
+    async def _read(self, fields: dict[str, Any]) -> Event:
         self._begin_use()
         filters = {name: _listed(fields.get(name, ())) for name in ("topic", "topic_prefix")}
-        event = await outcome_of({"type": "ReadStream", **self.address, **fields, **filters})
+        event = await outcome_of(_command("ReadStream", self.address, **fields | filters))
         if event["type"] == STREAM_REFUSAL:
             raise refusal_of(event)
         return event
@@ -205,18 +239,18 @@ class WorkflowStream:
         self._run.check_writable()
         self._run.cursors.raise_refusal(self._key)
 
-    def _own_address(self) -> Wire:
+    def _own_address(self) -> StreamAddress:
         self._begin_use()
-        address = dict(self.address)
+        address = self.address.copy()
         if address.pop("owner", None) not in (None, {"workflow_id": self._run.workflow_id}):
             raise TypeError("a workflow can only read the streams of another execution")
         return address
 
-    def _note_refusal(self, event: Wire) -> None:
+    def _note_refusal(self, event: Event) -> None:
         if event["type"] == STREAM_REFUSAL:
             self._run.cursors.refusals.setdefault(self._key, refusal_of(event))
 
-    def _note_subscription(self, event: Wire) -> None:
+    def _note_subscription(self, event: Event) -> None:
         if event["type"] == STREAM_REFUSAL:
             self._run.cursors.end(self._key, refusal_of(event))
         else:
@@ -230,14 +264,18 @@ def _listed(names: str | Sequence[str]) -> list[str]:
 def stream(
     name: str = "output", *, workflow_id: str | None = None, activity_id: str | None = None
 ) -> WorkflowStream:
-    """This workflow's stream, or for reading, that of another workflow or a standalone activity."""
+    """This workflow's stream `name`.
+
+    With `workflow_id`, or a standalone activity's `activity_id`, it is theirs, for reading.
+    """
     run = current_run()
-    owner = wire_fields(workflow_id=workflow_id, activity_id=activity_id)
-    address = {"stream_name": name, "owner": owner or {"workflow_id": run.workflow_id}}
-    return WorkflowStream(run, address)
+    given = cast(Owner, wire_fields(workflow_id=workflow_id, activity_id=activity_id))
+    owner = given or {"workflow_id": run.workflow_id}
+    return WorkflowStream(run, {"stream_name": name, "owner": owner})
 
 
 def standalone_stream(stream_id: str) -> WorkflowStream:
+    """The standalone stream `stream_id`."""
     return WorkflowStream(current_run(), {"stream_id": stream_id})
 
 
@@ -252,12 +290,15 @@ def subscribe(
 def subscribe(
     name_or_id: str, body_type: Any = None, **start: Unpack[SubscribeOptions]
 ) -> Subscription[Any]:
-    """To this workflow's stream of that name, else the standalone one, else a new owned one."""
+    """Subscribes from `start`, with bodies read as `body_type`.
+
+    `name_or_id` is this workflow's stream of that name, else the standalone one, else a new one.
+    """
     run = current_run()
     for known in (stream(name_or_id), standalone_stream(name_or_id)):
         if key_of(known.address) in run.cursors.by_key:
             return known.subscribe(body_type, **start)
     subscription = _Unresolved[Any](run, Cursor({}), body_type)
-    wire = {"type": "SubscribeStream", "stream_name_or_id": name_or_id, **wire_fields(**start)}
-    run.issue(wire, subscription.resolve)
+    command = _command("SubscribeStream", {}, stream_name_or_id=name_or_id, **start)
+    run.issue(command, subscription.resolve)
     return subscription

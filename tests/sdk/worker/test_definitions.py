@@ -5,12 +5,12 @@ import pytest
 from tailrace import Client, Worker, activity, workflow
 
 
-def test_a_function_with_two_arguments_is_refused():
-    with pytest.raises(TypeError, match="one positional argument at most"):
-        activity.defn(lambda first, second: None)
+def test_a_function_that_needs_a_keyword_is_refused():
+    with pytest.raises(TypeError, match="make second one, or give it a default"):
+        activity.defn(lambda first, *, second: None)
 
 
-def test_a_workflow_needs_one_async_run_method_and_plain_queries():
+def test_a_workflow_needs_one_async_run_method_and_plain_validators():
     async def asynchronous(self):
         pass
 
@@ -19,7 +19,7 @@ def test_a_workflow_needs_one_async_run_method_and_plain_queries():
     with pytest.raises(TypeError, match="must be an async def"):
         workflow.run(lambda self: None)
     with pytest.raises(TypeError, match="make it a plain def"):
-        workflow.query(asynchronous)
+        workflow.update(lambda self: None).validator(asynchronous)
 
 
 def test_a_worker_refuses_what_it_could_not_run():

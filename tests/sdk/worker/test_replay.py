@@ -40,8 +40,10 @@ async def run_program(client, seed):
 async def test_random_workflows_replay(client, worker, monkeypatch, eviction_chance):
     chance, give_back = random.Random(1), RunCache.give_back
 
-    def evict_at_random(cache, run_id, replay, *, is_sound):
-        give_back(cache, run_id, replay, is_sound=is_sound and chance.random() >= eviction_chance)
+    def evict_at_random(cache, run_id, replay, *, is_reusable):
+        give_back(
+            cache, run_id, replay, is_reusable=is_reusable and chance.random() >= eviction_chance
+        )
 
     monkeypatch.setattr(RunCache, "give_back", evict_at_random)
     first_seed = int(eviction_chance * 100)

@@ -282,12 +282,13 @@ class Bulky:
         return "x" * (mebibytes * 1024 * 1024)
 
 
-@pytest.mark.parametrize("mebibytes", [3, 20], ids=["payload", "whole body"])
-async def test_a_result_that_is_too_large_fails_the_task_with_the_limit(start, mebibytes):
+@pytest.mark.parametrize("mebibytes", [3, 40], ids=["payload", "whole body"])
+async def test_a_result_that_is_too_large_fails_the_run_with_the_limit(start, mebibytes):
     handle = await start(Bulky, mebibytes)
-    failed = await wait_for_event(handle, "WorkflowTaskFailed")
-    await handle.terminate()
-    assert failed["cause"] == "payload_too_large" and "at most" in failed["failure"]["message"]
+    failure = await failure_of(handle)
+    assert (failure.type, failure.non_retryable) == ("PayloadError", True)
+    assert "The workflow's result" in failure.message and "at most 2097152" in failure.message
+    Replayer([Bulky]).replay(await handle.fetch_history())
 
 
 @workflow.defn
