@@ -17,6 +17,8 @@ ROUTES = {str(it): it for it in operations() if it.method != "GET"}
 QUERIES = {"QueryWorkflow", "RespondQueryTaskCompleted"}
 # A read token is only signed, and no caller of HTTP may close a workflow's stream.
 NEVER_WRITE = {"CreateReadToken", "CloseWorkflowStream"}
+# AG-UI's client reads with a POST.
+NEVER_WRITE |= {"RunMessagesAgUiSse", "RunWorkflowMessagesAgUiSse", "RunActivityMessagesAgUiSse"}
 # Each call, repeated or not, only asks for one more post.
 POST_AGAIN = {"RetryChannelListenerNow", "RetryLinkedChannelListenerNow"}
 # What two namespaces that were told the same do not share: ids, times, digests and signatures.
@@ -24,7 +26,7 @@ INCIDENTAL = re.compile(
     r"test-[0-9a-f]{12}|[0-9a-f-]{32,}|\d{4}-\d\d-\d\d[T ][\d:.]+(Z|\+00:00)|\d{16,}|[\w-]{80,}"
     r"|ramp_bucket\W+\d+"
     # A repeat may say that it is one.
-    r"|'(deduplicated|created|advanced)': \w+"
+    r"|'(deduplicated|created|advanced|retried)': \w+"
 )
 
 

@@ -22,6 +22,7 @@ IDS = {
     "stream_name": "s",
     "channel": "c",
     "name": "n",
+    "key": "k",
     "listener_id": "once",
 }
 WRITES = {}
@@ -110,6 +111,39 @@ plain(
 plain("RequestCancelActivityExecution", an_activity, ONCE)
 plain("TerminateActivityExecution", an_activity, ONCE)
 plain("DeleteActivityExecution", an_activity, repeat_status=404)
+
+
+def paused(path, scene):
+    return lambda worker: (scene(worker), worker.api.post(f"{path}/pause"))
+
+
+def a_failed_activity(worker):
+    worker.start_activity(retry_policy={"initial_interval": "1h"})
+    worker.activity().fail()
+
+
+def a_workflow_with_a_failed_activity(worker):
+    worker.start()
+    worker.run(schedule_activity(retry_policy={"initial_interval": "1h"}))
+    worker.activity().fail()
+
+
+def limited_activities(worker):
+    for name in "ab":
+        worker.start_activity(name, limits=[{"key": "k", "concurrency": 1}])
+
+
+plain("UpdateWithStartWorkflowExecution", nothing, START | {"wait": 0})
+plain("PauseWorkflowExecution", a_workflow)
+plain("ResumeWorkflowExecution", paused("workflows/w", a_workflow))
+plain("RetryWorkflowExecutionNow", a_workflow_with_a_failed_activity)
+plain("MoveWorkflowExecutionBuild", a_workflow, {"build_id": "v2"})
+plain("PauseActivityExecution", an_activity)
+plain("ResumeActivityExecution", paused("activities/a", an_activity))
+plain("RetryActivityExecutionNow", a_failed_activity)
+plain("OverrideLimit", limited_activities, {"concurrency": 2})
+plain("RemoveLimitOverride", lambda worker: worker.api.post("limits/k", concurrency=2))
+plain("SetTaskQueueBuilds", nothing, {"current": "v2"})
 
 plain("PollWorkflowTaskQueue", a_workflow, ONCE)
 plain("PollWorkflowTaskQueueSse", a_workflow, ONCE)
