@@ -1,4 +1,4 @@
-"""Runs the loads that are named, or all but the soak, and prints Markdown tables."""
+"""Runs the loads that are named, or all but `limits` and `soak`, and prints Markdown tables."""
 
 import argparse
 import asyncio
@@ -15,7 +15,7 @@ from pathlib import Path
 import uvloop
 
 from app.store.embedded.cluster import Cluster
-from bench import machine
+from bench import limits, machine
 from bench.checks import CHECKS
 from bench.comparisons import COMPARISONS, Contest
 from bench.lab import CLUSTER_SETTINGS, Lab, Plan
@@ -28,11 +28,12 @@ OUTPUT = ROOT / ".bench"
 DEFAULT_LOADS = [*COMPARISONS, *CHECKS]
 MAX_OPEN_FILES = 65_536
 MAX_SETUP_SECONDS = 240
+MAX_LIMITS_SECONDS = 1800
 MAX_TURNS_PER_RUN = 10
 
 
 def parse_arguments() -> argparse.Namespace:
-    loads = [*DEFAULT_LOADS, "soak"]
+    loads = [*DEFAULT_LOADS, "soak", "limits", *(f"limits:{name}" for name in limits.CASES)]
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     add = parser.add_argument
     add("loads", nargs="*", metavar="LOAD", help=", ".join(loads))
@@ -74,6 +75,8 @@ async def run(lab: Lab, names: list[str]) -> bool:
             await attempt(name, contest.compare(name), seconds, report)
     for name in filter(CHECKS.__contains__, names):
         await attempt(name, CHECKS[name](lab, report), seconds, report)
+    if cases := [it for it in limits.CASES if {"limits", f"limits:{it}"}.intersection(names)]:
+        await attempt("limits", limits.run(lab, report, cases), MAX_LIMITS_SECONDS, report)
     if "soak" in names:
         await attempt("soak", soak(lab, report), seconds + 60 * plan.soak_minutes, report)
     report.end_table()

@@ -1,5 +1,6 @@
 """What processes cost."""
 
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -27,6 +28,21 @@ def cpu_seconds(roles: Pids) -> dict[str, float]:
                 times = process.cpu_times()
                 seconds[role] += times.user + times.system
                 seconds[role] += times.children_user + times.children_system
+    return seconds
+
+
+def precise_cpu_seconds(roles: Pids) -> dict[tuple[str, int], float]:
+    """By role and process. Linux counts nanoseconds, where `cpu_seconds` has steps of 10 ms."""
+    seconds = {}
+    for role, pids in roles.items():
+        for process in _processes(role, pids):
+            with suppress(psutil.NoSuchProcess, OSError):
+                # The clock that clock_getcpuclockid(3) names, which Python does not offer.
+                seconds[role, process.pid] = (
+                    time.clock_gettime(~process.pid << 3 | 2)
+                    if psutil.LINUX
+                    else sum(process.cpu_times()[:2])
+                )
     return seconds
 
 
