@@ -29,12 +29,11 @@ class ModelStep:
         return self
 
     async def __aexit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        with suppress(TailraceError):  # The writer raises its refusal again as it closes.
-            if error is None:
-                await self.end_part()
-            elif not isinstance(error, asyncio.CancelledError):
-                await self.write({"type": "reset-step"})
-            await self.write({"type": "finish-step"})
+        # A cancelled step stays unfinished: a stopped answer keeps it, and a failed one drops it.
+        if not isinstance(error, asyncio.CancelledError):
+            with suppress(TailraceError):  # The writer raises its refusal again as it closes.
+                await (self.end_part() if error is None else self.write({"type": "reset-step"}))
+                await self.write({"type": "finish-step"})
         await self._writer.__aexit__(kind, error, trace)
 
     async def text(self, delta: str) -> None:
