@@ -8,83 +8,109 @@ from typing import Any
 
 import httpx
 
-from tailrace import ApplicationError, activity
+from tailrace import activity
+from tailrace.contrib.chat import ChatError, ModelStep, Prompt, provider_error
+from tailrace.contrib.chat.failures import REFUSED
 
 PORT = int(os.environ.get("PORT", "8000"))
 STAND_IN_URL = f"http://127.0.0.1:{PORT}/stand-in"
 BASE_URL = os.environ.get("OPENAI_BASE_URL", STAND_IN_URL)
-MODEL = "stand-in" if BASE_URL == STAND_IN_URL else os.environ["OPENAI_MODEL"]
+MODEL = "stand-in" if BASE_URL == STAND_IN_URL else os.environ.get("OPENAI_MODEL", "")
+KEY = os.environ.get("OPENAI_API_KEY")
+MORE_FIELDS = json.loads(os.environ.get("OPENAI_EXTRA_BODY", "{}"))
 
-Message = dict[str, Any]
+http = httpx.AsyncClient(
+    base_url=BASE_URL, headers={"Authorization": f"Bearer {KEY}"} if KEY else {}, timeout=60
+)
 
 
 @dataclass
-class Prompt:
-    messages: list[Message]
+class Question:
+    prompt: Prompt
     tools: list[dict[str, Any]]
 
 
 @dataclass
-class ToolCall:
+class Call:
     id: str = ""
     name: str = ""
     arguments: str = ""
+
+    @property
+    def input(self) -> Any:
+        try:
+            return json.loads(self.arguments)
+        except ValueError:
+            return self.arguments
 
 
 @dataclass
 class Reply:
     text: str
-    tool_calls: list[ToolCall]
+    calls: list[Call]
 
-    def as_message(self) -> Message:
-        calls = [
+    def as_message(self, calls: list[Call]) -> dict[str, Any]:
+        """With some of its calls. Its text goes with the first."""
+        text = self.text if calls[:1] == self.calls[:1] else ""
+        listed = [
             {
                 "id": it.id,
                 "type": "function",
                 "function": {"name": it.name, "arguments": it.arguments},
             }
-            for it in self.tool_calls
+            for it in calls
         ]
-        message: Message = {"role": "assistant", "content": self.text}
-        return message | {"tool_calls": calls} if calls else message
+        return {"role": "assistant", "content": text} | ({"tool_calls": listed} if calls else {})
 
 
 @activity.defn
-async def ask_model(prompt: Prompt) -> Reply:
-    """If this fails halfway, the server takes back the tokens that it had written."""
+async def ask_model(question: Question) -> Reply:
+    """If this fails or is killed halfway, what it had written leaves the screen."""
     text = ""
-    calls: dict[int, ToolCall] = {}
-    async with activity.stream("output") as output:
-        async for delta in deltas(prompt):
-            if token := delta.get("content"):
-                text += token
-                await output.write(token, topic="token")
+    calls: dict[int, Call] = {}
+    async with ModelStep() as step:
+        async for delta in deltas(await question.prompt.load(), question.tools):
+            text += delta.get("content") or ""
+            await step.text(delta.get("content") or "")
             for piece in delta.get("tool_calls") or []:
-                call = calls.setdefault(piece.get("index", 0), ToolCall())
+                call = calls.setdefault(piece.get("index", 0), Call())
                 function = piece.get("function") or {}
                 call.id = piece.get("id") or call.id
                 call.name = function.get("name") or call.name
                 call.arguments += function.get("arguments") or ""
+        for call in calls.values():
+            await step.tool_call(call.id, call.name, call.input)
     return Reply(text, list(calls.values()))
 
 
-async def deltas(prompt: Prompt) -> AsyncIterator[dict[str, Any]]:
-    key = os.environ.get("OPENAI_API_KEY")
-    headers = {"Authorization": f"Bearer {key}"} if key else {}
-    body = {"model": MODEL, "messages": prompt.messages, "tools": prompt.tools, "stream": True}
-    async with (
-        httpx.AsyncClient(base_url=BASE_URL, headers=headers, timeout=60) as http,
-        http.stream("POST", "chat/completions", json=body) as response,
-    ):
-        if not response.is_success:
-            raise ApplicationError(
-                f"The model answered {response.status_code}.",
-                non_retryable=response.is_client_error and response.status_code not in (408, 429),
-            )
-        async for line in response.aiter_lines():
-            if line.startswith("data:") and (data := line[5:].strip()) != "[DONE]":
-                for choice in json.loads(data).get("choices", []):
-                    yield choice.get("delta") or {}
-                    if choice.get("finish_reason"):
-                        return
-    raise ApplicationError("The model's answer broke off.")
+async def deltas(messages: list[Any], tools: list[Any]) -> AsyncIterator[dict[str, Any]]:
+    body = {"model": MODEL, "messages": messages, "tools": tools, "stream": True} | MORE_FIELDS
+    try:
+        async with http.stream("POST", "chat/completions", json=body) as response:
+            if not response.is_success:
+                await response.aread()
+                cause = RuntimeError(
+                    f"The provider answered {response.status_code}: {response.text}"
+                )
+                raise provider_error(
+                    response.status_code, response.headers, code_of(response)
+                ) from cause
+            async for line in response.aiter_lines():
+                if line.startswith("data:") and (data := line[5:].strip()) != "[DONE]":
+                    for choice in json.loads(data).get("choices", []):
+                        delta, ending = choice.get("delta") or {}, choice.get("finish_reason")
+                        if delta.get("refusal") or ending == "content_filter":
+                            raise ChatError(REFUSED)
+                        yield delta
+                        if ending:
+                            return
+    except (httpx.TransportError, json.JSONDecodeError) as error:
+        raise provider_error(None) from error
+    raise provider_error(None)
+
+
+def code_of(response: httpx.Response) -> str | None:
+    try:
+        return str(response.json()["error"]["code"])
+    except (ValueError, LookupError, TypeError):
+        return None

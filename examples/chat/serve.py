@@ -1,72 +1,67 @@
 """The web backend, with the worker in the same process. It keeps no state of its own."""
 
+import hashlib
 import os
+import secrets
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Annotated
-from uuid import UUID
 
 import stand_in
 import uvicorn
-from agent import Chat, Decision, Turn, refund
-from fastapi import Body, FastAPI, HTTPException
+from agent import Support, refund
+from fastapi import Cookie, FastAPI, HTTPException
 from fastapi.responses import FileResponse
-from model import MODEL, PORT, ask_model
+from model import MODEL, PORT, ask_model, http
 
-from tailrace import Client, NotFoundError, UpdateFailedError, Worker
+from tailrace import Client, Worker
+from tailrace.contrib.fastapi import chat_router
 
-TAILRACE_URL = os.environ.get("TAILRACE_URL", "http://127.0.0.1:7280")
-MAX_MESSAGE_CHARACTERS = 4000
+HERE = Path(__file__).parent
+YEAR_SECONDS = 365 * 24 * 3600
 
-client = Client(TAILRACE_URL)
+client = Client(token=os.environ.get("TAILRACE_TOKEN"))
+
+
+def visitor(session: Annotated[str | None, Cookie()] = None) -> str:
+    """Stands in for a login: each browser is one user. Yours would return the user's id."""
+    if not session:
+        raise HTTPException(401, "Please reload the page.")
+    return hashlib.sha256(session.encode()).hexdigest()[:24]
 
 
 @asynccontextmanager
 async def with_worker(_: FastAPI) -> AsyncIterator[None]:
-    worker = Worker(client, task_queue="chat", workflows=[Chat], activities=[ask_model, refund])
-    async with client, worker:
+    worker = Worker(client, task_queue="chat", workflows=[Support], activities=[ask_model, refund])
+    async with client, http, worker:
         yield
 
 
 app = FastAPI(lifespan=with_worker)
+app.include_router(chat_router(client, Support, task_queue="chat", owner=visitor))
 app.include_router(stand_in.router)
 
 
 @app.get("/")
-async def page() -> FileResponse:
-    return FileResponse(Path(__file__).with_name("index.html"))
+async def page(session: Annotated[str | None, Cookie()] = None) -> FileResponse:
+    response = FileResponse(HERE / "page/index.html", headers={"cache-control": "no-store"})
+    response.set_cookie("session", session or secrets.token_urlsafe(), YEAR_SECONDS, httponly=True)
+    return response
 
 
-@app.post("/chats/{chat_id}")
-async def join(chat_id: UUID) -> dict[str, str]:
-    """Starts the chat unless it is running, and lets the page read its stream and nothing else."""
-    no_turns: list[Turn] = []
-    chat = await client.start_workflow(
-        Chat.run, no_turns, id=str(chat_id), task_queue="chat", id_conflict_policy="use_existing"
-    )
-    output = chat.stream("output")
-    token = (await client.create_read_token(output)).token
-    return {"server": TAILRACE_URL, "stream": output.path, "token": token, "model": MODEL}
+@app.get("/main.js")
+async def script() -> FileResponse:
+    return FileResponse(HERE / "dist/main.js", media_type="text/javascript")
 
 
-@app.post("/chats/{chat_id}/messages")
-async def say(
-    chat_id: UUID, text: Annotated[str, Body(embed=True, max_length=MAX_MESSAGE_CHARACTERS)]
-) -> None:
-    try:
-        await client.get_workflow_handle(str(chat_id)).signal(Chat.say, text)
-    except NotFoundError as error:
-        raise HTTPException(404, "This chat has ended.") from error
-
-
-@app.post("/chats/{chat_id}/decisions")
-async def decide(chat_id: UUID, decision: Decision) -> None:
-    try:
-        await client.get_workflow_handle(str(chat_id)).execute_update(Chat.decide, decision)
-    except (NotFoundError, UpdateFailedError) as error:
-        raise HTTPException(409, "That request is no longer open.") from error
+@app.get("/model")
+async def model_name() -> str:
+    return MODEL
 
 
 if __name__ == "__main__":
-    uvicorn.run(app, host="127.0.0.1", port=PORT)
+    if not MODEL:
+        sys.exit("OPENAI_BASE_URL is set, so set OPENAI_MODEL too.")
+    uvicorn.run(app, host="127.0.0.1", port=PORT, access_log=False)
