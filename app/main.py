@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import socket
 import sys
 from collections.abc import AsyncIterator
@@ -9,6 +10,7 @@ from contextlib import asynccontextmanager
 from types import FrameType
 
 import uvicorn
+from fastapi.telemetry import TelemetryConfig
 
 from .config import Config
 from .process.listener import BACKLOG
@@ -25,6 +27,12 @@ UNWIND_SECONDS = 0.2
 GC_THRESHOLDS = (50_000, 20, 100)
 
 
+def _telemetry() -> TelemetryConfig:
+    """Unless told not to, FastAPI looks for OpenTelemetry providers on every request."""
+    is_wanted = any(name.startswith(("OTEL_", "FASTAPI_OTEL_")) for name in os.environ)
+    return {"tracing": is_wanted, "metrics": is_wanted, "logs": is_wanted}
+
+
 class NodeServer(uvicorn.Server):
     _node: Node
 
@@ -32,7 +40,7 @@ class NodeServer(uvicorn.Server):
         self._settings = config
         super().__init__(
             uvicorn.Config(
-                Application(config, self._lifespan),
+                Application(config, self._lifespan, telemetry=_telemetry()),
                 loop="uvloop",
                 http=HttpProtocol,
                 ws="none",

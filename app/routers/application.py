@@ -9,6 +9,7 @@ from typing import Any
 from fastapi import APIRouter, FastAPI, Request, Response, params
 from fastapi.exception_handlers import http_exception_handler
 from fastapi.routing import iter_route_contexts
+from fastapi.telemetry import TelemetryConfig
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Lifespan, Receive, Scope, Send
 
@@ -89,6 +90,7 @@ class Application(FastAPI):
         lifespan: Lifespan["Application"] | None = None,
         dependencies: Sequence[params.Depends] = (),
         routers: Sequence[APIRouter] = API,
+        telemetry: TelemetryConfig | None = None,
     ) -> None:
         self._index = RouteIndex()
         super().__init__(
@@ -98,6 +100,7 @@ class Application(FastAPI):
             lifespan=lifespan,
             dependencies=dependencies,
             middleware=origin_middleware(config),
+            telemetry=telemetry,
             docs_url=None,
             redoc_url=None,
             redirect_slashes=False,

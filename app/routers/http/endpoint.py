@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, get_type_hints
+from urllib.parse import unquote_to_bytes
 
 from pydantic import BaseModel
 
@@ -17,6 +18,7 @@ from ...engine.validation import validate, validate_json
 from ...services.access import Access
 from ...services.quotas import Quota
 from .body import as_utf8
+from .paths import unquote
 from .query import Parameters, QueryReader
 from .sse import EventStream
 
@@ -105,12 +107,9 @@ class Endpoint:
             if shape is not None and name in shape.model_fields
         ]
 
-    def bind(self, path: dict[str, str], parameters: Parameters, body: bytes) -> dict[str, Any]:
+    def bind(self, path: "PathIds", parameters: Parameters, body: bytes) -> dict[str, Any]:
         """The handler's arguments, but for `call`."""
-        arguments = {
-            name: validate(shape, path[name], subject=f"The {name} in the path")
-            for name, shape in self.path_types.items()
-        }
+        arguments = path.validated.copy()
         if self.query is not None or parameters:
             fields = self._query_reader.typed(parameters)
             query = validate(self.query or Empty, fields, subject="The query", noun="parameter")
@@ -128,3 +127,26 @@ class Endpoint:
             if getattr(arguments[argument], name):
                 return True
         return self.sse
+
+
+class PathIds:
+    """The ids in one path. Each form is worked out once, at the step where it may be refused."""
+
+    def __init__(self, endpoint: Endpoint, encoded: dict[str, bytes]) -> None:
+        self._types = endpoint.path_types
+        self._encoded = encoded
+        self.texts = {
+            name: unquote_to_bytes(raw).decode(errors="replace") for name, raw in encoded.items()
+        }
+        """For FastAPI's `path_params`, which cannot refuse."""
+
+    @cached_property
+    def decoded(self) -> dict[str, str]:
+        return {name: unquote(raw) for name, raw in self._encoded.items()}
+
+    @cached_property
+    def validated(self) -> dict[str, Any]:
+        return {
+            name: validate(shape, self.decoded[name], subject=f"The {name} in the path")
+            for name, shape in self._types.items()
+        }

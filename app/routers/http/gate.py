@@ -28,10 +28,10 @@ from ...store.shares import Share, current_share
 from .body import read_body
 from .call import CALL_KEY, Call
 from .connection import connection_of
-from .endpoint import Endpoint
+from .endpoint import Endpoint, PathIds
 from .errors import Internal, is_passing, status_of
 from .forwarding import forward, was_forwarded
-from .paths import Source, parse_source, raw_route_path, unquote
+from .paths import Source, parse_source
 from .query import Parameters, split_query, take
 from .replies import send_refusal, send_reply
 from .sse import EventStream, send_passing_problem
@@ -45,7 +45,9 @@ _STREAM_REASONS: dict[type[Refusal], str] = {
 }
 
 
-# In the scope: the query parameters that belong to the route's dependencies.
+# What the index leaves in the scope: the path's ids, and the query parameters that belong to the
+# route's dependencies.
+PATH_KEY = "tailrace.path"
 TAKEN_PARAMETERS_KEY = "tailrace.taken_parameters"
 
 
@@ -88,7 +90,8 @@ async def _pass(
     send: Send,
     solved: Mapping[str, object],
 ) -> int:
-    node, path = call.node, _path_ids(route, scope)
+    ids: PathIds = scope[PATH_KEY]
+    node, path = call.node, ids.decoded
     parameters = _parameters(scope) if scope["query_string"] else {}
     if route.sse:
         call.last_event_id = _last_event_id(call, parameters)
@@ -113,7 +116,7 @@ async def _pass(
                 reason="stream_disabled",
             )
     body = await read_body(call, receive, route.max_body_bytes)
-    arguments, call.body_bytes = route.bind(path, parameters, body), len(body)
+    arguments, call.body_bytes = route.bind(ids, parameters, body), len(body)
     # A long poll must not keep its body alive.
     del body
     if solved:
@@ -162,15 +165,6 @@ async def _refuse(route: Endpoint, call: Call, scope: Scope, send: Send, refusal
     else:
         await send_refusal(scope, send, refusal)
     return status_of(refusal)
-
-
-def _path_ids(route: Endpoint, scope: Scope) -> dict[str, str]:
-    """Leaves out the parameters of a mount's prefix, and refuses what is not UTF-8."""
-    ids = {name: scope["path_params"][name] for name in route.path_names}
-    if not "".join(ids.values()).isascii():
-        for segment in raw_route_path(scope).split(b"/"):
-            unquote(segment)
-    return ids
 
 
 def _parameters(scope: Scope) -> Parameters:

@@ -5,9 +5,8 @@ The path is split before it is unquoted, so `a%2Fb` is one id and can never reac
 
 from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
-from urllib.parse import unquote_to_bytes
 
 from fastapi.dependencies.utils import get_flat_params
 from fastapi.params import Query
@@ -17,10 +16,15 @@ from starlette.routing import BaseRoute, Match, NoMatchFound
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from . import gate
+from .endpoint import PathIds
 from .errors import WrongMethod
 from .paths import raw_route_path
 from .replies import send_refusal
 from .routes import GatedRoute, RouteError
+
+# Producers and workers call the same paths again and again.
+REMEMBERED_PATHS = 2048
+MAX_REMEMBERED_PATH_BYTES = 512
 
 _APP_KEY = "tailrace.app"
 
@@ -57,6 +61,7 @@ class RouteIndex(BaseRoute):
 
     def __init__(self) -> None:
         self._root = _Branch()
+        self._find_recent = lru_cache(REMEMBERED_PATHS)(self._find)
 
     def fill(self, routes: Sequence[BaseRoute]) -> None:
         root, names = _Branch(), set()
@@ -73,30 +78,41 @@ class RouteIndex(BaseRoute):
                 branch.targets[method] = _Target(route, _app_of(route, context), ids)
             names.add(route.operation_id)
         self._root = root
+        self._find_recent.cache_clear()
 
     def matches(self, scope: Scope) -> tuple[Match, Scope]:
         if scope["type"] != "http":
             return Match.NONE, {}
-        branch, segments = self._root, raw_route_path(scope).split(b"/")
+        raw_path = raw_route_path(scope)
+        find = self._find_recent if len(raw_path) <= MAX_REMEMBERED_PATH_BYTES else self._find
+        match, found = find(scope["method"], raw_path)
+        if match is Match.FULL:
+            self.path = self.path_format = found["route"].path
+            ids = {**scope.get("path_params", {}), **found[gate.PATH_KEY].texts}
+            return match, {**found, "path_params": ids}
+        return match, found
+
+    def _find(self, method: str, raw_path: bytes) -> tuple[Match, Scope]:
+        branch, segments = self._root, raw_path.split(b"/")
         for segment in segments:
             following = branch.parameter or branch.words.get(segment)
             if following is None:
                 return Match.NONE, {}
             branch = following
-        target = branch.targets.get(scope["method"]) or _for_head(branch, scope["method"])
+        target = branch.targets.get(method) or _for_head(branch, method)
         if target is None:
             if not branch.targets:
                 return Match.NONE, {}
             return Match.PARTIAL, {_APP_KEY: partial(_refuse_method, list(branch.targets))}
         route, app, id_positions = target
-        self.path = self.path_format = route.path
-        ids = scope.get("path_params", {}).copy()
-        for name, at in id_positions:
-            raw = segments[at]
-            # The gate refuses what is not UTF-8, where the call is counted and logged.
-            ids[name] = (unquote_to_bytes(raw) if b"%" in raw else raw).decode(errors="replace")
-        found = {"route": route, "endpoint": route.declared.handler, "path_params": ids}
-        return Match.FULL, found | {_APP_KEY: app}
+        return Match.FULL, {
+            "route": route,
+            "endpoint": route.declared.handler,
+            gate.PATH_KEY: PathIds(
+                route.declared, {name: segments[at] for name, at in id_positions}
+            ),
+            _APP_KEY: app,
+        }
 
     def handle(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:  # type: ignore[override]
         app: ASGIApp = scope[_APP_KEY]

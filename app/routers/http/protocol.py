@@ -71,7 +71,8 @@ class HttpProtocol(HttpToolsProtocol):
     _serving: RequestResponseCycle | None = None
     """The request being answered. `cycle` is the last one parsed, which may be waiting its turn."""
     _hangup: asyncio.Future[None] | None = None
-    _deadline: asyncio.TimerHandle | None = None
+    _timer: asyncio.TimerHandle | None = None
+    _close_time: float | None = None
     _unparsed = b""
     _head_bytes: int | None = None
     """How much of an unfinished head has come, after the piece that it began in."""
@@ -159,8 +160,8 @@ class HttpProtocol(HttpToolsProtocol):
             self._serving.message_event.set()
         self.pipeline.clear()
         self._unparsed = b""
-        self._unset_keepalive_if_required()
-        self._cancel_deadline()
+        if self._timer is not None:
+            self._timer.cancel()
         self._hang_up()
 
     def shutdown(self) -> None:
@@ -171,14 +172,9 @@ class HttpProtocol(HttpToolsProtocol):
     def resume_writing(self) -> None:
         super().resume_writing()
         if self._serving is not None and not self._serving.response_complete:
-            self._cancel_deadline()
-
-    def timeout_keep_alive_handler(self) -> None:
-        """Closing would wait for ever for a client that does not take its last reply."""
-        self.abort()
+            self._close_time = None
 
     def data_received(self, data: bytes) -> None:
-        self._unset_keepalive_if_required()
         data, start = self._unparsed + data, 0
         while start < len(data) and not self.pipeline and self._refusal is None:
             blank_line = data.find(b"\r\n\r\n", start + MIN_PIECE_BYTES, start + MAX_PIECE_BYTES)
@@ -187,9 +183,6 @@ class HttpProtocol(HttpToolsProtocol):
             start = end
         self._unparsed = data[start:] if self._refusal is None else b""
         self.flow.is_held = bool(self.pipeline)
-        # Half a head, or the rest of a refused body: neither may hold the connection for ever.
-        if self._deadline is None and (self.cycle is None or self.cycle.response_complete):
-            self._close_in(self.timeout_keep_alive)
 
     def _parse(self, piece: bytes) -> None:
         if self._head_bytes is not None:
@@ -211,21 +204,25 @@ class HttpProtocol(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         self._head_bytes = None
-        if self._deadline is not None:
-            self._cancel_deadline()
+        self._close_time = None
         super().on_headers_complete()
 
     def on_response_complete(self) -> None:
-        if self._serving is not None:
-            # What has come of a refused body.
-            self._serving.body.clear()
-        super().on_response_complete()
+        assert self._serving is not None
+        # What has come of a refused body.
+        self._serving.body.clear()
         if self.transport.is_closing():
             return
+        if self.pipeline:
+            self._start_asgi_task(*self.pipeline.pop())
+        else:
+            # Neither half a head nor the rest of a refused body puts this off.
+            self._close_in(self.timeout_keep_alive)
         if self._refusal is not None:
             self._refuse(self._refusal)
         elif self.flow.is_held and not self.pipeline:
             self.data_received(b"")
+        if self.flow.read_paused:
             self.flow.resume_reading()
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
@@ -273,13 +270,25 @@ class HttpProtocol(HttpToolsProtocol):
             self._hangup.set_result(None)
 
     def _close_in(self, seconds: float) -> None:
-        self._cancel_deadline()
-        self._deadline = self.loop.call_later(seconds, self.abort)
+        """Unless a request comes first. A timer for every request would cost more than this one."""
+        self._close_time = self.loop.time() + seconds
+        if self._timer is None or seconds < self.timeout_keep_alive:
+            self._set_timer(self._close_time)
 
-    def _cancel_deadline(self) -> None:
-        if self._deadline is not None:
-            self._deadline.cancel()
-            self._deadline = None
+    def _set_timer(self, when: float) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+        self._timer = self.loop.call_at(when, self._on_timer)
+
+    def _on_timer(self) -> None:
+        self._timer = None
+        if self._close_time is None:
+            return
+        if self._close_time > self.loop.time():
+            self._set_timer(self._close_time)
+        else:
+            # Closing would wait for ever for a client that does not take its last reply.
+            self.abort()
 
 
 def _without_chunks(app: Any, cycle: RequestResponseCycle) -> Any:
