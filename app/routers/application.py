@@ -8,7 +8,6 @@ from typing import Any
 
 from fastapi import APIRouter, FastAPI, Request, Response, params
 from fastapi.exception_handlers import http_exception_handler
-from fastapi.routing import iter_route_contexts
 from fastapi.telemetry import TelemetryConfig
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Lifespan, Receive, Scope, Send
@@ -42,7 +41,7 @@ from . import (
 )
 from .http.errors import Internal, WrongMethod, no_such_route
 from .http.index import RouteIndex
-from .http.openapi import document
+from .http.openapi import DESCRIPTION, document
 from .http.origins import origin_middleware
 from .http.paths import API_PREFIX, raw_route_path
 from .http.replies import Refusing, send_refusal
@@ -95,6 +94,7 @@ class Application(FastAPI):
         self._index = RouteIndex()
         super().__init__(
             title="Tailrace",
+            description=DESCRIPTION,
             version=version("tailrace"),
             routes=[self._index],
             lifespan=lifespan,
@@ -135,9 +135,7 @@ class Application(FastAPI):
 
     def openapi(self) -> dict[str, Any]:
         if self.openapi_schema is None:
-            routes = [it.original_route for it in iter_route_contexts(self.routes)]
-            gated = [it for it in routes if isinstance(it, GatedRoute)]
-            self.openapi_schema = document(self.title, self.version, gated)
+            self.openapi_schema = document(self)
         return self.openapi_schema
 
 

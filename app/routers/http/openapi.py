@@ -1,7 +1,14 @@
-"""The OpenAPI document, made from the same declarations that the gate and the parser obey."""
+"""The OpenAPI document. FastAPI writes it, and this adds what the gate does for every route."""
 
 import inspect
-from collections.abc import Iterator, Sequence
+import warnings
+from typing import Annotated, Any
+
+from fastapi import Body, FastAPI, Path, Query
+from fastapi.openapi.utils import get_openapi
+from fastapi.responses import JSONResponse
+from fastapi.routing import APIRoute, RouteContext, iter_route_contexts
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 
 from ...engine.shapes import Name
 from ...services.access import Access
@@ -9,7 +16,7 @@ from .endpoint import Endpoint
 from .errors import Problem
 from .examples import PROBLEMS, example_of
 from .routes import GatedRoute
-from .schemas import Schema, Schemas
+from .schemas import NULL, PREFIX, Schema, improve, improve_field, used_schemas
 
 DESCRIPTION = """\
 Durable workflows and streams over HTTP/JSON and server-sent events.
@@ -52,104 +59,133 @@ _FOREIGN_EVENTS = "Server-sent events. If the connection breaks, read again from
 _RESUME = "The id of the last event received. It overrides the start in the URL."
 
 
-def document(title: str, version: str, gated: Sequence[GatedRoute]) -> Schema:
-    routes = [it.declared for it in gated]
-    requests: list[object] = [Name]
-    for route in routes:
-        requests += filter(None, [route.body, route.query, *route.path_types.values()])
-    schemas = Schemas(requests, replies=[Problem, *(route.reply for route in routes)])
-    paths: dict[str, Schema] = {}
-    for it in gated:
-        for method in it.methods or ():
-            operation = _operation(it.declared, schemas) | {"tags": it.tags}
-            paths.setdefault(it.path, {})[method.lower()] = operation
-    errors = {name: _error(status, text, schemas) for status, (name, text) in _ERRORS.items()}
-    return {
-        "openapi": "3.1.0",
-        "info": {"title": title, "version": version, "description": DESCRIPTION},
-        "tags": [{"name": tag} for tag in dict.fromkeys(it.tags[0] for it in gated)],
-        "paths": paths,
-        "components": {
-            "schemas": {it: schemas.named[it] for it in sorted(schemas.used_by([errors, paths]))},
-            "responses": errors,
-            "securitySchemes": _SECURITY_SCHEMES,
-        },
+class _JsonEvents(JSONResponse):
+    """Makes FastAPI give the schema of one event."""
+
+    media_type = "text/event-stream"
+
+
+def document(app: FastAPI) -> Schema:
+    contexts = list(iter_route_contexts(app.routes))
+    gated = [
+        (it, it.original_route.declared)
+        for it in contexts
+        if isinstance(it.original_route, GatedRoute)
+    ]
+    others = [it for it in contexts if not isinstance(it.original_route, GatedRoute)]
+    # FastAPI silences this warning too, but not for a model that is built on first use.
+    with warnings.catch_warnings(action="ignore", category=UnsupportedFieldAttributeWarning):
+        written = get_openapi(
+            title=app.title,
+            version=app.version,
+            description=app.description,
+            routes=[*(_in_full(*it) for it in gated), *others],
+            tags=[{"name": tag} for tag in dict.fromkeys(tag for it, _ in gated for tag in it.tags)],
+            separate_input_output_schemas=False,
+        )
+    improve(
+        written,
+        requests=[shape for _, route in gated for shape in (route.body, route.query)],
+        replies=[Problem, *(route.reply for _, route in gated)],
+    )
+    components = written["components"]
+    named = components["schemas"]
+    for context, route in gated:
+        for method in context.methods or ():
+            _complete(written["paths"][route.path][method.lower()], route, named)
+    components["responses"] = {
+        name: _error(status, text) for status, (name, text) in _ERRORS.items()
     }
+    components["securitySchemes"] = _SECURITY_SCHEMES | components.get("securitySchemes", {})
+    used = used_schemas([components["responses"], written["paths"]], named)
+    components["schemas"] = {name: named[name] for name in sorted(used)}
+    return written
 
 
-def _error(status: int, text: str, schemas: Schemas) -> Schema:
-    media = {"schema": schemas.of(Problem), "example": PROBLEMS[status]}
+def _in_full(context: RouteContext, route: Endpoint) -> APIRoute:
+    """The route as FastAPI would see it, were it FastAPI that parsed its calls."""
+    types: dict[str, Any] = {
+        name: Annotated[route.path_types.get(name, Name), Path()] for name in route.path_names
+    }
+    if route.query is not None:
+        types["query"] = Annotated[route.query, Query()]
+    if route.body is not None:
+        types["body"] = Annotated[route.body, Body()]
+    parameters = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation)
+        for name, annotation in types.items()
+    ]
+
+    def endpoint() -> None: ...
+
+    vars(endpoint)["__signature__"] = inspect.Signature([*parameters, *route.other_parameters])
+    summary, _, details = context.description.partition("\n")
+    level = "system admin" if route.access is Access.SYSTEM else route.access.name.lower()
+    return APIRoute(
+        route.path,
+        endpoint,
+        methods=context.methods,
+        operation_id=route.operation_id,
+        tags=context.tags,
+        dependencies=context.dependencies,
+        summary=summary.removesuffix("."),
+        description=f"{details.strip()}\n\nNeeds {level} access.".strip(),
+        status_code=200,
+        response_model=route.reply,
+        response_class=_JsonEvents if route.sse else JSONResponse,
+        response_description=_success(route),
+        responses={400: {"model": Problem}},
+        openapi_extra=context.openapi_extra,
+    )
+
+
+def _success(route: Endpoint) -> str:
+    if not route.sse:
+        return "Success."
+    return _EVENTS if route.sends_problem_events else _FOREIGN_EVENTS
+
+
+def _error(status: int, text: str) -> Schema:
+    media = {"schema": {"$ref": PREFIX + Problem.__name__}, "example": PROBLEMS[status]}
     headers = {"headers": {"Retry-After": _RETRY_AFTER}} if status in (429, 503) else {}
     return {"description": text, **headers, "content": {"application/json": media}}
 
 
-def _media(shape: object, schemas: Schemas) -> Schema:
-    return {"schema": schemas.of(shape), "example": example_of(schemas.of(shape), schemas.named)}
-
-
-def _operation(route: Endpoint, schemas: Schemas) -> Schema:
-    summary, _, details = inspect.cleandoc(route.handler.__doc__ or "").partition("\n")
-    level = "system admin" if route.access is Access.SYSTEM else route.access.name.lower()
-    operation: Schema = {
-        "operationId": route.operation_id,
-        "summary": summary.removesuffix("."),
-        "description": f"{details.strip()}\n\nNeeds {level} access.".strip(),
-        "x-access": route.access.name.lower(),
-        "x-quota": route.quota.name.lower(),
-        # The empty requirement is a server with no key.
-        "security": [{"bearer": []}, {}],
-        "parameters": list(_parameters(route, schemas)),
-    }
-    if route.body is not None:
-        content = {"application/json": _media(route.body, schemas)}
-        operation["requestBody"] = {"required": True, "content": content}
-    operation["responses"] = _responses(route, schemas)
-    return operation
-
-
-def _parameters(route: Endpoint, schemas: Schemas) -> Iterator[Schema]:
-    for name in route.path_names:
-        schema = schemas.of(route.path_types.get(name, Name))
-        yield _parameter(name, "path", schema, schemas, required=True)
-    if route.query is not None:
-        model = schemas.resolved(route.query)
-        for name, schema in model["properties"].items():
-            required = name in model.get("required", ())
-            yield _parameter(name, "query", schema, schemas, required=required)
+def _complete(operation: Schema, route: Endpoint, named: dict[str, Schema]) -> None:
+    # The empty requirement is a server with no key.
+    operation.setdefault("security", []).extend([{"bearer": []}, {}])
+    parameters = operation.setdefault("parameters", [])
+    for parameter in parameters:
+        _improve_parameter(parameter, route, named)
     if route.sends_problem_events:
-        yield _text_parameter("Last-Event-ID", "header", _RESUME)
-        yield _text_parameter("last_event_id", "query", _RESUME)
+        parameters.append(_text_parameter("Last-Event-ID", "header", _RESUME))
+        parameters.append(_text_parameter("last_event_id", "query", _RESUME))
     if route.takes_read_token:
-        yield _text_parameter("access_token", "query", _READ_TOKEN)
+        parameters.append(_text_parameter("access_token", "query", _READ_TOKEN))
+    responses = operation["responses"] = {"200": operation["responses"]["200"]}
+    for holder in (operation.get("requestBody"), responses["200"]):
+        for media in holder["content"].values() if holder else ():
+            improve_field(media["schema"])
+            media["example"] = example_of(media["schema"], named)
+    if route.sends_problem_events:
+        responses["204"] = {"description": "A reconnect after the final item."}
+    for status, (name, _) in _ERRORS.items():
+        if status != 501 or route.needs_streams:
+            responses[str(status)] = {"$ref": f"#/components/responses/{name}"}
 
 
 def _text_parameter(name: str, place: str, description: str) -> Schema:
     return {"name": name, "in": place, "description": description, "schema": {"type": "string"}}
 
 
-def _parameter(name: str, place: str, schema: Schema, schemas: Schemas, required: bool) -> Schema:
-    parameter: Schema = {"name": name, "in": place, "required": required}
-    schema = dict(schema)
+def _improve_parameter(parameter: Schema, route: Endpoint, named: dict[str, Schema]) -> None:
+    name, schema = parameter["name"], parameter["schema"]
+    field = route.query.model_fields.get(name) if route.query else None
+    improve_field(schema, field and field.default)
     if description := schema.pop("description", None):
         parameter["description"] = description
     # A URL has no null: an optional parameter is left out.
-    if choices := [it for it in schema.pop("anyOf", ()) if it != {"type": "null"}]:
+    if choices := [it for it in schema.pop("anyOf", ()) if it != NULL]:
         schema |= choices[0] if len(choices) == 1 else {"anyOf": choices}
-    parameter["schema"] = schema
-    if required:
-        parameter["example"] = example_of(schema, schemas.named, name)
-    return parameter
-
-
-def _responses(route: Endpoint, schemas: Schemas) -> Schema:
-    reply = _media(route.reply, schemas)
-    responses: Schema = {"200": {"description": "Success.", "content": {"application/json": reply}}}
-    if route.sse:
-        description = _EVENTS if route.sends_problem_events else _FOREIGN_EVENTS
-        responses["200"] = {"description": description, "content": {"text/event-stream": reply}}
-    if route.sends_problem_events:
-        responses["204"] = {"description": "A reconnect after the final item."}
-    for status, (name, _) in _ERRORS.items():
-        if status != 501 or route.needs_streams:
-            responses[str(status)] = {"$ref": f"#/components/responses/{name}"}
-    return responses
+    if parameter["required"]:
+        parameter["example"] = example_of(schema, named, name)

@@ -17,6 +17,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ...config import Config, is_loopback
 from ...engine.errors import PermissionDenied
+from .paths import is_in_process
 from .replies import send_refusal
 
 PREFLIGHT_CACHE_SECONDS = 7200
@@ -31,6 +32,12 @@ def _is_loopback_host(header: bytes) -> bool:
         return False
 
 
+@lru_cache(REMEMBERED_HOSTS)
+def _is_local_address(address: str) -> bool:
+    """Loopback, as IPv4 looks to an IPv6 socket too, or the path of a Unix socket."""
+    return address.startswith("/") or is_loopback(address.removeprefix("::ffff:"))
+
+
 def _shown(header: bytes) -> str:
     return repr(header[:200].decode("latin-1"))
 
@@ -38,6 +45,18 @@ def _shown(header: bytes) -> str:
 def _is_dashboard_file(scope: Scope) -> bool:
     path: str = scope["path"].removeprefix(scope.get("root_path", ""))
     return scope["method"] in ("GET", "HEAD") and path.startswith("/ui/")
+
+
+def _require_loopback(scope: Scope, host: bytes) -> None:
+    # Any program can write `Host`, and another ASGI server may be listening on every address.
+    address = (scope.get("server") or ("/",))[0]
+    if (_is_loopback_host(host) and _is_local_address(address)) or is_in_process(scope):
+        return
+    stranger = _shown(address.encode() if _is_loopback_host(host) else host)
+    raise PermissionDenied(
+        f"This server has no key, so it answers only to localhost, not to {stranger}. "
+        "Start it with --auth-secret, --auth-jwks-url or --allow-anonymous."
+    )
 
 
 class OriginMiddleware:
@@ -57,11 +76,8 @@ class OriginMiddleware:
     def _check(self, scope: Scope) -> None:
         headers = dict(scope["headers"])
         host = headers.get(b"host", b"localhost")
-        if self._loopback_only and not _is_loopback_host(host):
-            raise PermissionDenied(
-                f"This server has no key, so it answers only to localhost, not to {_shown(host)}. "
-                "Start it with --auth-secret, --auth-jwks-url or --allow-anonymous."
-            )
+        if self._loopback_only:
+            _require_loopback(scope, host)
         origin = headers.get(b"origin")
         # The scheme is left out because a proxy in front may have ended TLS.
         if origin is None or origin.partition(b"://")[2].lower() == host.lower():

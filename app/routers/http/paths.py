@@ -39,8 +39,10 @@ def raw_route_path(scope: Scope) -> bytes:
 
 def is_in_process(scope: Scope) -> bool:
     """Whether a test client made the call: a server gives its IP address or its socket's path."""
-    host = (scope.get("server") or ("/",))[0]
-    return not (host.startswith("/") or ":" in host or host.replace(".", "").isdigit())
+    host, port = scope.get("server") or ("", None)
+    if not host or (port is None and ("/" in host or host.endswith(".sock"))):
+        return False
+    return port is None or not (":" in host or host.replace(".", "").isdigit())
 
 
 def unquote(raw: bytes) -> str:

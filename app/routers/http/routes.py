@@ -77,9 +77,8 @@ def _stand_in(declared: Endpoint) -> Callable[..., Any]:
     async def endpoint(_request: Request, _response: Response, **solved: object) -> Response:
         return _AfterDependencies(declared, _request, _response, solved)
 
-    own = inspect.signature(endpoint)
-    parameters = [*list(own.parameters.values())[:2], *declared.other_parameters]
-    vars(endpoint)["__signature__"] = own.replace(parameters=parameters)
+    own = list(inspect.signature(endpoint).parameters.values())[:2]
+    vars(endpoint)["__signature__"] = inspect.Signature([*own, *declared.other_parameters])
     endpoint.__name__, endpoint.__doc__ = declared.handler.__name__, declared.handler.__doc__
     return endpoint
 
