@@ -98,7 +98,6 @@ class Application(FastAPI):
             version=version("tailrace"),
             routes=[self._index],
             lifespan=lifespan,
-            dependencies=dependencies,
             middleware=origin_middleware(config),
             telemetry=telemetry,
             docs_url=None,
@@ -108,9 +107,10 @@ class Application(FastAPI):
             exception_handlers=dict.fromkeys((405, Refusal, Exception), _error_response),
         )
         self.router.default = _no_route
-        # These come first since a request that the index does not match tries each route in turn.
+        # These come before the dependencies, which a health check could not satisfy.
         for router in PAGES:
             self.include_router(router, include_in_schema=False)
+        self.router.dependencies += dependencies
         for router in routers:
             self.include_router(router)
         _require_gates([*PAGES, *routers])

@@ -1,12 +1,9 @@
-"""The project as users get it. Dependencies are borrowed from this environment, to stay quick."""
+"""The project as users get it."""
 
 import json
 import re
-import shutil
 import subprocess
 import sys
-import sysconfig
-import venv
 from pathlib import Path
 
 import pytest
@@ -14,33 +11,12 @@ import yaml
 
 from app.config import Config
 from tests.support import Server, eventually, free_port
+from tests.support.installs import install, run
 from tests.support.server import clean_environment
 
 ROOT = Path(__file__).parents[2]
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
 CURL_LINE = re.compile(r"^  (curl (?:.*\\\n)*.*)", re.MULTILINE)
-PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
-OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index", "--no-cache-dir"]
-
-
-def run(*command, **options):
-    finished = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-    assert finished.returncode == 0, finished.stdout + finished.stderr
-    return finished.stdout
-
-
-def install(requirement, folder):
-    """Into a new environment that cannot see the checkout. Returns the folder of its commands."""
-    venv.create(folder, symlinks=True)
-    packages = Path(sysconfig.get_path("purelib", vars={"base": folder}))
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    python = folder / "bin" / "python"
-    run(python, *PIP[1:], "install", "--ignore-installed", *OFFLINE, requirement, cwd=folder)
-    where = run(
-        python, "-c", "import app, tailrace; print(app.__file__, tailrace.__file__)", cwd="/"
-    )
-    assert where.count(str(packages)) == 2
-    return folder / "bin"
 
 
 def assert_the_demo_runs(command, folder):
@@ -57,32 +33,9 @@ def assert_the_demo_runs(command, folder):
         assert server.stop() == 0
 
 
-@pytest.fixture
-def build_context(tmp_path):
-    """What .dockerignore lets through."""
-    context = tmp_path / "context"
-    context.mkdir()
-    for name in re.findall(r"^!(.+)", (ROOT / ".dockerignore").read_text(), re.MULTILINE):
-        if (ROOT / name).is_dir():
-            shutil.copytree(
-                ROOT / name, context / name, ignore=shutil.ignore_patterns("__pycache__")
-            )
-        elif (ROOT / name).exists():
-            shutil.copy(ROOT / name, context)
-    return context
-
-
-def test_a_wheel_built_from_the_images_context_runs_the_demo(build_context, tmp_path):
-    run(*PIP, "wheel", *OFFLINE, "--wheel-dir", tmp_path, build_context)
-    commands = install(next(tmp_path.glob("*.whl")), tmp_path / "environment")
-    assert_the_demo_runs([commands / "tailrace-server", "start", "--demo"], tmp_path / "project")
-
-
-def test_an_install_from_git_runs_the_demo(build_context, tmp_path):
-    git = ["git", "-C", build_context, "-c", "user.name=test", "-c", "user.email=test@localhost"]
-    for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "All"]):
-        run(*git, *arguments)
-    commands = install(f"git+{build_context.as_uri()}", tmp_path / "environment")
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_install_runs_the_demo(source, tmp_path):
+    commands = install(source, tmp_path)
     assert_the_demo_runs([commands / "tailrace-server", "start", "--demo"], tmp_path / "project")
 
 

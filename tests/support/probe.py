@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter
 from pydantic import Field
 
-from app import cli
+from app import cli, create_app
 from app.engine import errors
 from app.engine.durations import Wait
 from app.engine.shapes import BoundedFailure, Count, Flag, Id, Payload, Shape
@@ -28,6 +28,10 @@ from app.routers.http import (
 )
 
 COMMAND = [sys.executable, Path(__file__), "start"]
+# The same routes in `create_app()`, under servers that offer nothing but ASGI.
+HOSTED_COMMANDS = {
+    name: [sys.executable, Path(__file__), name] for name in ("uvicorn", "hypercorn")
+}
 PROBE = f"{NAMESPACE}/probes/{{probe_id}}"
 
 router = APIRouter(tags=["Probes"], route_class=GatedRoute)
@@ -139,6 +143,21 @@ async def read_tally(call: Call, probe_id: Id) -> Tally:
     return Tally(count=tally[probe_id])
 
 
+def serve_hosted(name, port):
+    if name == "uvicorn":
+        import uvicorn
+
+        uvicorn.run(create_app, factory=True, port=port, access_log=False)
+    else:
+        import hypercorn.asyncio
+
+        config = hypercorn.Config.from_mapping(bind=f"127.0.0.1:{port}", graceful_timeout=0.5)
+        asyncio.run(hypercorn.asyncio.serve(create_app(), config))
+
+
 if __name__ == "__main__":
     application.API.append(router)
-    cli.main()
+    if sys.argv[1] in HOSTED_COMMANDS:
+        serve_hosted(sys.argv[1], int(sys.argv[-1]))
+    else:
+        cli.main()

@@ -13,7 +13,7 @@ EXTENSION = "tailrace.socket"
 
 
 class Socket(Protocol):
-    """The extension. `AsgiConnection` has the first seven members too."""
+    """The extension. `AsgiConnection` has the first six members too."""
 
     @property
     def gone(self) -> bool:
@@ -28,9 +28,6 @@ class Socket(Protocol):
 
     def abort(self) -> None:
         """End the connection now, wherever the response stands."""
-
-    def hold_head(self) -> None:
-        """Send the next response's head in one write with its body, if that can be done."""
 
     def end_call(self) -> None: ...
 
@@ -74,9 +71,6 @@ class AsgiConnection:
 
     def abort(self) -> None:
         """The server breaks the connection of a response that is left unfinished."""
-
-    def hold_head(self) -> None:
-        pass
 
     def end_call(self) -> None:
         for listener in self._listeners:

@@ -38,10 +38,14 @@ def raw_route_path(scope: Scope) -> bytes:
 
 
 def is_in_process(scope: Scope) -> bool:
-    """Whether a test client made the call: a server gives its IP address or its socket's path."""
-    host, port = scope.get("server") or ("", None)
-    if not host or (port is None and ("/" in host or host.endswith(".sock"))):
+    """Whether a test client made the call, with no server and no socket.
+
+    Such a client gives the URL's host as the server's address. A real server gives an IP address
+    and a port, or else says which version of ASGI's HTTP specification it follows.
+    """
+    if not scope.get("server") or "spec_version" in scope.get("asgi", ()):
         return False
+    host, port = scope["server"]
     return port is None or not (":" in host or host.replace(".", "").isdigit())
 
 

@@ -4,14 +4,15 @@ It offers each request its socket, as the ASGI extension of `connection.py`. It 
 connection can hold: the size and time of a request's head, and the requests that are pipelined.
 It refuses bad HTTP in the error shape.
 
-This is the one module that relies on uvicorn's internals, hence the upper bound on uvicorn.
+This module and `sender.py` rely on uvicorn's internals, hence the upper bound on uvicorn.
 """
 
 import asyncio
-from typing import Any, cast
+from collections.abc import Awaitable
+from typing import Any
 
 from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import Message, Send
 from uvicorn.protocols.http.flow_control import FlowControl
 from uvicorn.protocols.http.httptools_impl import (
     STATUS_LINE,
@@ -23,6 +24,7 @@ from ...engine.errors import Invalid, Refusal, TooLarge
 from ...engine.shapes import KIB
 from .connection import EXTENSION
 from .errors import encode_problem, status_of
+from .sender import Sender
 
 # The URL parser keeps its offsets in 16 bits.
 MAX_URL_BYTES = 64 * KIB - 1
@@ -44,24 +46,6 @@ class _Flow(FlowControl):
     def resume_reading(self) -> None:
         if self.read_paused and not self.is_held:
             super().resume_reading()
-
-
-class _HeldHead:
-    """Stands in for a response's transport until the body comes."""
-
-    def __init__(self, cycle: RequestResponseCycle) -> None:
-        self._cycle, self._transport = cycle, cycle.transport
-        self._head = b""
-
-    def write(self, data: bytes) -> None:
-        if self._head:
-            self._cycle.transport = self._transport
-            self._transport.writelines((self._head, data))
-        else:
-            self._head = data
-
-    def close(self) -> None:
-        self._transport.close()
 
 
 class HttpProtocol(HttpToolsProtocol):
@@ -102,11 +86,6 @@ class HttpProtocol(HttpToolsProtocol):
             # A large body leaves reading paused, and a paused socket never reports its end.
             self.flow.resume_reading()
         return self._hangup
-
-    def hold_head(self) -> None:
-        """Each write wakes the client."""
-        if self._serving is not None:
-            self._serving.transport = cast("asyncio.Transport", _HeldHead(self._serving))
 
     def track_unsent(self) -> None:
         if not self.transport.is_closing():
@@ -225,13 +204,17 @@ class HttpProtocol(HttpToolsProtocol):
         if self.flow.read_paused:
             self.flow.resume_reading()
 
-    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+    def _start_asgi_task(self, cycle: RequestResponseCycle, _: Any) -> None:
         self._serving = cycle
         if self.flow.write_paused:
             # The client asks for more, and may never take the last reply.
             self._close_in(self.timeout_keep_alive)
-        is_old = cycle.scope["http_version"] == "1.0"
-        super()._start_asgi_task(cycle, _without_chunks(app, cycle) if is_old else app)
+        super()._start_asgi_task(cycle, self._call_app)
+
+    def _call_app(self, scope: Any, receive: Any, _: Any) -> Awaitable[None]:
+        assert self._serving is not None
+        called: Awaitable[None] = self.app(scope, receive, Sender(self._serving).send)
+        return called
 
     def _should_upgrade(self) -> bool:
         """Makes uvicorn leave every offer of an upgrade to `_decline_upgrade`."""
@@ -289,26 +272,6 @@ class HttpProtocol(HttpToolsProtocol):
         else:
             # Closing would wait for ever for a client that does not take its last reply.
             self.abort()
-
-
-def _without_chunks(app: Any, cycle: RequestResponseCycle) -> Any:
-    """HTTP/1.0 has no chunks: a response of unknown length ends when its connection does."""
-
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        has_length = True
-
-        async def send_plain(message: Message) -> None:
-            nonlocal has_length
-            if message["type"] == "http.response.start":
-                has_length = b"content-length" in dict(message["headers"])
-                cycle.chunked_encoding = None if has_length else False
-            elif not has_length:
-                cycle.expected_content_length = len(message.get("body", b""))
-            await send(message)
-
-        await app(scope, receive, send_plain)
-
-    return serve
 
 
 def _head_too_large() -> Refusal:

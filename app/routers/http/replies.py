@@ -27,7 +27,6 @@ async def send_reply(call: Call, send: Send, body: bytes) -> None:
     """A large one counts against the node's memory until the client has taken it."""
     if len(body) <= PART_BYTES:
         call.has_replied = True
-        call.connection.hold_head()
         await send(_head(200, body))
         await send({"type": "http.response.body", "body": body})
         return

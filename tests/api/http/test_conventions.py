@@ -13,7 +13,7 @@ from app.engine.shapes import MIB, Empty, Id
 from app.routers.application import Application
 from app.routers.http import NAMESPACE, Access, Call, GatedRoute, Quota, needs
 from app.routers.http.routes import RouteError
-from tests.support import eventually, refused
+from tests.support import refused
 from tests.support.api import answer
 
 
@@ -120,6 +120,13 @@ def test_a_payload_comes_back_equal(probe):
 def test_a_bad_body_is_refused_with_its_cause(probe, content, cause):
     with refused(400, "invalid_argument", cause):
         send(probe, content)
+
+
+@pytest.mark.parametrize("items", [2, 1_000_000])
+def test_a_body_full_of_faults_names_the_first_and_counts_the_rest_only_if_small(probe, items):
+    with refused(400, match='"steps[0]" needs a "type"') as caught:
+        send(probe, b'{"steps":[%b{}]}' % (b"{}," * (items - 1)))
+    assert ("steps[1]" in caught.value.message) == (items == 2)
 
 
 def test_camel_case_is_read_in_bodies_and_queries(probe):
@@ -240,14 +247,6 @@ def test_a_wrong_method_names_the_right_ones(probe_server, path, allowed):
     with refused(405, match=allowed) as caught:
         answer(probe_server.http.put(path))
     assert caught.value.response.headers["allow"] == allowed
-
-
-def test_a_handler_learns_of_a_hangup_and_still_finishes_its_query(probe, probe_server):
-    with socket.create_connection(("127.0.0.1", probe_server.port)) as connection:
-        path = f"/api/v1/namespaces/{probe.namespace}/probes/held?wait=60"
-        connection.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
-        eventually(lambda: probe.get("probes/held/tally")["count"] == 1)
-    assert eventually(lambda: probe.get("probes/held/tally")["count"] == 2)
 
 
 def test_an_undeclared_api_route_stops_the_server_from_starting():

@@ -1,10 +1,25 @@
+import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support import eventually, refused
-from tests.support.probe import COMMAND
+from tests.support import Server, eventually, refused
+from tests.support.probe import COMMAND, HOSTED_COMMANDS
+
+
+@pytest.fixture(scope="module", params=["tailrace-server", *HOSTED_COMMANDS])
+def probe_server(request, probe_server, tmp_path_factory):
+    if request.param not in HOSTED_COMMANDS:
+        yield probe_server
+        return
+    with Server(
+        tmp_path_factory.mktemp(request.param),
+        database=probe_server.database,
+        env={"TAILRACE_SSE_COMMENT_SECONDS": "0.5"},
+        command=HOSTED_COMMANDS[request.param],
+    ) as hosted:
+        yield hosted
 
 
 def numbers(items):
@@ -72,6 +87,38 @@ def test_a_passing_error_is_a_problem_with_a_retry_and_a_break(probe, when, erro
     assert (reader.broken, reader.retry_milliseconds) == (True, 1000)
 
 
+def test_a_reconnect_is_told_its_position_before_anything_else(probe):
+    probe.post("streams/s")
+    probe.post("streams/s/records", records=[{"body": 1}])
+    position = f"0-{probe.get('streams/s/records')['incarnation']}"
+    headers = {"Last-Event-ID": position}
+    with probe.http.stream("GET", "streams/s/records/sse", headers=headers) as response:
+        assert next(response.iter_lines()) == f"id: {position}"
+
+
+@pytest.mark.parametrize(
+    ("query", "position"), [({"refuse": "Unavailable"}, "1"), ({"items": 3, "then": "Gone"}, "3")]
+)
+def test_a_problem_restates_the_position(probe, query, position):
+    with probe.sse("probes/p/sse", last_event_id="1", **query) as reader:
+        *_, problem = reader
+    assert (problem.name, problem.id) == ("problem", position)
+
+
+def test_a_position_that_would_forge_an_event_is_not_sent_back(probe):
+    query = {"refuse": "Unavailable", "last_event_id": "1\n\nevent: end\ndata: {}"}
+    with probe.http.stream("GET", "probes/p/sse", params=query) as response:
+        assert next(response.iter_lines()) == "event: problem"
+
+
+def test_a_long_poll_learns_that_its_client_has_gone(probe, probe_server):
+    with socket.create_connection(("127.0.0.1", probe_server.port)) as connection:
+        path = f"/api/v1/namespaces/{probe.namespace}/probes/poll?wait=60"
+        connection.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        eventually(lambda: probe.get("probes/poll/tally")["count"] == 1)
+    assert eventually(lambda: probe.get("probes/poll/tally")["count"] == 2)
+
+
 def test_a_bug_never_looks_like_the_end(probe):
     with probe.sse("probes/p/sse", then="Bug") as reader:
         (problem,) = reader
@@ -83,6 +130,7 @@ def test_a_reader_that_leaves_frees_its_source_quietly(probe, probe_server):
         reader.next()
     eventually(lambda: probe.get("probes/leaver/tally")["count"] == 1)
     assert [it for it in probe_server.log_entries() if it["level"] == "error"] == []
+    assert "error" not in probe_server.log().lower()
 
 
 def test_a_stalled_reader_is_dropped_and_nothing_piles_up_for_it(probe, probe_server):
@@ -98,14 +146,28 @@ def test_a_reader_slower_than_its_source_gets_everything(probe):
         assert numbers(reader.until_end()) == list(range(1, 201))
 
 
-def test_shutdown_breaks_readers_and_answers_long_polls(start_server):
-    server = start_server(command=COMMAND)
+def test_a_reader_does_not_hold_up_hypercorns_shutdown(start_server):
+    server = start_server(command=HOSTED_COMMANDS["hypercorn"])
+    with server.namespace().sse("probes/p/sse", items=1, then="wait") as reader:
+        reader.next()
+        server.stop()
+        assert "end" not in [event.name for event in reader]
+    assert reader.broken
+
+
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [(COMMAND, 0), (HOSTED_COMMANDS["uvicorn"], -signal.SIGTERM)],
+    ids=["tailrace-server", "uvicorn"],
+)
+def test_shutdown_breaks_readers_and_answers_long_polls(start_server, command, status):
+    server = start_server(command=command)
     api = server.namespace()
     with ThreadPoolExecutor() as pool, api.sse("probes/p/sse", items=1, then="wait") as reader:
         reader.next()
         poll = pool.submit(api.get, "probes/held", wait=60)
         eventually(lambda: api.get("probes/held/tally")["count"] == 1)
-        assert server.stop() == 0
+        assert server.stop() == status
         (problem,) = reader
         assert poll.result()["id"] == "held"
     assert (problem.data["code"], reader.broken) == ("unavailable", True)
