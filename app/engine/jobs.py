@@ -153,7 +153,10 @@ class JobChange(Effect):
 
 
 def enqueue(tx: Transaction, subject: str, job: Job, due_time: datetime | None = None) -> None:
-    tx.emit(JobChange(tx.space, f"{job.type}:{subject}", job, due_time or tx.now))
+    due_time = due_time or tx.now
+    if tx.skipped:
+        due_time -= tx.skipped
+    tx.emit(JobChange(tx.space, f"{job.type}:{subject}", job, due_time))
 
 
 def dequeue(tx: Transaction, job_type: str, subject: str) -> None:

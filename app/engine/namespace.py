@@ -53,6 +53,10 @@ class FrontendSettings(Shape):
     max_concurrent_long_polls: Count = 20_000
 
 
+class TestingSettings(Shape):
+    time_skipping: Flag = False
+
+
 class Namespace(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
@@ -63,3 +67,4 @@ class Namespace(BaseModel):
     channel: ChannelSettings = Field(default_factory=ChannelSettings)
     history: HistorySettings = Field(default_factory=HistorySettings)
     frontend: FrontendSettings = Field(default_factory=FrontendSettings)
+    testing: TestingSettings = Field(default_factory=TestingSettings)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from . import clock
 from .errors import Refusal
 from .namespace import Namespace
 from .transaction import Missing, Operation, T, Transaction, Workspace
@@ -22,6 +23,8 @@ def apply(
     tx = Transaction(workspace, namespace, checkpoint, refusal)
     tx.ids = workspace.unspent_ids.pop(operation, [])
     try:
+        if namespace.testing.time_skipping:
+            clock.set_time(tx, may_write=True)
         answer = operation(tx)
         settle(tx)
         if refusal is not None and tx.has_given_up:
@@ -43,4 +46,7 @@ def view(
     refusal: Refusal | None = None,
 ) -> T:
     """For an operation that only looks: it must change no value and emit nothing."""
-    return operation(Transaction(workspace, namespace, checkpoint, refusal))
+    tx = Transaction(workspace, namespace, checkpoint, refusal)
+    if namespace.testing.time_skipping:
+        clock.set_time(tx, may_write=False)
+    return operation(tx)

@@ -15,7 +15,7 @@ Rows that are not `Lockable` are guarded by one that is: get the guard first.
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
@@ -221,6 +221,7 @@ class Transaction:
         "now",
         "refusal",
         "rows",
+        "skipped",
         "space",
     )
 
@@ -245,6 +246,8 @@ class Transaction:
         self.namespace = namespace
         self.space = namespace.name
         self.now = workspace.now
+        self.skipped: timedelta | None = None
+        """How far `now` is ahead of the database's time, in a namespace that skips time."""
         self.rows: dict[Row[Any], Any] = {}
         self._touched = _KeyLog()
         self._created: set[Row[Any]] = set()

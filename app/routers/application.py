@@ -20,6 +20,7 @@ from . import (
     activities,
     batches,
     channels,
+    clock,
     dashboard,
     health,
     history,
@@ -69,6 +70,7 @@ API: list[APIRouter] = [
     channels.router,
     read_tokens.router,
     namespaces.router,
+    clock.router,
 ]
 
 # What lies outside /api/ and needs no token.

@@ -1,6 +1,7 @@
 """What the routes of workflows and of standalone activities share."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractContextManager, nullcontext
 from datetime import timedelta
 from functools import partial
 
@@ -33,7 +34,8 @@ async def start(
     with call.node.watches.watch(call.namespace, key, call.hangup) as watch:
         started = await commit()
         look = partial(executions.chain_result, key=key, first_run_id=started.first_run_id)
-        result = await watch.until(look, has_ended, deadline_after(wait))
+        with call.node.time_skipping.while_awaited(call.namespace, key):
+            result = await watch.until(look, has_ended, deadline_after(wait))
     started.status, started.result, started.failure = result.status, result.result, result.failure
     return started
 
@@ -62,7 +64,10 @@ async def wait_for(
     wait: timedelta | None,
 ) -> T:
     """With no `wait`, until the client goes."""
-    with call.node.watches.watch(call.namespace, key, call.hangup) as watch:
+    skipping: AbstractContextManager[None] = nullcontext()
+    if is_done is has_ended and wait != timedelta(0):
+        skipping = call.node.time_skipping.while_awaited(call.namespace, key)
+    with call.node.watches.watch(call.namespace, key, call.hangup) as watch, skipping:
         return await watch.until(look, is_done, None if wait is None else deadline_after(wait))
 
 

@@ -78,6 +78,7 @@ async def get_history(call: Call, workflow_id: Id, query: HistoryRequest) -> byt
         events=raw_list(events),
         stream_slices=raw_list(slices),
         next_event_id=end,
+        has_more=end < extent.next_event_id,
         done=extent.is_closed and end == extent.next_event_id,
     )
 

@@ -142,6 +142,9 @@ class JobRunner:
                 self._latest_time = max(self._latest_time, workspace.now)
             self._look_within((min(due_times) - workspace.now).total_seconds())
 
+    def look_now(self) -> None:
+        self._wake.set()
+
     def _look_within(self, seconds: float) -> None:
         loop = asyncio.get_running_loop()
         if seconds <= 0:

@@ -8,7 +8,7 @@ looked up, so a new namespace works everywhere at once.
 import asyncio
 from collections.abc import Mapping, Sequence
 
-from ..engine.errors import AlreadyExists, NotFound
+from ..engine.errors import AlreadyExists, Invalid, NotFound
 from ..engine.namespace import Namespace
 from ..engine.settings import with_changes
 from ..engine.shapes import Name
@@ -56,7 +56,14 @@ class Namespaces:
     async def change(
         self, name: str, fields: Mapping[str, object], settings: Mapping[str, object]
     ) -> Namespace:
-        stored = await self._store.change(name, lambda old: with_changes(old, fields, settings))
+        def edit(old: Namespace) -> Namespace:
+            new = with_changes(old, fields, settings)
+            # On, it would fire every timer of real work. Off, it would put the clock back.
+            if new.testing.time_skipping != old.testing.time_skipping:
+                raise Invalid("testing.timeSkipping is fixed when a namespace is created.")
+            return new
+
+        stored = await self._store.change(name, edit)
         self._remember(stored)
         return stored.namespace
 

@@ -28,6 +28,7 @@ from .signing import Signer
 from .stream_writers import StreamWriters
 from .tails import Tails
 from .task_tokens import TaskTokens
+from .time_skipping import TimeSkipping
 from .viewer import VIEWER_LANES, Viewer
 from .visibility import Visibility
 from .watches import Watches
@@ -82,6 +83,7 @@ class Node:
         channel_jobs = ChannelJobs(self.committer, self.viewer, self.poster)
         handlers = JobHandlers(self.database, self.namespaces, self.committer, channel_jobs)
         self.jobs = JobRunner(self.database, handlers.run)
+        self.time_skipping = TimeSkipping(self.database, self.committer, self.jobs)
         self.committer.hooks = Hooks(
             before_commit=[self.dispatcher.admit_at_once, self.dispatcher.start_at_once],
             after_commit=[

@@ -46,7 +46,8 @@ class Table:
 
     @cached_property
     def key_values(self) -> Callable[[Any], tuple[Any, ...]]:
-        return attrgetter(*self.key.__struct_fields__)
+        values = attrgetter(*self.key.__struct_fields__)
+        return values if len(self.key.__struct_fields__) > 1 else lambda key: (values(key),)
 
     @cached_property
     def column_values(self) -> Sequence[Callable[[Any], object]]:

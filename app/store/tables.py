@@ -7,6 +7,7 @@ from typing import Any
 
 from ..engine.batch.state import BatchKey, BatchPageKey
 from ..engine.channel.state import CallbackKey, ChannelKey, RingPageKey, SubscriberKey
+from ..engine.clock import ClockKey
 from ..engine.schedule.state import FiredHourKey, ScheduleKey
 from ..engine.stream.state import ConsumerKey, StreamKey, WriterKey
 from ..engine.transaction import Row
@@ -66,6 +67,7 @@ _DECLARED = [
     Table("limits", LimitKey, [Column("blocked", "integer")]),
     Table("builds", BuildsKey),
     Table("callbacks", CallbackKey, has_version=False),
+    Table("clocks", ClockKey, has_version=False),
     Table("queries", QueryKey, [Column("expire_time", "timestamptz")]),
     Table("schedules", ScheduleKey, has_version=False),
     Table("batches", BatchKey, [Column("start_time", "timestamptz")]),

@@ -273,3 +273,11 @@ def _(worker):
     for channel in ("channels/c", "workflows/w/channels/c"):
         worker.api.post(f"{channel}/listeners", _listener(worker))
     return Write()
+
+
+def a_namespace_that_skips_time(worker):
+    worker.api = worker.node.namespace({"testing.timeSkipping": True})
+
+
+plain("UpdateClock", a_namespace_that_skips_time, {"auto_skip": False})
+plain("AdvanceClock", a_namespace_that_skips_time, {"to_time": "2020-01-01T00:00:00Z"})

@@ -1,7 +1,7 @@
 """What the workflow and standalone activity calls take and give."""
 
 from datetime import timedelta
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -47,7 +47,13 @@ class WaitForRun(RunChoice):
     wait: Wait = timedelta(0)
 
 
-class StartPolicies(Shape):
+class Repeatable(Shape):
+    content_digests: Annotated[list[Name], Field(min_length=1, max_length=16)] | None = None
+    """For payloads that are encrypted anew each time. A repeat is compared by these, and not by
+    its content: the first is stored, and a repeat must have that one among its own."""
+
+
+class StartPolicies(Repeatable):
     request_id: Id | None = None
     id_conflict_policy: IdConflictPolicy = "fail"
     wait: Wait | None = None
@@ -117,7 +123,7 @@ class RunResponse(Shape):
     run_id: str
 
 
-class SignalRequest(Arguments):
+class SignalRequest(Repeatable, Arguments):
     request_id: Id | None = None
 
 
@@ -157,7 +163,7 @@ class QueryResponse(Shape):
     failure: Failure | None = None
 
 
-class UpdateRequest(QueryRequest):
+class UpdateRequest(Repeatable, QueryRequest):
     update_id: Id | None = None
 
 
@@ -187,5 +193,7 @@ class HistoryResponse(Shape):
     stream_slices: list[StreamSlice]
     next_event_id: int
     """Where the next page starts."""
+    has_more: bool
+    """The history had more events already."""
     done: bool
     """The run is closed, and this page holds its last event."""

@@ -52,14 +52,14 @@ class Once:
         self._execution_key = key
         self._request_id = request_id
         self._key = None if request_id is None else request_key(key, scope, request_id)
-        self._fingerprint = "" if request_id is None else fingerprint(content)
+        self._fingerprints = [""] if request_id is None else _fingerprints(content)
 
     def earlier(self, tx: Transaction) -> Request | None:
         tx.get(self._execution_key)
         request = tx.get(self._key) if self._key else None
         if request is None or not executions.find(tx, self._execution_key, request.run_id):
             return None
-        if request.fingerprint != self._fingerprint:
+        if request.fingerprint not in self._fingerprints:
             raise AlreadyExists(
                 f"The id {self._request_id!r} was used for a different request: choose a new one.",
                 reason="request_id_reused",
@@ -69,7 +69,7 @@ class Once:
 
     def remember(self, tx: Transaction, execution: Execution, *, started: bool = False) -> Request:
         request = Request(
-            fingerprint=self._fingerprint,
+            fingerprint=self._fingerprints[0],
             run_id=execution.run_id,
             first_run_id=execution.first_run_id,
             started=started,
@@ -77,6 +77,13 @@ class Once:
         if self._key:
             tx.put(self._key, request)
         return request
+
+
+def _fingerprints(content: tuple[Shape | str | None, ...]) -> list[str]:
+    """The first is stored, and a repeat may match any."""
+    if content and (digests := getattr(content[-1], "content_digests", None)):
+        return [fingerprint((*content[:-1], digest)) for digest in digests]
+    return [fingerprint(content)]
 
 
 def fingerprint(content: tuple[Shape | str | None, ...]) -> str:

@@ -123,6 +123,7 @@ def update_with_start(
         input=request.update_input,
         args=request.update_args,
         headers=request.update_headers,
+        content_digests=request.content_digests,
     )
     once = Once(key, "start", request.request_id, name, request)
     start = once.earlier(tx)
