@@ -27,8 +27,9 @@
 `postgres`      This process's cluster, for `create_database()`. A test that stops PostgreSQL
                 makes its own, with `start_postgres()`.
 
-After each test the audit runs on every namespace and database that it made. A failed test shows
-what its servers logged. `eventually(lambda: ...)` waits for a truthy value and returns it. All of
+After each test the audit runs on every namespace and database that it made. A test also fails if
+any operation on its servers took more than `MAX_ROUNDS` rounds. A failed test shows what its
+servers logged. `eventually(lambda: ...)` waits for a truthy value and returns it. All of
 these block, and work in async tests too.
 """
 
@@ -78,6 +79,7 @@ def server(shared_server):
     for api in shared_server.namespaces[already_made:]:
         api.close()
         assert shared_server.database.audit(api.namespace) == []
+    shared_server.check_rounds()
 
 
 @pytest.fixture
@@ -99,8 +101,9 @@ def start_server(database, tmp_path_factory):
 
     start.servers = started
     yield start
-    for node in started:
-        node.close()
+    with ExitStack() as stack:
+        for node in reversed(started):
+            stack.callback(node.close)
     for other in {node.database for node in started} - {None, default_database}:
         assert not other.is_reachable or other.audit() == []
 

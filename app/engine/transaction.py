@@ -13,190 +13,36 @@ load in a loop: name all that a step needs with `require`, or run the loop with 
 Rows that are not `Lockable` are guarded by one that is: get the guard first.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from datetime import datetime, timedelta
-from typing import Any, ClassVar, Generic, TypeVar
-
-from msgspec import Struct
+from collections.abc import Callable, Hashable, Iterable, Sequence, Set
+from datetime import timedelta
+from typing import Any, TypeVar
 
 from .errors import Refusal
 from .namespace import Namespace
-from .stored import State, decoder, encode_state
+from .needs import E, Effect, K, Lockable, Lookup, Missing, Need, Peek, Row, Search, T, V
+from .stored import encode_state
+from .workspace import UNREAD, BatchRow, KeyLog, Workspace
 
-V = TypeVar("V", bound=State)
-T = TypeVar("T")
+__all__ = [
+    "BatchRow",
+    "Effect",
+    "Lockable",
+    "Lookup",
+    "Missing",
+    "Need",
+    "Operation",
+    "Peek",
+    "Row",
+    "Search",
+    "T",
+    "Transaction",
+    "Workspace",
+]
+
 ItemT = TypeVar("ItemT")
-K = TypeVar("K", bound="Row[Any]")
-E = TypeVar("E", bound="Effect")
 
 # A step is one row that is first touched, or one effect.
 STEPS_PER_CHECKPOINT = 128
-
-
-class Row(Struct, Generic[V], frozen=True, cache_hash=True):
-    """The key of a row that holds one value of the type `shape`."""
-
-    namespace: str
-    shape: ClassVar[object]
-    is_hot: ClassVar[bool] = False
-    """Whether a row that was just used is likely to be used again."""
-    is_immutable: ClassVar[bool] = False
-    """Its value is never changed in place, only replaced with `put`, so reading it costs less."""
-
-    def decode(self, data: bytes) -> V:
-        value: V = decoder(self.shape).decode(data)
-        return value
-
-
-class Lockable(Row[V], frozen=True):
-    """A row that is locked when it is loaded, and that can be watched for changes."""
-
-    is_hot = True
-
-
-class Lookup(Struct, Generic[T], frozen=True):
-    """A question for the database. The answer leaves out what the batch has not written yet."""
-
-    namespace: str
-    is_permanent: ClassVar[bool] = False
-    """Its answer can never change, so it is kept when further rows are locked."""
-
-    @property
-    def weight(self) -> int:
-        """About how many rows the database has to look at to answer it."""
-        return 1
-
-
-class Search(Lookup[list[K]], Generic[K, V], frozen=True):
-    """A lookup of keys, which `Transaction.find` completes with the batch's own rows.
-
-    A search that an operation makes many times defines `group` and `groups_of`. It then looks only
-    at the batch's rows that are in its group, and not at all rows of the type.
-    """
-
-    row_type: ClassVar[type[Any]]
-
-    def matches(self, key: K, value: V) -> bool:
-        raise AssertionError("every search says what it matches")
-
-    @property
-    def group(self) -> Hashable:
-        """Every row that matches is in this group."""
-        return None
-
-    @classmethod
-    def groups_of(cls, key: K, value: V) -> Iterable[Hashable]:
-        """A row's groups must not change when its value is changed in place."""
-        return (None,)
-
-
-class Peek(Lookup[V | None], frozen=True):
-    """A row as it was last committed, read with no lock."""
-
-    key: Row[V]
-
-
-class Effect(Struct):
-    """Something to write besides rows."""
-
-    namespace: str
-
-    @property
-    def subject(self) -> Hashable:
-        """What it belongs to, such as a run's id, for `Transaction.emitted` to find it by."""
-        return None
-
-
-Need = Row[Any] | Lookup[Any]
-
-
-class Missing(BaseException):
-    """Not an `Exception`, so that no rule can take it for a failure."""
-
-    def __init__(self, *needs: Need) -> None:
-        self.needs = needs
-
-
-# What `BatchRow.stored` is for a row that was written without being read.
-UNREAD = b"?"
-
-
-class BatchRow(Struct):
-    """One row: as the database has it, and as the batch's last good operation left it."""
-
-    stored: bytes | None
-    data: bytes | None
-    decoded: Any = None
-
-    def value(self, key: Row[V]) -> V | None:
-        if self.decoded is None and self.data is not None:
-            self.decoded = key.decode(self.data)
-        value: V | None = self.decoded
-        return value
-
-
-class _KeyLog:
-    """Keys in the order in which they were noted, grouped for each kind of search on demand."""
-
-    __slots__ = ("_groups", "by_type")
-
-    def __init__(self) -> None:
-        self.by_type: dict[type[Any], list[Row[Any]]] = defaultdict(list)
-        self._groups: dict[type[Any], tuple[int, dict[Hashable, dict[Row[Any], None]]]] = {}
-
-    def candidates(
-        self, search: Search[Any, Any], value_of: Callable[[Row[Any]], Any]
-    ) -> Iterable[Row[Any]]:
-        keys = self.by_type[search.row_type]
-        grouped_count, groups = self._groups.get(type(search)) or (0, {})
-        for key in keys[grouped_count:]:
-            if (value := value_of(key)) is not None:
-                for group in search.groups_of(key, value):
-                    groups.setdefault((key.namespace, group), {})[key] = None
-        self._groups[type(search)] = len(keys), groups
-        return groups.get((search.namespace, search.group), ())
-
-
-class Workspace:
-    """What one database transaction has loaded, and what its operations have done."""
-
-    now: datetime
-
-    def __init__(
-        self, fresh_id: Callable[[], str], earlier: dict[Row[Any], BatchRow] | None = None
-    ) -> None:
-        """`earlier` has rows of batches that are over, whose decoded values may be taken."""
-        self.fresh_id = fresh_id
-        self._earlier = {} if earlier is None else earlier
-        self.rows: dict[Row[Any], BatchRow] = {}
-        self.answers: dict[Lookup[Any], Any] = {}
-        self.written = _KeyLog()
-        self.effects: dict[Hashable, list[Any]] = defaultdict(list)
-        """By kind, and again by kind, namespace and subject."""
-        self.unspent_ids: dict[object, list[str]] = {}
-        """By operation: the fresh ids that it had drawn when it stopped for a missing row."""
-
-    def load(self, key: Row[Any], data: bytes | None) -> None:
-        row = self.rows[key] = BatchRow(data, data)
-        if (old := self._earlier.pop(key, None)) is not None and old.data == data:
-            row.decoded, old.decoded = old.decoded, None
-
-    def value(self, key: Row[V]) -> V | None:
-        return self.rows[key].value(key)
-
-    def changes(self, row_type: type[Row[Any]] = Row) -> list[tuple[Any, BatchRow]]:
-        """Of this type or its subtypes. To put back what was found is no change."""
-        return [
-            (key, row)
-            for kind, keys in self.written.by_type.items()
-            if issubclass(kind, row_type)
-            for key in dict.fromkeys(keys)
-            if (row := self.rows[key]).data != row.stored
-        ]
-
-    def emitted(self, kind: type[E]) -> Sequence[E]:
-        return self.effects.get(kind, ())
 
 
 class Transaction:
@@ -249,7 +95,7 @@ class Transaction:
         self.skipped: timedelta | None = None
         """How far `now` is ahead of the database's time, in a namespace that skips time."""
         self.rows: dict[Row[Any], Any] = {}
-        self._touched = _KeyLog()
+        self._touched = KeyLog()
         self._created: set[Row[Any]] = set()
         self._effect_lists: list[list[Any]] = []
         """The workspace's lists that it has added to, once for each addition."""
@@ -336,17 +182,15 @@ class Transaction:
 
     def touched(self, row_type: type[K]) -> list[K]:
         """The keys of one type that this operation has got or put."""
-        keys: dict[Any, None] = dict.fromkeys(self._touched.by_type.get(row_type, ()))
-        return list(keys)
+        keys: list[Any] | None = self._touched.by_type.get(row_type)
+        return list(dict.fromkeys(keys)) if keys else []
+
+    def has_touched(self, row_types: Set[type[Any]]) -> bool:
+        return not row_types.isdisjoint(self._touched.by_type)
 
     def changed(self, row_type: type[Row[V]]) -> dict[Any, V]:
         """The rows of one type that may differ from the database's, only to be looked at."""
         keys = [*self._workspace.written.by_type.get(row_type, ()), *self.touched(row_type)]
-        values = {key: self.look(key) for key in keys if key.namespace == self.space}
-        return {key: value for key, value in values.items() if value is not None}
-
-    def loaded(self, row_type: type[Row[V]]) -> dict[Any, V]:
-        keys = [key for key in [*self._workspace.rows, *self.rows] if type(key) is row_type]
         values = {key: self.look(key) for key in keys if key.namespace == self.space}
         return {key: value for key, value in values.items() if value is not None}
 
@@ -409,7 +253,7 @@ class Transaction:
             effects.pop()
         self.rows, self._created, self._effect_lists, self._seen = {}, set(), [], set()
         self.memo = {}
-        self._touched, self.refusal, self.has_given_up = _KeyLog(), None, False
+        self._touched, self.refusal, self.has_given_up = KeyLog(), None, False
 
     def keep(self) -> None:
         """Make this operation's work part of the batch."""

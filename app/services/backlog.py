@@ -46,10 +46,9 @@ class Backlog:
 
     def add(self, entry: Entry) -> None:
         queue = self._queue_of(entry)
-        if queue and (
-            len(queue) >= max(self._max_operations - self._count, RESERVED_OPERATIONS)
-            or queue.size > max(self._max_bytes - self._bytes, RESERVED_BYTES)
-        ):
+        if (
+            len(queue) >= RESERVED_OPERATIONS and len(queue) >= self._max_operations - self._count
+        ) or (queue.size > RESERVED_BYTES and queue.size > self._max_bytes - self._bytes):
             message = "The server has too many calls of this namespace waiting: try again."
             entry.fail(Unavailable(message, reason="overloaded", retry_after=timedelta(seconds=1)))
         else:
@@ -78,6 +77,9 @@ class Backlog:
     async def take(self, max_bytes: int, max_count: int = MAX_BATCH_OPERATIONS) -> list[Entry]:
         """Whatever is waiting, up to a batch's bounds. It never waits to fill one."""
         await self.filled()
+        if len(self._queues) == 1 and self._count <= max_count and self._bytes <= max_bytes:
+            self._count = self._bytes = 0
+            return list(self._queues.popitem()[1])
         batch: list[Entry] = []
         bytes_before = self._bytes
         while self._queues and len(batch) < max_count and bytes_before - self._bytes < max_bytes:
@@ -109,7 +111,8 @@ class Backlog:
         queue.size += entry.size
         self._count += 1
         self._bytes += entry.size
-        self._changed.set()
+        if len(queue) == 1:
+            self._changed.set()
 
     def _pop(self, share: Hashable) -> Entry:
         queue = self._queues.pop(share)

@@ -9,7 +9,7 @@ import asyncio
 import logging
 import os
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import timedelta
 from enum import Enum, auto
 from functools import partial
@@ -154,48 +154,69 @@ def log_too_many_rounds(entry: Entry, needs: Sequence[Need]) -> None:
     logger.warning(TOO_MANY_ROUNDS, extra=entry.log_fields() | {"needs": type(needs[0]).__name__})
 
 
-async def run_batch(session: Session, entries: Sequence[Entry], run: Runner) -> None:
-    """Gives each entry its fate. At least one of each share gets further than `DEFERRED`."""
-    spent = {entry.share: 0.0 for entry in entries}
-    total_seconds = limit = 0.0
-    settled: set[object] = set()
-    for entry in entries:
-        entry.seconds, entry.lookups = 0.0, ()
+class _Meter:
+    """Stops an operation that has used too much processor time.
 
-    def checkpoint() -> None:
-        if time.thread_time() > limit:
+    Asking for that time is a system call, so only an operation that reaches a checkpoint does.
+    """
+
+    entry: Entry
+    last_time: float | None = None
+
+    def checkpoint(self) -> None:
+        now = time.thread_time()
+        self.entry.seconds += now - (self.last_time or now)
+        self.last_time = now
+        if self.entry.seconds > MAX_OPERATION_SECONDS:
             raise OverBudget
 
+
+def _is_over_budget(spent: dict[Hashable, float], share: Hashable) -> bool:
+    return spent[share] > MAX_BATCH_SECONDS / len(spent)
+
+
+async def run_batch(session: Session, entries: Sequence[Entry], run: Runner) -> None:
+    """Gives each entry its fate. At least one of each share gets further than `DEFERRED`."""
+    spent: dict[Hashable, float] = {}
+    for entry in entries:
+        spent[entry.share] = entry.seconds = 0.0
+        entry.lookups = ()
+    total_seconds, meter = 0.0, _Meter()
+    checkpoint = meter.checkpoint
+    settled: set[Hashable] = set()
     for rounds in count(1):
         needs: list[Need] = []
         unfinished: list[Entry] = []
-        served = set(settled)
-        clock = time.thread_time()
+        going_on: set[Hashable] = set()
+        clock = time.perf_counter()
         for entry in entries:
-            share, before = entry.share, entry.seconds
+            share = entry.share
             if (
                 total_seconds > MAX_BATCH_SECONDS
-                and spent[share] > MAX_BATCH_SECONDS / len(spent)
-                and share in served
+                and _is_over_budget(spent, share)
+                and (share in settled or share in going_on)
             ):
                 entry.fate = Fate.DEFERRED
                 continue
-            limit = clock + MAX_OPERATION_SECONDS - before
+            meter.entry, meter.last_time = entry, None
             missing = attempt(session, entry, run, checkpoint)
-            start, clock = clock, time.thread_time()
-            entry.seconds += clock - start
-            total_seconds += entry.seconds - before
-            spent[share] += entry.seconds - before
-            served.add(share)
-            if entry.fate is not Fate.UNFINISHED:
+            start, clock = clock, time.perf_counter()
+            seconds = clock - start
+            if missing and entry.seconds <= MAX_OPERATION_SECONDS:
+                seconds += load_seconds(missing)
+            total_seconds += seconds
+            spent[share] += seconds
+            if not missing:
                 settled.add(share)
             elif rounds < MAX_ROUNDS and entry.seconds <= MAX_OPERATION_SECONDS:
                 needs += missing
                 unfinished.append(entry)
+                going_on.add(share)
             else:
                 if rounds == MAX_ROUNDS:
                     log_too_many_rounds(entry, missing)
                 entry.fate = Fate.HEAVY
+                settled.add(share)
         if not unfinished:
             return
         await session.load(dict.fromkeys(needs))

@@ -37,11 +37,13 @@ class StreamWriters:
         # Parsed, they take several times the memory, and would be kept until the commit.
         request.records.clear()
         producer = namespace.name, address, token or request.producer_id, request.attempt
+        token_rows = executions.token_rows(namespace.name, token) if token else ()
         prefetched = self._last_used.get(producer)
 
         def operation(tx: Transaction) -> AppendResponse:
             answer = append.add_messages(tx, address, request, contents, token)
-            if (used := tuple(tx.rows)) != prefetched:
+            used = tuple(dict.fromkeys([*token_rows, *tx.rows]) if token else tx.rows)
+            if used != prefetched:
                 self._remember(producer, used)
             return answer
 
@@ -82,7 +84,7 @@ class StreamWriters:
 def _locks(space: str, address: Address, token: Token | None) -> list[Need]:
     if token is None:
         return [address.first_lock(space)]
-    locks: list[Need] = [executions.token_key(space, token), address.first_lock(space)]
+    locks = [*executions.token_rows(space, token), address.first_lock(space)]
     if address.incarnation is not None:
         locks.append(StreamKey(space, chain_of(address.incarnation, address.name), address.name))
     return locks

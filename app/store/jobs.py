@@ -7,9 +7,9 @@ from typing import NamedTuple
 import asyncpg
 
 from .database import Database
+from .parameters import arrays
 from .schema import SCHEMA_VERSION, require_known
 from .statements import statement
-from .tables import arrays
 
 
 class Lease(NamedTuple):

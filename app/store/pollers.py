@@ -8,8 +8,8 @@ from ..engine.stored import decode_state
 from ..engine.workflow.builds import QueueBuilds
 from ..engine.workflow.queue import Queue
 from .database import Database
+from .parameters import arrays
 from .statements import statement
-from .tables import arrays
 
 RECENT = timedelta(minutes=5)
 ACTIVE = timedelta(seconds=15)

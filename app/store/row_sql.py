@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from ..engine.transaction import Lockable, Row
+from .parameters import Columns, literals
 
 # A key's other fields are text, but for `incarnation`, which is a UUID.
 _KEY_TYPES = {int: "bigint", bytes: "bytea"}
@@ -52,6 +53,15 @@ class Table:
     @cached_property
     def column_values(self) -> Sequence[Callable[[Any], object]]:
         return [column.value or attrgetter(column.name) for column in self.columns]
+
+    @cached_property
+    def _binary_places(self) -> frozenset[int]:
+        columns = enumerate([*self._key_columns, *self._value_columns])
+        return frozenset(place for place, column in columns if column.type == "bytea")
+
+    def parameters(self, rows: Iterable[Columns]) -> list[object]:
+        """Each row is a key's values, and for a write, the columns' and the state after them."""
+        return literals(rows, self._binary_places)
 
     def statements(self) -> dict[str, str]:
         found = {"read": self._read(), "put": self._put(), "delete": self._delete()}
@@ -133,5 +143,6 @@ def _names(columns: Iterable[Column], prefix: str = "") -> str:
 
 
 def _unnest(columns: Iterable[Column]) -> str:
-    arrays = (f"${number}::{column.type}[]" for number, column in enumerate(columns, 1))
+    casts = ("bytea[]" if it.type == "bytea" else f"text::{it.type}[]" for it in columns)
+    arrays = (f"${number}::{cast}" for number, cast in enumerate(casts, 1))
     return f"unnest({', '.join(arrays)})"

@@ -16,8 +16,9 @@ from . import (
 )
 from .database import Connection, Database
 from .lookups import ANSWERS, JOINT_ANSWERS
+from .parameters import literal
 from .statements import combined_reads, combined_writes, statement
-from .tables import TABLES, arrays
+from .tables import TABLE_ORDER, TABLES
 
 # Roughly what loading costs, for budgets.
 ROW_SECONDS = 20e-6
@@ -120,10 +121,11 @@ class Session:
         to_peek: list[Row[Any]] = []
         lookups: dict[type[Any], list[Lookup[Any]]] = defaultdict(list)
         for need in needs:
-            if isinstance(need, Peek):
-                to_peek.append(need.key)
-            elif isinstance(need, Lookup):
-                lookups[type(need)].append(need)
+            if isinstance(need, Lookup):
+                if isinstance(need, Peek):
+                    to_peek.append(need.key)
+                else:
+                    lookups[type(need)].append(need)
             elif need in workspace.rows:
                 continue
             elif isinstance(need, Lockable) and self._locking != "none":
@@ -143,12 +145,11 @@ class Session:
 
     async def _lock(self, keys_by_type: _KeysByType) -> None:
         workspace, verb = self.workspace, "lock" if self._locking == "skip" else "wait_for"
-        for row_type, table in TABLES.items():
-            if not (keys := keys_by_type.get(row_type)):
-                continue
+        for row_type in sorted(keys_by_type, key=TABLE_ORDER.__getitem__):
+            table, keys = TABLES[row_type], keys_by_type[row_type]
             keys.sort(key=table.key_values)
             rows = await self._connection.fetch(
-                statement(f"{verb}_{table.name}"), *arrays(map(table.key_values, keys))
+                statement(f"{verb}_{table.name}"), *table.parameters(map(table.key_values, keys))
             )
             for key, (data, is_busy, _, _) in zip(keys, rows, strict=True):
                 if is_busy:
@@ -181,10 +182,14 @@ class Session:
         by_type: _KeysByType = defaultdict(list)
         for key in chain(to_read, to_peek):
             by_type[type(key)].append(key)
-        tables = [table for row_type, table in TABLES.items() if row_type in by_type]
+        tables = [TABLES[it] for it in sorted(by_type, key=TABLE_ORDER.__getitem__)]
         (columns,) = await self._connection.fetch(
             combined_reads(*[f"read_{table.name}" for table in tables]),
-            *[it for table in tables for it in arrays(map(table.key_values, by_type[table.key]))],
+            *[
+                it
+                for table in tables
+                for it in table.parameters(map(table.key_values, by_type[table.key]))
+            ],
         )
         found: dict[Row[Any], bytes | None] = {}
         for table, column in zip(tables, columns, strict=True):
@@ -208,8 +213,8 @@ async def changed_versions(
         versions.append(version)
     changed: dict[Lockable[Any], int] = {}
     for row_type, (keys, versions) in groups.items():
-        columns = [list(map(attrgetter(name), keys)) for name in row_type.__struct_fields__]
+        columns = [literal(list(map(attrgetter(it), keys))) for it in row_type.__struct_fields__]
         query = statement(f"changed_{TABLES[row_type].name}")
-        rows = await connection.fetch(query, *columns, versions)
+        rows = await connection.fetch(query, *columns, literal(versions))
         changed |= {keys[ordinal - 1]: version for ordinal, version in rows}
     return changed

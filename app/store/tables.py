@@ -1,6 +1,5 @@
 """Which table holds each kind of row. `row_sql` makes their statements."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from operator import attrgetter
 from typing import Any
@@ -21,8 +20,6 @@ from ..engine.workflow.stash import StashKey
 from ..engine.workflow.state import ExecutionKey, Run, RunKey
 from .row_sql import Column, Table
 from .run_columns import RUN_COLUMNS
-
-Columns = tuple[object, ...]
 
 
 def _of_ticket(name: str, sql_type: str) -> Column:
@@ -123,14 +120,4 @@ _DECLARED = [
 ]
 
 TABLES: dict[type[Row[Any]], Table] = {table.key: table for table in _DECLARED}
-
-
-def arrays(rows: Iterable[Columns]) -> list[Columns]:
-    """Rows as a statement's parameters: one array for each column.
-
-    The driver's cost is by element, and an empty array reads as nulls, so that stands for them.
-    """
-    return [
-        () if column[0] is None and column.count(None) == len(column) else column
-        for column in zip(*rows, strict=True)
-    ]
+TABLE_ORDER = {row_type: place for place, row_type in enumerate(TABLES)}

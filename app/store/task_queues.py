@@ -9,8 +9,8 @@ from ..engine.workflow.options import LAST_PRIORITY
 from ..engine.workflow.pending import PendingKey
 from ..engine.workflow.queue import Queue, Ticket
 from .database import Connection, Database
+from .parameters import arrays
 from .statements import statement
-from .tables import arrays
 
 _PRIORITIES = range(1, LAST_PRIORITY + 1)
 _BEFORE_ALL_TURNS = -1

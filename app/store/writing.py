@@ -1,9 +1,7 @@
 """All that a batch has done, as named writes and their parameters."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
-from operator import attrgetter
+from itertools import accumulate, chain
 from typing import Any
 
 from msgspec import structs
@@ -15,7 +13,8 @@ from ..engine.stream.log import RecordsWritten, StoredRecord
 from ..engine.transaction import BatchRow, Row, Workspace
 from ..engine.workflow.history import EventWritten, FirstEventReplaced
 from ..engine.workflow.pending import PendingDropped
-from .tables import TABLES, Columns, arrays
+from .parameters import Columns, arrays, literal, literals
+from .tables import TABLE_ORDER, TABLES
 
 # A history row is read whole, so it is kept to a size at which that wastes little.
 HISTORY_ROW_BYTES = 64 * KIB
@@ -29,12 +28,8 @@ def writes(workspace: Workspace) -> dict[str, Sequence[object]]:
 
 
 def _rows(workspace: Workspace) -> Iterator[Write]:
-    changed: dict[type[Row[Any]], list[tuple[Row[Any], BatchRow]]] = defaultdict(list)
-    for change in workspace.changes():
-        changed[type(change[0])].append(change)
-    for row_type in TABLES:
-        if row_type in changed:
-            yield from _rows_of_type(row_type, changed[row_type])
+    for row_type in sorted(workspace.written.by_type, key=TABLE_ORDER.__getitem__):
+        yield from _rows_of_type(row_type, workspace.changes(row_type))
     if dropped := workspace.emitted(PendingDropped):
         yield "drop_pending", arrays([(it.namespace, it.run_id) for it in dropped])
 
@@ -57,7 +52,9 @@ def _rows_of_type(
     # Two transactions that create the same rows then meet at the first, not halfway.
     created.sort()
     verbs = {"insert": created, "put": others, "delete": deleted}
-    return ((f"{verb}_{table.name}", arrays(rows)) for verb, rows in verbs.items() if rows)
+    return (
+        (f"{verb}_{table.name}", table.parameters(rows)) for verb, rows in verbs.items() if rows
+    )
 
 
 def _history(workspace: Workspace) -> Iterator[Write]:
@@ -74,7 +71,7 @@ def _history(workspace: Workspace) -> Iterator[Write]:
         row.append(event)
         open_rows[event.run_id] = row, size + len(event.data)
     if rows:
-        yield "write_history", arrays([_history_row(row) for row in rows])
+        yield "write_history", literals(map(_history_row, rows), binary=[4])
     if replaced:
         yield "replace_first_events", arrays([(*run, data) for run, data in replaced.items()])
 
@@ -85,18 +82,31 @@ def _history_row(events: list[EventWritten]) -> Columns:
 
 
 def _records(workspace: Workspace) -> Iterator[Write]:
-    """The driver's cost is by array element, so what an append's records share is sent once."""
+    """What an append's records share is sent once, and their data as one value."""
     shared: list[Columns] = []
     records: list[StoredRecord] = []
     for append in workspace.emitted(RecordsWritten):
         first, place = append.records[0], len(records) + 1
         stream = append.namespace, append.incarnation, append.time
         counts = first.offset - place, first.items_before - place
-        shared.append((*stream, first.kind, first.writer, first.outcome_run_id, *counts, place))
         records += append.records
+        shared.append(
+            (*stream, first.kind, first.writer, first.outcome_run_id, *counts, place, len(records))
+        )
     if records:
-        own = arrays(map(attrgetter("bytes_before", "topic", "data"), records))
-        yield "write_records", [*arrays(shared), *own]
+        topics = [record.topic for record in records]
+        has_topics = topics.count(None) < len(topics)
+        own = (
+            literal([record.bytes_before for record in records]),
+            *_end_to_end([record.data for record in records]),
+            *_end_to_end([(topic or "").encode() for topic in topics] if has_topics else []),
+        )
+        yield "write_records", [*literals(shared), *own]
+
+
+def _end_to_end(parts: list[bytes]) -> tuple[bytes, str]:
+    """The parts joined, and where each begins, counting from 1."""
+    return b"".join(parts), literal(list(accumulate(map(len, parts), initial=1)))
 
 
 def _jobs(workspace: Workspace) -> Iterator[Write]:

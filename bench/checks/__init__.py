@@ -2,7 +2,17 @@
 
 from collections.abc import Awaitable, Callable
 
-from bench.checks import channels, dispatch, memory, readers, released, server, streams, workflows
+from bench.checks import (
+    channels,
+    dispatch,
+    isolation,
+    memory,
+    readers,
+    released,
+    server,
+    streams,
+    workflows,
+)
 from bench.lab import Lab
 from bench.report import Report
 
@@ -11,6 +21,7 @@ CHECKS: dict[str, Callable[[Lab, Report], Awaitable[None]]] = {
     "overhead": server.overhead,
     "append-cpu": released.append_cpu,
     "memory": memory.floods,
+    "isolation": isolation.isolation,
     "steps": workflows.steps,
     "polls": dispatch.polls,
     "shares": dispatch.shares,

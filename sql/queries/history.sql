@@ -5,7 +5,9 @@ SELECT tailrace.now(), (SELECT max(version) FROM tailrace.migrations);
 -- name: write_history
 -- The key refuses a second row that ends at the same event.
 INSERT INTO tailrace.history (namespace, run_id, first_event_id, last_event_id, events)
-SELECT * FROM unnest($1::text[], $2::text[], $3::integer[], $4::integer[], $5::bytea[]);
+SELECT * FROM unnest(
+    $1::text::text[], $2::text::text[], $3::text::integer[], $4::text::integer[], $5::bytea[]
+);
 
 -- name: read_history
 -- The rows that hold events from $3 up to $4, until $5 bytes are passed. Always the first.

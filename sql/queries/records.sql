@@ -4,21 +4,32 @@
 -- Each gives one array of offsets.
 
 -- name: write_records
--- $1 to $9 describe each append, and the rest each record. $9 is the place where an append's
--- records begin. A record's offset and item count are its place plus its append's $7 and $8.
+-- $1 to $10 describe each append, whose records are at the places from $9 to $10 of the rest. A
+-- record's offset and item count are its place plus its append's $7 and $8. $12 is all the records'
+-- data end to end, and $13 says where each begins. $14 and $15 are the same for their topics.
 INSERT INTO tailrace.records (
     namespace, incarnation, time, kind, writer, outcome_run_id, record_offset, items_before,
-    bytes_before, topic, data
+    bytes_before, data, topic
 )
-SELECT ($1::text[])[append], ($2::uuid[])[append], ($3::timestamptz[])[append],
-    ($4::text[])[append], ($5::integer[])[append], ($6::text[])[append],
-    ($7::bigint[])[append] + place, ($8::bigint[])[append] + place, bytes_before, topic, data
+SELECT namespace, incarnation, time, kind, writer, outcome_run_id, offsets + place, items + place,
+    bytes_before[place],
+    substring($12::bytea FROM data_at[place] FOR data_at[place + 1] - data_at[place]),
+    nullif(convert_from(
+        substring($14::bytea FROM topic_at[place] FOR topic_at[place + 1] - topic_at[place]), 'UTF8'
+    ), '')
 FROM (
-    SELECT *, width_bucket(place, $9::bigint[]) AS append
-    FROM unnest($10::bigint[], $11::text[], $12::bytea[]) WITH ORDINALITY
-        AS given (bytes_before, topic, data, place)
-    -- Or the search would be made again for each column.
-    OFFSET 0
+    SELECT *, generate_series(first_place, last_place) AS place,
+        -- In a subquery, an array is parsed only once.
+        (SELECT $11::text::bigint[]) AS bytes_before, (SELECT $13::text::integer[]) AS data_at,
+        (SELECT $15::text::integer[]) AS topic_at
+    FROM unnest(
+        $1::text::text[], $2::text::uuid[], $3::text::timestamptz[], $4::text::text[],
+        $5::text::integer[], $6::text::text[], $7::text::bigint[], $8::text::bigint[],
+        $9::text::integer[], $10::text::integer[]
+    ) AS appends (
+        namespace, incarnation, time, kind, writer, outcome_run_id, offsets, items, first_place,
+        last_place
+    )
 ) new;
 
 -- name: read_marks

@@ -13,6 +13,7 @@ from pathlib import Path
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
+from app.services.batches import TOO_MANY_ROUNDS
 from tests.support.api import Api, answer, http_client
 from tests.support.waiting import PATIENCE_SECONDS, eventually
 
@@ -64,7 +65,7 @@ class Server:
             defaults["TAILRACE_DATABASE_URL"] = database.url
         self._environment = clean_environment(defaults | (env or {}))
         self._log_path = folder / "server.log"
-        self._log_start = 0
+        self._log_start = self._checked_bytes = 0
 
     def __enter__(self):
         try:
@@ -124,6 +125,15 @@ class Server:
                 self.stop()
             finally:
                 self.kill()
+            self.check_rounds()
+
+    def check_rounds(self):
+        """Fails if an operation since the last check has taken more than `MAX_ROUNDS`."""
+        with self._log_path.open("rb") as log:
+            log.seek(self._checked_bytes)
+            offenders = [line for line in log if TOO_MANY_ROUNDS.encode() in line]
+            self._checked_bytes = log.tell()
+        assert not offenders, b"".join(offenders[:5]).decode()
 
     def namespace(self, settings=None, *, name=None, token=None):
         """Creates a namespace with streams on. `token` is sent with this call and all later."""

@@ -12,8 +12,12 @@ from .limits import LimitKey, SlotsFreed, TicketChanged
 from .pending import PendingKey
 from .state import Execution, ExecutionKey, Run
 
+_SETTLED_ROWS = frozenset({ExecutionKey, PendingKey, LimitKey})
+
 
 def settle(tx: Transaction) -> None:
+    if not tx.has_touched(_SETTLED_ROWS):
+        return
     due_times: dict[str, datetime] = {}
     for key in tx.touched(PendingKey):
         if (row := tx.look(key)) and (time := row.due_time):
