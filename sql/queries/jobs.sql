@@ -80,17 +80,21 @@ SELECT tailrace.now(), (SELECT min(run_time) FROM tailrace.jobs),
 
 -- name: follow_clock_back
 -- Moves back each lease, backoff, interval and job due at once that was counted from a time which
--- has not come yet, and each poll seen then. A job that is due at a given time keeps that time.
+-- has not come yet, and each poll seen then. A job that is due at a given time keeps that time,
+-- but those of schedules and batches run now, to work their times out again.
 WITH clock AS (
     SELECT tailrace.now() AS now WHERE (SELECT max(version) FROM tailrace.migrations) = $1
 ), moved AS (
     UPDATE tailrace.jobs SET
-        run_time = run_time - (set_time - now),
+        run_time = CASE WHEN key ~ '^(fire_schedule|advance_batch):' THEN now
+            ELSE run_time - (set_time - now) END,
         due_time = CASE WHEN due_time <= set_time THEN least(due_time, now) ELSE due_time END,
         set_time = now
     FROM clock WHERE ctid = ANY (ARRAY(
         SELECT ctid FROM tailrace.jobs
-        WHERE set_time > (SELECT now FROM clock) AND (run_time <> due_time OR due_time <= set_time)
+        WHERE set_time > (SELECT now FROM clock) AND (
+            run_time <> due_time OR due_time <= set_time OR key ~ '^(fire_schedule|advance_batch):'
+        )
         FOR UPDATE SKIP LOCKED
     )) RETURNING 1
 ), polls AS (

@@ -85,7 +85,7 @@ def start(
         incarnation=tx.fresh_id(),
         request=request,
         start_time=tx.now,
-        next_step_time=tx.now,
+        step_time=tx.now,
         count=len(run_ids),
     )
     tx.put(key, batch)
@@ -121,8 +121,10 @@ def next_step(tx: Transaction, key: BatchKey) -> Step | None:
     if (batch := tx.get(key)) is None:
         return None
     if not batch.in_hand:
-        close_time = batch.close_time
-        due_time = close_time + tx.namespace.retention if close_time else batch.next_step_time
+        # The clock may have been put back since.
+        batch.step_time, close_time = min(batch.step_time, tx.now), batch.close_time
+        step_time = batch.step_time + timedelta(seconds=batch.pause_seconds)
+        due_time = close_time + tx.namespace.retention if close_time else step_time
         if tx.now < due_time:
             enqueue(tx, key.batch_id, AdvanceBatch(key.batch_id), due_time)
             return None
@@ -148,8 +150,7 @@ def _take_runs(tx: Transaction, batch: Batch) -> None:
     if batch.taken_count % RUNS_PER_PAGE == 0:
         tx.put(key, None)
     if request.max_per_second:
-        pause = timedelta(seconds=len(batch.in_hand) / request.max_per_second)
-        batch.next_step_time = tx.now + pause
+        batch.step_time, batch.pause_seconds = tx.now, len(batch.in_hand) / request.max_per_second
 
 
 def _holding(tx: Transaction, key: BatchKey, step: Step, run_id: str) -> Batch | None:

@@ -26,7 +26,9 @@ class Batch(State, kw_only=True):
     """How many runs have been taken from the pages."""
     in_hand: list[str] = field(default_factory=list)
     """The ids of the runs that have been taken, and not yet acted on."""
-    next_step_time: datetime
+    step_time: datetime
+    pause_seconds: float = 0
+    """How long after `step_time` the next step may come."""
     done: int = 0
     failed: int = 0
     skipped: int = 0

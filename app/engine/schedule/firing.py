@@ -5,7 +5,7 @@ takes them from there. A run starts in the transaction that marks its time as fi
 repeat can start it twice. One step does a bounded amount, and has the job run again for the rest.
 """
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import islice
 
 from ..errors import AlreadyExists
@@ -31,6 +31,7 @@ from .state import (
 TIMES_PER_STEP = 100
 STARTS_PER_STEP = 20
 STARTED_BYTES_PER_STEP = MIB
+SMALLEST_CLOCK_STEP = timedelta(seconds=1)
 
 
 def fire(tx: Transaction, key: ScheduleKey) -> None:
@@ -39,6 +40,7 @@ def fire(tx: Transaction, key: ScheduleKey) -> None:
 
 
 def step(tx: Transaction, schedule: Schedule) -> None:
+    _follow_clock(tx, schedule)
     if schedule.running and _depends_on_open_runs(tx, schedule):
         _notice_ended_runs(tx, schedule)
     _take_due_times(tx, schedule)
@@ -58,6 +60,7 @@ def step(tx: Transaction, schedule: Schedule) -> None:
 
 def set_job(tx: Transaction, schedule: Schedule) -> None:
     """A schedule that is paused, over, or only waiting for a run to close has no job."""
+    _follow_clock(tx, schedule)
     if schedule.definition.remaining_actions == 0:
         schedule.next_time = None
         schedule.waiting = [it for it in schedule.waiting if it.cause != "spec"]
@@ -74,6 +77,17 @@ def hear_of_end(tx: Transaction, key: ScheduleKey, news: TellSchedule) -> None:
     _note_end(schedule, news.first_run_id, news.status, news.close_time)
     if schedule.waiting or schedule.definition.paused:
         set_job(tx, schedule)
+
+
+def _follow_clock(tx: Transaction, schedule: Schedule) -> None:
+    """If the clock was put back, the times that it had passed come again, unless they fired."""
+    if tx.now < schedule.seen_time - SMALLEST_CLOCK_STEP:
+        schedule.next_time = schedule.definition.spec.first_from(tx.now)
+        schedule.waiting = [
+            it for it in schedule.waiting if it.cause == "trigger" or it.nominal_time < tx.now
+        ]
+        schedule.resume_time, schedule.last_trigger_time = min(schedule.resume_time, tx.now), None
+    schedule.seen_time = tx.now
 
 
 def _due_time(schedule: Schedule) -> datetime | None:
@@ -137,17 +151,31 @@ def _take_due_times(tx: Transaction, schedule: Schedule) -> None:
     # Times that are only waiting for their turn to start must not fill the buffer.
     if schedule.next_time is None or len(_plan(schedule).start) > TIMES_PER_STEP:
         return
-    times = spec.times_from(schedule.next_time)
+    due: list[datetime] = []
+    times, schedule.next_time = spec.times_from(schedule.next_time), None
     for count, time in enumerate(times):
         start_time = schedule.start_of(time)
         if count == TIMES_PER_STEP or start_time > tx.now:
             schedule.next_time = time
-            return
+            break
         if start_time < oldest:
             record.skip(schedule, time, "catch_up_window")
         else:
-            schedule.waiting.append(Firing(time, definition.overlap, "spec"))
-    schedule.next_time = None
+            due.append(time)
+    _add_waiting(tx, schedule, [Firing(time, definition.overlap, "spec") for time in due])
+
+
+def _add_waiting(tx: Transaction, schedule: Schedule, firings: list[Firing]) -> None:
+    # The first usually starts at once, so asking for its row now saves a round.
+    tx.require(
+        *(workflow_key(tx.space, schedule.workflow_id(it.nominal_time)) for it in firings[:1]),
+        *{record.hour_key(tx, schedule, it.nominal_time) for it in firings},
+    )
+    for firing in firings:
+        if record.has_fired(tx, schedule, firing.nominal_time):
+            record.skip(schedule, firing.nominal_time, "already_fired")
+        else:
+            schedule.waiting.append(firing)
 
 
 def _can_take_backfill(schedule: Schedule) -> bool:
@@ -163,12 +191,7 @@ def _take_backfilled_times(tx: Transaction, schedule: Schedule) -> None:
         return
     backfill, spec = schedule.backfills[0], schedule.definition.spec
     times = list(islice(spec.times_from(backfill.next_time, backfill.end_time), TIMES_PER_STEP))
-    tx.require(*{record.hour_key(tx, schedule, time) for time in times})
-    for time in times:
-        if record.has_fired(tx, schedule, time):
-            record.skip(schedule, time, "already_fired")
-        else:
-            schedule.waiting.append(Firing(time, backfill.overlap, "backfill"))
+    _add_waiting(tx, schedule, [Firing(time, backfill.overlap, "backfill") for time in times])
     if len(times) == TIMES_PER_STEP:
         backfill.next_time = times[-1] + TICK
     else:

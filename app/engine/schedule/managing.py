@@ -58,6 +58,7 @@ def create(
             create_time=tx.now,
             update_time=tx.now,
             resume_time=tx.now,
+            seen_time=tx.now,
             next_time=request.spec.first_from(tx.now + TICK),
         )
         tx.put(key, schedule)

@@ -63,6 +63,8 @@ class Schedule(State, kw_only=True):
     update_time: datetime
     resume_time: datetime
     """A run that failed before this does not pause it again."""
+    seen_time: datetime
+    """The clock when its job was last set."""
     next_time: datetime | None
     """The first nominal time that has been neither fired, skipped nor made to wait."""
     waiting: list[Firing] = field(default_factory=list)

@@ -68,8 +68,6 @@ def scene(clocked_node):
     scene = Scene(clocked_node)
     scene.api.configure(retention="3000d")
     scene.move_to("2030-01-01 00:30")
-    # Leases and the sweep may be due at a time that the clock has just left.
-    scene.database.sql("UPDATE tailrace.jobs SET run_time = tailrace.now() WHERE key = 'sweep:all'")
     yield scene
     assert scene.database.audit(scene.api.namespace) == []
     for it in scene.api.get("schedules")["schedules"]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import refused
+from tests.support import eventually, refused
 from tests.support.worker import command, complete_workflow, continue_as_new, fail_workflow
 
 
@@ -181,6 +181,16 @@ def test_a_failure_pauses_after_its_retries_and_holds_back_what_waits(scene):
     assert scene.task()["workflow_id"] == "s-2030-01-01T02:00:00Z"
 
 
+def test_a_clock_that_jumps_ahead_and_is_corrected_silences_no_later_time(scene):
+    scene.create()
+    scene.pass_hours(48)
+    scene.run(complete_workflow())
+    scene.pass_hours(-48)
+    eventually(lambda: scene.describe()["next_times"][0] == "2030-01-01T01:00:00Z")
+    scene.pass_hours(2)
+    assert scene.runs() == {"01-01T01:00": "completed", "01-01T02:00": "running"}
+
+
 def test_a_taken_workflow_id_is_reported_and_stops_no_later_time(scene):
     scene.create(overlap="allow_all")
     scene.start("s-2030-01-01T01:00:00Z")
@@ -208,7 +218,6 @@ def test_a_skipped_local_time_fires_at_the_change_and_a_repeated_one_once(
     assert [it[5:16] for it in created["next_times"][:3]] == expected
     for count, time in enumerate(expected, 1):
         scene.move_to(f"2030-{time}")
-        scene.api.post("schedules/s/resume")  # Any write wakes the node's job runner.
         assert list(scene.runs()) == expected[:count]
 
 
