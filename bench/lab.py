@@ -1,6 +1,7 @@
 """One run's plan, its PostgreSQL cluster, and the Tailrace processes that loads start on it."""
 
 import asyncio
+import copy
 import itertools
 import os
 import sys
@@ -92,12 +93,19 @@ class Lab:
         self.plan = plan
         self.scratch = scratch
         self.results = results
+        self.programs = PROGRAMS
         self._cluster = cluster
         self._numbers = itertools.count(1)
         postmaster = PidFile.read(cluster.data)
         if postmaster is None:
             raise BenchError("PostgreSQL is not running")
         self.postgres_pid = postmaster.pid
+
+    def with_programs(self, folder: Path) -> "Lab":
+        """The same lab, with the server, worker and Python of another environment."""
+        other = copy.copy(self)
+        other.programs = folder
+        return other
 
     async def sql(self, query: str) -> list[Any]:
         return await run_sql(self._cluster.url(), query)
@@ -115,7 +123,7 @@ class Lab:
     @asynccontextmanager
     async def node(self, *flags: object) -> AsyncIterator[Node]:
         port = free_port()
-        command = [PROGRAMS / "tailrace-server", "start", "--port", port, *flags]
+        command = [self.programs / "tailrace-server", "start", "--port", port, *flags]
         async with self.spawn("server", *command, patience_seconds=MAX_STOP_SECONDS) as child:
             url = f"http://{HOST}:{port}"
             await child.wait_for_http(f"{url}/readyz")
@@ -133,8 +141,8 @@ class Lab:
             roles = {"server": [node.child.pid], "postgres": [self.postgres_pid]}
             roles["client"] = [os.getpid()]
             if has_worker:
-                command = [PROGRAMS / "tailrace", "worker", "bench.programs", "--url", node.url]
-                command += ["--namespace", NAMESPACE, "--task-queue", TASK_QUEUE]
+                command = [self.programs / "tailrace", "worker", "bench.programs"]
+                command += ["--url", node.url, "--namespace", NAMESPACE, "--task-queue", TASK_QUEUE]
                 worker = await stack.enter_async_context(self.spawn("worker", *command))
                 await worker.wait_for_log("Working on")
                 roles["worker"] = [worker.pid]

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from bench.drivers import TOKENS_PER_SECOND, Driver, Stream, StreamDriver
+from bench.drivers import TOKENS_PER_SECOND, Driver, LocalDriver, Stream, StreamDriver
 from bench.measure import BODY, Meter, Sample, Window, closed_loop, expect, together
 
 # A token that is made before its reader has connected is late by no fault of the system.
@@ -33,11 +33,21 @@ async def appends(
 
 
 async def workflows(driver: Driver, window: Window, in_flight: int) -> Sample:
+    return await _add_ones(driver.run_workflow, window, in_flight)
+
+
+async def local_workflows(driver: LocalDriver, window: Window, in_flight: int) -> Sample:
+    return await _add_ones(driver.run_local_workflow, window, in_flight)
+
+
+async def _add_ones(
+    run_workflow: Callable[[int], Awaitable[int]], window: Window, in_flight: int
+) -> Sample:
     numbers = itertools.count()
 
     async def run() -> None:
         number = next(numbers)
-        expect("a workflow's result", await driver.run_workflow(number), number + 1)
+        expect("a workflow's result", await run_workflow(number), number + 1)
 
     return await closed_loop([run] * in_flight, window)
 
@@ -72,5 +82,6 @@ async def tokens(driver: Driver, window: Window, readers: int) -> Sample:
 LOADS: dict[str, Callable[..., Awaitable[Sample]]] = {
     "appends": appends,
     "workflows": workflows,
+    "local_workflows": local_workflows,
     "tokens": tokens,
 }

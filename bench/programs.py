@@ -35,6 +35,15 @@ class OneActivity:
 
 
 @workflow.defn
+class OneLocalActivity:
+    @workflow.run
+    async def run(self, number: int) -> int:
+        return await workflow.execute_local_activity(
+            add_one, number, start_to_close_timeout=ACTIVITY_TIMEOUT
+        )
+
+
+@workflow.defn
 class Tokens:
     @workflow.run
     async def run(self, count: int) -> None:

@@ -123,7 +123,7 @@ class Tailrace(System):
             node = await self._stack.enter_async_context(starting)
             self._roles["server"].append(node.child.pid)
             urls.append(node.url)
-        return await self._start_client(sys.executable, "tailrace", *urls)
+        return await self._start_client(self._lab.programs / "python", "tailrace", *urls)
 
 
 class TwoNodes(Tailrace):

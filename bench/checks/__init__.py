@@ -19,7 +19,6 @@ from bench.report import Report
 CHECKS: dict[str, Callable[[Lab, Report], Awaitable[None]]] = {
     "startup": server.startup,
     "overhead": server.overhead,
-    "append-cpu": released.append_cpu,
     "memory": memory.floods,
     "isolation": isolation.isolation,
     "steps": workflows.steps,
@@ -32,4 +31,5 @@ CHECKS: dict[str, Callable[[Lab, Report], Awaitable[None]]] = {
     "fan-out": channels.fan_out,
     "stream-channel": channels.stream_channel,
     "idle-readers": readers.idle_readers,
+    **released.CHECKS,
 }

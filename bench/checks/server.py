@@ -22,19 +22,20 @@ APPEND = json.dumps({"records": [{"body": BODY}]}).encode()
 UVICORN_FLAGS = ("--loop=uvloop", "--http=httptools", "--no-access-log", "--no-proxy-headers")
 
 
-async def startup(lab: Lab, report: Report) -> None:
-    async def turn() -> Sample:
-        start = time.monotonic()
-        async with lab.node("--data-dir", tempfile.mkdtemp(dir=lab.scratch)) as node:
-            ready_seconds = time.monotonic() - start
-            await lab.settle()
-            return {
-                "ready_seconds": ready_seconds,
-                "server_mb": resident_megabytes(node.child.pid),
-                "total_mb": megabytes("server", [node.child.pid]),
-            }
+async def start_once(lab: Lab) -> Sample:
+    start = time.monotonic()
+    async with lab.node("--data-dir", tempfile.mkdtemp(dir=lab.scratch)) as node:
+        ready_seconds = time.monotonic() - start
+        await lab.settle()
+        return {
+            "ready_seconds": ready_seconds,
+            "server_mb": resident_megabytes(node.child.pid),
+            "total_mb": megabytes("server", [node.child.pid]),
+        }
 
-    [samples] = await lab.interleave(turn)
+
+async def startup(lab: Lab, report: Report) -> None:
+    [samples] = await lab.interleave(partial(start_once, lab))
     report.amount("Ready, on an empty folder", "ready_seconds", samples, at_most(5))
     report.amount("The idle server's memory", "server_mb", samples, at_most(120))
     report.amount("The same with its PostgreSQL", "total_mb", samples)

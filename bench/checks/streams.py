@@ -20,7 +20,7 @@ TAIL_RECORDS = 100
 SPACED_APPENDS = 3
 
 
-async def _seed(site: Site, count: int) -> None:
+async def seed(site: Site, count: int) -> None:
     stream = await site.client.create_stream(STREAM)
     batch = [BODY] * min(SEED_BATCH, count // RARE_RECORDS)
     for _ in range(RARE_RECORDS):
@@ -34,12 +34,12 @@ async def _append(site: Site) -> None:
     await site.client.stream(STREAM).append(BODY, topic="common")
 
 
-async def _read_tail(site: Site) -> None:
+async def read_tail(site: Site) -> None:
     page = await site.client.stream(STREAM).poll(last_n=TAIL_RECORDS)
     expect("the tail", (len(page.records), page.next_offset), (TAIL_RECORDS, page.head_offset))
 
 
-async def _read_rare(site: Site) -> None:
+async def read_rare(site: Site) -> None:
     page = await site.client.stream(STREAM).poll(from_offset=0, topic="rare")
     expect("rare records", len(page.records), RARE_RECORDS)
 
@@ -62,11 +62,9 @@ async def _read_everything(lab: Lab, site: Site, count: int) -> Sample:
 
 async def long_stream(lab: Lab, report: Report) -> None:
     roomy = {"stream.maxStoredBytes": 2**30}
-    calls = {"An append": _append, "A tail read": _read_tail, "A rare topic's read": _read_rare}
+    calls = {"An append": _append, "A tail read": read_tail, "A rare topic's read": read_rare}
     async with lab.site(roomy) as large, lab.site(roomy) as small:
-        await together(
-            [_seed(large, lab.plan.size(1_000_000)), _seed(small, lab.plan.size(100_000))]
-        )
+        await together([seed(large, lab.plan.size(1_000_000)), seed(small, lab.plan.size(100_000))])
         for name, call in calls.items():
             ours, theirs = await lab.compare(large, small, call)
             title = f"{name}: 1,000,000 records, against 100,000"

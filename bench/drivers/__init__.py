@@ -33,6 +33,11 @@ class Driver(StreamDriver, Protocol):
     def read_tokens(self, workflow_id: str) -> AsyncIterator[Token]: ...
 
 
+class LocalDriver(Protocol):
+    async def run_local_workflow(self, number: int) -> int:
+        """As `run_workflow`, with an activity that runs inside the workflow's task."""
+
+
 def token_waits(count: int) -> Iterator[tuple[int, float]]:
     """Each token's number, and the seconds until it is due."""
     start = time.monotonic()

@@ -5,7 +5,7 @@ from typing import Any
 
 from bench.drivers import TASK_QUEUE, Driver, Token
 from bench.measure import fresh_id
-from bench.programs import OneActivity, Tokens
+from bench.programs import OneActivity, OneLocalActivity, Tokens
 from tailrace import Client, DataRecord
 from tailrace.client.streams import StandaloneStream
 
@@ -34,6 +34,11 @@ class TailraceDriver:
     async def run_workflow(self, number: int) -> int:
         return await self._client.execute_workflow(
             OneActivity.run, number, id=fresh_id(), task_queue=TASK_QUEUE
+        )
+
+    async def run_local_workflow(self, number: int) -> int:
+        return await self._client.execute_workflow(
+            OneLocalActivity.run, number, id=fresh_id(), task_queue=TASK_QUEUE
         )
 
     async def start_tokens(self, count: int) -> str:
