@@ -47,7 +47,7 @@ class Support(ChatWorkflow):
     async def answer(self, turn: Turn) -> None:
         messages = [INSTRUCTIONS, *turn.history]
 
-        def add(*new: dict[str, object]) -> None:
+        def add(*new: object) -> None:
             messages.extend(new)
             turn.remember(*new)
 

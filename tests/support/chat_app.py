@@ -14,6 +14,7 @@ from typing import Annotated
 
 import uvicorn
 from fastapi import Depends, FastAPI, HTTPException, Request
+from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
 from tailrace import Client, RetryPolicy, Worker, activity, workflow
@@ -27,6 +28,7 @@ from tailrace.contrib.chat import (
     Turn,
     publish_tool_output,
 )
+from tailrace.contrib.chat.writing import tool_call_chunk
 from tailrace.contrib.fastapi import chat_router, requested_chat_id
 
 PORT, URL, NAMESPACE, FOLDER, *PARTS = sys.argv[1:]
@@ -116,6 +118,12 @@ class Scenes(ChatWorkflow):
     async def scene_deaf(self, turn):
         await play("Early deaf Late")
 
+    async def scene_large(self, turn):
+        workflow.stream().publish(tool_call_chunk("c", "read", {}))
+        publish_tool_output("c", large := 'é"' * 1_000_000)
+        prompt = self.prompts.store([f"one {large}", "two", f"one {large}"])
+        await workflow.execute_activity(recite, prompt, start_to_close_timeout="1m")
+
     async def scene_who(self, turn):
         workflow.stream().publish(f"{turn.owner} {turn.data}")
 
@@ -142,6 +150,14 @@ class Scenes(ChatWorkflow):
 @workflow.defn
 class Brief(Scenes):
     idle_timeout = 1
+
+    @workflow.run
+    async def run(self, state: ChatState) -> None:
+        await self.converse(state)
+
+
+@workflow.defn
+class Forgetful(Scenes):
     max_history_bytes = 150
 
     @workflow.run
@@ -169,7 +185,7 @@ client = Client(URL, namespace=NAMESPACE)
 async def lifespan(_):
     async with client, AsyncExitStack() as stack:
         if PARTS != ["router"]:
-            definitions = {"workflows": [Scenes, Brief], "activities": [act, recite]}
+            definitions = {"workflows": [Scenes, Brief, Forgetful], "activities": [act, recite]}
             worker = Worker(client, task_queue="q", graceful_shutdown_timeout=0.1, **definitions)
             await stack.enter_async_context(worker)
         yield
@@ -179,6 +195,14 @@ app = FastAPI(lifespan=lifespan)
 app.include_router(chat_router(client, Scenes, task_queue="q", owner=user))
 app.include_router(chat_router(client, Brief, task_queue="q", owner=user, prefix="/brief"))
 app.include_router(chat_router(client, "Scenes", task_queue="q", owner=team, prefix="/team"))
+app.include_router(chat_router(client, Forgetful, task_queue="q", owner=user, prefix="/forgetful"))
+
+
+@app.post("/redirect")
+def redirect(to: str):
+    return RedirectResponse(to, 303)
+
+
 app.mount("/", StaticFiles(directory=Path(FOLDER, "site"), html=True))
 
 if __name__ == "__main__":

@@ -71,7 +71,8 @@ class _PlainTextRoute(APIRoute):
                 logger.error("Tailrace refused a chat's call: %s", error)
                 if error.status == 413:
                     return PlainTextResponse("The message is too long.", 413)
-                return PlainTextResponse("The chat is unavailable. Please try again.", 503)
+                status = 503 if error.status in (429, 502, 503, 504) else 500
+                return PlainTextResponse("The chat is unavailable. Please try again.", status)
 
         return handle
 

@@ -1,6 +1,7 @@
 """In Chromium, each real client reads a stream straight from the server."""
 
 import secrets
+from urllib.parse import urlencode
 
 import pytest
 
@@ -123,3 +124,18 @@ def test_a_run_that_does_not_complete_never_looks_finished(run, ending):
         window.shows("Half", state)
         assert window.states[window.states.index("running") :] == ["running", state]
         assert ending == "canceled" or window.error == "The disk is full."
+
+
+def test_a_backend_without_the_router_redirects_to_the_stream(run, open_window):
+    stream = f"{run.worker.api.url}/{run.output}/records"
+    api = "/redirect?" + urlencode({"to": f"{stream}/ai-sdk?version=6"})
+    window = open_window("6", id=run.id, stream=stream, api=api)
+    window.call("say", "Hi")
+    [attempt] = run.begin("a")
+    attempt.append(run.output, "Dead")
+    window.shows("Hi Dead", "running")
+    attempt = run.retry(attempt)
+    attempt.append(run.output, "Live")
+    attempt.complete()
+    run.ends_with("Live")
+    window.shows("Hi Live", "finished")

@@ -5,15 +5,18 @@ import { DefaultChatTransport, lastAssistantMessageIsCompleteWithApprovalRespons
 import { createRoot } from "react-dom/client";
 import { ChatTransport } from "tailrace";
 
-const { id, version, stream, stock } = Object.fromEntries(new URLSearchParams(location.search));
+const { id, version, stream, stock, api } = Object.fromEntries(
+  new URLSearchParams(location.search),
+);
 const streamUrl = stream && (() => `${stream}/ai-sdk?version=${version}`);
-const transcript = stream ? { status: "running" } : await new ChatTransport().transcript(id);
+const withoutRouter = { status: api ? "idle" : "running" };
+const transcript = stream ? withoutRouter : await new ChatTransport().transcript(id);
 window.statuses = [];
 
 function Page() {
   const transport = stock
     ? new DefaultChatTransport({ api: `/api/chat?version=${version}` })
-    : new ChatTransport({ chat: () => chat, version, streamUrl });
+    : new ChatTransport({ chat: () => chat, version, streamUrl, api });
   const chat = useChat({
     id,
     transport,

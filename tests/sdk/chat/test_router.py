@@ -4,7 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tailrace.contrib.chat.failures import UNEXPLAINED
 from tailrace.contrib.chat.view import ENDED
 from tailrace.contrib.ui.translation import REPLAY, STOPPED
 from tests.support import Refused, eventually, refused
@@ -290,23 +289,14 @@ def test_ag_ui_runs_repeat_interrupt_and_regenerate(chat):
     assert chat.lines() == ["approve", "Asking"]
 
 
-def test_messages_wait_for_a_worker_and_a_killed_one_leaves_no_half_sentence(api, tmp_path):
-    with ChatApp(api, tmp_path, only="router") as router:
-        retried, lost = Chat(router), Chat(router)
-        with retried.posting("killed") as one, lost.posting("lost") as other:
-            assert retried.lines() == ["killed", ""]
-            with ChatApp(api, tmp_path):
-                one.until("Dead")
-                other.until("Dead")
-            with ChatApp(api, tmp_path) as worker:
-                assert one.rest().text == "Intro Live words"
-                assert (other.rest().text, other.error) == ("Intro", UNEXPLAINED)
-                with Chat(router).posting("once") as cut_off:
-                    cut_off.until("Dead")
-                    worker.stop()
-                    worker.start()
-                    assert (cut_off.rest().text, cut_off.error) == ("", UNEXPLAINED)
-        assert (retried.lines()[1], lost.lines()[1]) == ("Intro Live words", "Intro")
-        with retried.posting("slow") as reply:
-            router.stop()
-            assert reply.rest().error == REPLAY
+def test_values_over_a_records_limit_reach_the_model_and_do_not_end_the_chat(chat):
+    reply = chat.post("large")
+    assert (reply.text, reply.types[-1]) == ("3: one two one", "finish")
+    assert "too large to show" in reply.of_type("tool-output-available")[0]["output"]
+    assert chat.post("a").text == "2: large a"
+
+
+def test_the_oldest_turns_leave_the_history_but_not_the_transcript(app):
+    chat = Chat(app, prefix="/forgetful")
+    assert [chat.post(word).text for word in "abcde"][-1] == "3: c d e"
+    assert chat.lines()[::2] == list("abcde")

@@ -8,11 +8,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic_core import from_json
+
 from tailrace import activity, workflow
 from tailrace.contrib.chat.failures import UNEXPLAINED, ChatError
-from tailrace.converter import encode, to_payload
+from tailrace.converter import encode
 
 STREAM = "prompts"
+# A longer message takes several records, so that none is over a stream's limit.
+PIECE_CHARACTERS = 128 * 1024
 
 
 @dataclass(frozen=True)
@@ -35,12 +39,14 @@ class Prompt:
             for record in page.records:
                 if record.kind == "data" and record.body["number"] in missing:
                     missing.remove(record.body["number"])
-                    found[record.body["number"]] = record.body["message"]
+                    found[record.body["number"]] = record.body["json"]
             offset = page.next_offset
             if missing and offset >= page.head_offset:
                 cause = LookupError(f"The stream {STREAM!r} no longer holds this call's messages.")
                 raise ChatError(UNEXPLAINED) from cause
-        return [found[number] for number in numbers]
+        text = "".join(found[number] for number in numbers)
+        messages: list[Any] = from_json(f"[{text.removesuffix(',')}]")
+        return messages
 
 
 class PromptLog:
@@ -48,18 +54,24 @@ class PromptLog:
 
     def __init__(self) -> None:
         self._id = str(workflow.uuid4())
-        self._numbers: dict[bytes, int] = {}
+        self._numbers: dict[str, int] = {}
 
     def store(self, messages: Iterable[object]) -> Prompt:
-        """Write those of `messages` that the run has not written yet. Each may be up to 1 MiB."""
+        """Write those of `messages` that the run has not written yet. Each is any JSON value."""
         ranges: list[tuple[int, int]] = []
         for message in messages:
-            if (number := self._numbers.get(data := encode(message))) is None:
-                number = self._numbers[data] = len(self._numbers)
-                body = {"number": number, "message": to_payload(message)}
-                workflow.stream(STREAM).publish(body, topic=self._id)
-            if ranges and ranges[-1][1] == number:
-                ranges[-1] = ranges[-1][0], number + 1
-            else:
-                ranges.append((number, number + 1))
+            text = encode(message).decode() + ","
+            for start in range(0, len(text), PIECE_CHARACTERS):
+                number = self._number_of(text[start : start + PIECE_CHARACTERS])
+                if ranges and ranges[-1][1] == number:
+                    ranges[-1] = ranges[-1][0], number + 1
+                else:
+                    ranges.append((number, number + 1))
         return Prompt(self._id, ranges)
+
+    def _number_of(self, piece: str) -> int:
+        if piece not in self._numbers:
+            body = {"number": len(self._numbers), "json": piece}
+            workflow.stream(STREAM).publish(body, topic=self._id)
+            self._numbers[piece] = len(self._numbers)
+        return self._numbers[piece]

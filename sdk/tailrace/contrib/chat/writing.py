@@ -5,9 +5,12 @@ from contextlib import suppress
 from typing import Any, Self
 
 from tailrace import activity, workflow
+from tailrace.converter import encode
 from tailrace.errors import TailraceError
 
 OUTPUT = "output"
+# A stream's record may be 1 MiB by default.
+MAX_SHOWN_OUTPUT_BYTES = 900 * 1024
 
 
 class ModelStep:
@@ -77,6 +80,8 @@ def tool_call_chunk(call_id: str, name: str, arguments: Any) -> dict[str, Any]:
 
 def publish_tool_output(call_id: str, output: Any, *, stream: str = OUTPUT) -> None:
     """In a workflow, show the `output` of the call `call_id` on one of its streams."""
+    if (size_bytes := len(encode(output))) > MAX_SHOWN_OUTPUT_BYTES:
+        output = f"The result is too large to show: {size_bytes:,} bytes."
     chunk = {"type": "tool-output-available", "toolCallId": call_id, "output": output}
     workflow.stream(stream).publish(chunk)
 
