@@ -2,25 +2,16 @@
 openapi: 3.1.0
 info:
   title: Tailrace
-  version: 0.1.0
   description: 'Durable workflows and streams over HTTP/JSON and server-sent events.
 
 
     Fields are snake_case, and camelCase is read too. Durations are text like `1.5s` or `1h30m`, or a
     number of seconds. Percent-encode ids in paths, `/` included. Ignore fields, record kinds and event
     types that you do not know.'
-tags:
-- name: Workflows
-- name: Activities
-- name: Lists
-- name: Workers
-- name: Streams
-- name: Channels
-- name: Namespaces
+  version: 0.1.0
 paths:
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}:
     post:
-      operationId: StartWorkflowExecution
       tags:
       - Workflows
       summary: Start a workflow
@@ -28,11 +19,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: StartWorkflowExecution
       parameters:
       - name: namespace
         in: path
@@ -55,9 +42,9 @@ paths:
             schema:
               $ref: '#/components/schemas/StartRequest'
             example:
-              workflow_type: Chat
-              task_queue: chat
               input: Hello
+              task_queue: chat
+              workflow_type: Chat
       responses:
         '200':
           description: Success.
@@ -90,8 +77,12 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
     get:
-      operationId: DescribeWorkflowExecution
       tags:
       - Workflows
       summary: Describe a run
@@ -99,11 +90,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: read
-      security:
-      - bearer: []
-      - {}
+      operationId: DescribeWorkflowExecution
       parameters:
       - name: namespace
         in: path
@@ -122,10 +109,19 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
+      - name: max_pending
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 10000
+        description: List at most this many of each kind of pending thing. Failing activities come first.
       responses:
         '200':
           description: Success.
@@ -140,11 +136,21 @@ paths:
                 start_time: '2030-01-01T12:00:00Z'
                 close_time: null
                 search_attributes: {}
+                problem: null
+                paused: false
+                summary: null
                 workflow_id: chat-1
                 workflow_type: Chat
                 first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 memo: {}
                 parent: null
+                root: null
+                schedule: null
+                build_id: null
+                priority: 0
+                fairness_key: null
+                limits:
+                - key: key
                 state_transition_count: 0
                 attempt: 1
                 history_length: 0
@@ -157,17 +163,34 @@ paths:
                 retry_policy: null
                 cron_schedule: null
                 first_task_time: null
+                last_failure: null
+                auto_upgrade: false
+                waiting_for: null
+                blocked_by: null
+                pending_counts:
+                  activities: 0
+                  failing_activities: 0
+                  timers: 0
+                  children: 0
+                  updates: 0
                 pending_workflow_task: null
                 pending_activities:
                 - start_to_close_timeout: 1.5s
                   schedule_to_close_timeout: 1.5s
                   schedule_to_start_timeout: 1.5s
                   heartbeat_timeout: 1.5s
+                  priority: 0
+                  fairness_key: null
+                  limits:
+                  - key: key
                   state: backing_off
                   attempt: 1
                   next_attempt_time: null
                   started_time: null
                   last_failure: null
+                  waiting_for: null
+                  blocked_by: null
+                  build_id: null
                   activity_id: answer-1
                   activity_type: answer
                   task_queue: chat
@@ -177,16 +200,19 @@ paths:
                   heartbeat_time: null
                   heartbeat_details: any JSON value
                   cancel_requested: false
+                  summary: null
                 pending_timers:
                 - timer_id: timer-id
                   started_event_id: 1
                   fire_time: '2030-01-01T12:00:00Z'
+                  summary: null
                 pending_children:
                 - workflow_id: chat-1
                   workflow_type: Chat
                   run_id: null
                   initiated_event_id: 1
                   parent_close_policy: terminate
+                  summary: null
                 pending_updates:
                 - pending-updates
                 parked_reads:
@@ -227,8 +253,12 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
     delete:
-      operationId: DeleteWorkflowExecution
       tags:
       - Workflows
       summary: Delete a run, terminating it first if it is open
@@ -236,11 +266,7 @@ paths:
 
 
         Needs admin access.'
-      x-access: admin
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: DeleteWorkflowExecution
       parameters:
       - name: namespace
         in: path
@@ -259,10 +285,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       responses:
         '200':
           description: Success.
@@ -289,9 +315,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: admin
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/result:
     get:
-      operationId: GetWorkflowExecutionResult
       tags:
       - Workflows
       summary: Get a workflow's outcome
@@ -299,11 +329,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: poll
-      security:
-      - bearer: []
-      - {}
+      operationId: GetWorkflowExecutionResult
       parameters:
       - name: namespace
         in: path
@@ -322,10 +348,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       - name: wait
         in: query
         required: false
@@ -366,18 +392,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/result/sse:
-    get:
-      operationId: GetWorkflowExecutionResultSse
-      tags:
-      - Workflows
-      summary: Wait for a workflow's outcome, as one event
-      description: Needs read access.
       x-access: read
       x-quota: poll
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/result/sse:
+    get:
+      tags:
+      - Workflows
+      summary: Wait for a workflow's outcome, as one event
+      description: Needs read access.
+      operationId: GetWorkflowExecutionResultSse
       parameters:
       - name: namespace
         in: path
@@ -396,10 +422,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       - name: wait
         in: query
         required: false
@@ -453,9 +479,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/signal/{name}:
     post:
-      operationId: SignalWorkflowExecution
       tags:
       - Workflows
       summary: Send a signal
@@ -463,11 +493,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: SignalWorkflowExecution
       parameters:
       - name: namespace
         in: path
@@ -493,10 +519,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       requestBody:
         required: true
         content:
@@ -533,18 +559,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/signal-with-start/{name}:
-    post:
-      operationId: SignalWithStartWorkflowExecution
-      tags:
-      - Workflows
-      summary: Send a signal, starting the workflow first if it is not running
-      description: Needs write access.
       x-access: write
       x-quota: write
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/signal-with-start/{name}:
+    post:
+      tags:
+      - Workflows
+      summary: Send a signal, starting the workflow first if it is not running
+      description: Needs write access.
+      operationId: SignalWithStartWorkflowExecution
       parameters:
       - name: namespace
         in: path
@@ -574,9 +600,9 @@ paths:
             schema:
               $ref: '#/components/schemas/SignalWithStartRequest'
             example:
-              workflow_type: Chat
-              task_queue: chat
               signal_input: Hello
+              task_queue: chat
+              workflow_type: Chat
       responses:
         '200':
           description: Success.
@@ -609,9 +635,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/query/{name}:
     post:
-      operationId: QueryWorkflow
       tags:
       - Workflows
       summary: Ask a worker about a run's state
@@ -622,11 +652,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: poll
-      security:
-      - bearer: []
-      - {}
+      operationId: QueryWorkflow
       parameters:
       - name: namespace
         in: path
@@ -652,10 +678,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       requestBody:
         required: true
         content:
@@ -693,9 +719,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/update/{name}:
     post:
-      operationId: UpdateWorkflowExecution
       tags:
       - Workflows
       summary: Send an update, and wait for its answer
@@ -703,11 +733,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: UpdateWorkflowExecution
       parameters:
       - name: namespace
         in: path
@@ -733,10 +759,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       requestBody:
         required: true
         content:
@@ -777,18 +803,97 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/update-with-start/{name}:
+    post:
+      tags:
+      - Workflows
+      summary: Send an update, starting the workflow first if it is not running, and wait for its answer
+      description: 'The start and the update are stored together or not at all.
+
+
+        Needs write access.'
+      operationId: UpdateWithStartWorkflowExecution
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: name
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/UpdateWithStartRequest'
+            example:
+              workflow_type: Chat
+              task_queue: chat
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UpdateWithStartResponse'
+              example:
+                result: any JSON value
+                failure: null
+                update_id: update-id
+                run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                stage: requested
+                first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                started: false
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/updates/{update_id}:
     get:
-      operationId: PollWorkflowExecutionUpdate
       tags:
       - Workflows
       summary: Get an update's stage and answer
       description: Needs read access.
-      x-access: read
-      x-quota: poll
-      security:
-      - bearer: []
-      - {}
+      operationId: PollWorkflowExecutionUpdate
       parameters:
       - name: namespace
         in: path
@@ -814,10 +919,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       - name: wait
         in: query
         required: false
@@ -859,18 +964,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/updates/{update_id}/sse:
-    get:
-      operationId: PollWorkflowExecutionUpdateSse
-      tags:
-      - Workflows
-      summary: Wait for an update's answer, as one event
-      description: Needs read access.
       x-access: read
       x-quota: poll
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/updates/{update_id}/sse:
+    get:
+      tags:
+      - Workflows
+      summary: Wait for an update's answer, as one event
+      description: Needs read access.
+      operationId: PollWorkflowExecutionUpdateSse
       parameters:
       - name: namespace
         in: path
@@ -896,10 +1001,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       - name: wait
         in: query
         required: false
@@ -954,9 +1059,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/cancel:
     post:
-      operationId: RequestCancelWorkflowExecution
       tags:
       - Workflows
       summary: Ask a workflow to cancel
@@ -964,11 +1073,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: RequestCancelWorkflowExecution
       parameters:
       - name: namespace
         in: path
@@ -987,10 +1092,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       requestBody:
         required: true
         content:
@@ -1025,18 +1130,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/terminate:
     post:
-      operationId: TerminateWorkflowExecution
       tags:
       - Workflows
       summary: End a workflow at once, without running its code
       description: Needs write access.
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: TerminateWorkflowExecution
       parameters:
       - name: namespace
         in: path
@@ -1055,10 +1160,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       requestBody:
         required: true
         content:
@@ -1093,22 +1198,24 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/reset:
     post:
-      operationId: ResetWorkflowExecution
       tags:
       - Workflows
       summary: Run a workflow again from one of its workflow tasks
       description: 'The new run joins the chain. Later signals are applied again, and later output is
         withdrawn.
 
+        It terminates the id''s current run, even if that belongs to a later chain.
+
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: ResetWorkflowExecution
       parameters:
       - name: namespace
         in: path
@@ -1127,10 +1234,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       requestBody:
         required: true
         content:
@@ -1166,21 +1273,21 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/history:
-    get:
-      operationId: GetWorkflowExecutionHistory
-      tags:
-      - Workflows
-      summary: Read a page of a run's history
-      description: 'With `include_records`, the stream records that its events consumed come with it.
-
-
-        Needs read access.'
-      x-access: read
-      x-quota: poll
+      x-access: write
+      x-quota: write
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/pause:
+    post:
+      tags:
+      - Workflows
+      summary: Hold back a run's workflow tasks and activities
+      description: 'What is running goes on. Signals and timers are still recorded.
+
+
+        Needs write access.'
+      operationId: PauseWorkflowExecution
       parameters:
       - name: namespace
         in: path
@@ -1199,10 +1306,272 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RunResponse'
+              example:
+                run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/resume:
+    post:
+      tags:
+      - Workflows
+      summary: Let a paused run go on
+      description: Needs write access.
+      operationId: ResumeWorkflowExecution
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: run_id
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+        description: The default is the current run.
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RunResponse'
+              example:
+                run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/retry-now:
+    post:
+      tags:
+      - Workflows
+      summary: End the backoff of a run's workflow task and activities, or of one activity
+      description: Needs write access.
+      operationId: RetryWorkflowExecutionNow
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: run_id
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+        description: The default is the current run.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RetryNowRequest'
+            example: {}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RetryNowResponse'
+              example:
+                run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                retried: 0
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/move-build:
+    post:
+      tags:
+      - Workflows
+      summary: Pin a run to another build, whose code must be able to replay its history
+      description: Needs write access.
+      operationId: MoveWorkflowExecutionBuild
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: run_id
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+        description: The default is the current run.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MoveBuildRequest'
+            example: {}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RunResponse'
+              example:
+                run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/history:
+    get:
+      tags:
+      - Workflows
+      summary: Read a page of a run's history
+      description: 'With `include_records`, the stream records that its events consumed come with it.
+
+
+        Needs read access.'
+      operationId: GetWorkflowExecutionHistory
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: run_id
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+        description: The default is the current run.
       - name: wait
         in: query
         required: false
@@ -1256,10 +1625,10 @@ paths:
                   retry_policy: null
                   cron_schedule: null
                   search_attributes: {}
+                  input: any JSON value
                   workflow_id: chat-1
                   original_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                   first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
-                  input: any JSON value
                   memo: {}
                   attempt: 1
                   start_delay: 1.5s
@@ -1294,6 +1663,7 @@ paths:
                     attempt: 1
                     writer: 1
                 next_event_id: 1
+                has_more: false
                 done: false
         '400':
           $ref: '#/components/responses/Invalid'
@@ -1313,9 +1683,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/history/sse:
     get:
-      operationId: GetWorkflowExecutionHistorySse
       tags:
       - Workflows
       summary: Follow a run's history to its close
@@ -1325,11 +1699,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: poll
-      security:
-      - bearer: []
-      - {}
+      operationId: GetWorkflowExecutionHistorySse
       parameters:
       - name: namespace
         in: path
@@ -1348,10 +1718,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       - name: wait
         in: query
         required: false
@@ -1414,10 +1784,10 @@ paths:
                 retry_policy: null
                 cron_schedule: null
                 search_attributes: {}
+                input: any JSON value
                 workflow_id: chat-1
                 original_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
-                input: any JSON value
                 memo: {}
                 attempt: 1
                 start_delay: 1.5s
@@ -1452,9 +1822,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/activities/{activity_id}:
     post:
-      operationId: StartActivityExecution
       tags:
       - Activities
       summary: Start a standalone activity
@@ -1463,11 +1837,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: StartActivityExecution
       parameters:
       - name: namespace
         in: path
@@ -1491,9 +1861,9 @@ paths:
               $ref: '#/components/schemas/StartActivityRequest'
             example:
               activity_type: answer
-              task_queue: chat
               input: Hello
               start_to_close_timeout: 1m
+              task_queue: chat
       responses:
         '200':
           description: Success.
@@ -1526,17 +1896,17 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
     get:
-      operationId: DescribeActivityExecution
       tags:
       - Activities
       summary: Describe a standalone activity
       description: Needs read access.
-      x-access: read
-      x-quota: read
-      security:
-      - bearer: []
-      - {}
+      operationId: DescribeActivityExecution
       parameters:
       - name: namespace
         in: path
@@ -1555,10 +1925,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       responses:
         '200':
           description: Success.
@@ -1571,11 +1941,18 @@ paths:
                 schedule_to_close_timeout: 1.5s
                 schedule_to_start_timeout: 1.5s
                 heartbeat_timeout: 1.5s
+                priority: 0
+                fairness_key: null
+                limits:
+                - key: key
                 state: backing_off
                 attempt: 1
                 next_attempt_time: null
                 started_time: null
                 last_failure: null
+                waiting_for: null
+                blocked_by: null
+                build_id: null
                 activity_id: answer-1
                 activity_type: answer
                 task_queue: chat
@@ -1585,17 +1962,21 @@ paths:
                 heartbeat_time: null
                 heartbeat_details: any JSON value
                 cancel_requested: false
+                summary: null
                 run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 status: running
                 start_time: '2030-01-01T12:00:00Z'
                 close_time: null
                 search_attributes: {}
+                problem: null
+                paused: false
                 state_transition_count: 0
                 retry_policy: null
                 streams:
                 - stream_name: output
                   stream_id: orders
                   incarnation: null
+                input: any JSON value
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -1614,17 +1995,17 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
     delete:
-      operationId: DeleteActivityExecution
       tags:
       - Activities
       summary: Delete a standalone activity and its streams, terminating it first if it is open
       description: Needs admin access.
-      x-access: admin
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: DeleteActivityExecution
       parameters:
       - name: namespace
         in: path
@@ -1643,10 +2024,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       responses:
         '200':
           description: Success.
@@ -1673,18 +2054,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: admin
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/activities/{activity_id}/result:
     get:
-      operationId: GetActivityExecutionResult
       tags:
       - Activities
       summary: Get a standalone activity's outcome
       description: Needs read access.
-      x-access: read
-      x-quota: poll
-      security:
-      - bearer: []
-      - {}
+      operationId: GetActivityExecutionResult
       parameters:
       - name: namespace
         in: path
@@ -1703,10 +2084,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       - name: wait
         in: query
         required: false
@@ -1747,18 +2128,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/activities/{activity_id}/result/sse:
-    get:
-      operationId: GetActivityExecutionResultSse
-      tags:
-      - Activities
-      summary: Wait for a standalone activity's outcome, as one event
-      description: Needs read access.
       x-access: read
       x-quota: poll
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/activities/{activity_id}/result/sse:
+    get:
+      tags:
+      - Activities
+      summary: Wait for a standalone activity's outcome, as one event
+      description: Needs read access.
+      operationId: GetActivityExecutionResultSse
       parameters:
       - name: namespace
         in: path
@@ -1777,10 +2158,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       - name: wait
         in: query
         required: false
@@ -1834,9 +2215,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/activities/{activity_id}/cancel:
     post:
-      operationId: RequestCancelActivityExecution
       tags:
       - Activities
       summary: Ask a standalone activity to cancel
@@ -1844,11 +2229,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: RequestCancelActivityExecution
       parameters:
       - name: namespace
         in: path
@@ -1867,10 +2248,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       requestBody:
         required: true
         content:
@@ -1905,18 +2286,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/activities/{activity_id}/terminate:
     post:
-      operationId: TerminateActivityExecution
       tags:
       - Activities
       summary: End a standalone activity at once
       description: Needs write access.
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: TerminateActivityExecution
       parameters:
       - name: namespace
         in: path
@@ -1935,10 +2316,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       requestBody:
         required: true
         content:
@@ -1973,9 +2354,197 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/activities/{activity_id}/pause:
+    post:
+      tags:
+      - Activities
+      summary: Hold back a standalone activity's next attempt. One that is running goes on
+      description: Needs write access.
+      operationId: PauseActivityExecution
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: activity_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: answer-1
+      - name: run_id
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+        description: The default is the current run.
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RunResponse'
+              example:
+                run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/activities/{activity_id}/resume:
+    post:
+      tags:
+      - Activities
+      summary: Let a paused standalone activity go on
+      description: Needs write access.
+      operationId: ResumeActivityExecution
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: activity_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: answer-1
+      - name: run_id
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+        description: The default is the current run.
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RunResponse'
+              example:
+                run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/activities/{activity_id}/retry-now:
+    post:
+      tags:
+      - Activities
+      summary: End a standalone activity's backoff
+      description: Needs write access.
+      operationId: RetryActivityExecutionNow
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: activity_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: answer-1
+      - name: run_id
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+        description: The default is the current run.
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RetryNowResponse'
+              example:
+                run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                retried: 0
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows:
     get:
-      operationId: ListWorkflowExecutions
       tags:
       - Lists
       summary: List workflows' runs, newest first
@@ -1987,11 +2556,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: visibility
-      security:
-      - bearer: []
-      - {}
+      operationId: ListWorkflowExecutions
       parameters:
       - name: namespace
         in: path
@@ -2003,12 +2568,12 @@ paths:
       - name: page_size
         in: query
         required: false
-        description: More than 1,000 acts as 1,000.
         schema:
           type: integer
           maximum: 9007199254740991
           minimum: 1
           default: 100
+        description: More than 1,000 acts as 1,000.
       - name: next_page_token
         in: query
         required: false
@@ -2018,11 +2583,11 @@ paths:
       - name: query
         in: query
         required: false
-        description: 'A filter: comparisons of fields with values, joined by AND, OR and NOT.'
         schema:
           type: string
           maxLength: 65536
           default: ''
+        description: 'A filter: comparisons of fields with values, joined by AND, OR and NOT.'
       responses:
         '200':
           description: Success.
@@ -2038,11 +2603,17 @@ paths:
                   start_time: '2030-01-01T12:00:00Z'
                   close_time: null
                   search_attributes: {}
+                  problem: null
+                  paused: false
+                  summary: null
                   workflow_id: chat-1
                   workflow_type: Chat
                   first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                   memo: {}
                   parent: null
+                  root: null
+                  schedule: null
+                  build_id: null
                 next_page_token: null
         '400':
           $ref: '#/components/responses/Invalid'
@@ -2062,18 +2633,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/workflow-count:
-    get:
-      operationId: CountWorkflowExecutions
-      tags:
-      - Lists
-      summary: Count the runs that the same filter would list
-      description: Needs read access.
       x-access: read
       x-quota: visibility
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/workflow-count:
+    get:
+      tags:
+      - Lists
+      summary: Count the runs that the same filter would list
+      description: Needs read access.
+      operationId: CountWorkflowExecutions
       parameters:
       - name: namespace
         in: path
@@ -2085,11 +2656,11 @@ paths:
       - name: query
         in: query
         required: false
-        description: 'A filter: comparisons of fields with values, joined by AND, OR and NOT.'
         schema:
           type: string
           maxLength: 65536
           default: ''
+        description: 'A filter: comparisons of fields with values, joined by AND, OR and NOT.'
       responses:
         '200':
           description: Success.
@@ -2117,9 +2688,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: visibility
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/activities:
     get:
-      operationId: ListActivityExecutions
       tags:
       - Lists
       summary: List standalone activities, newest first
@@ -2127,11 +2702,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: visibility
-      security:
-      - bearer: []
-      - {}
+      operationId: ListActivityExecutions
       parameters:
       - name: namespace
         in: path
@@ -2143,12 +2714,12 @@ paths:
       - name: page_size
         in: query
         required: false
-        description: More than 1,000 acts as 1,000.
         schema:
           type: integer
           maximum: 9007199254740991
           minimum: 1
           default: 100
+        description: More than 1,000 acts as 1,000.
       - name: next_page_token
         in: query
         required: false
@@ -2158,11 +2729,11 @@ paths:
       - name: query
         in: query
         required: false
-        description: 'A filter: comparisons of fields with values, joined by AND, OR and NOT.'
         schema:
           type: string
           maxLength: 65536
           default: ''
+        description: 'A filter: comparisons of fields with values, joined by AND, OR and NOT.'
       responses:
         '200':
           description: Success.
@@ -2178,6 +2749,9 @@ paths:
                   start_time: '2030-01-01T12:00:00Z'
                   close_time: null
                   search_attributes: {}
+                  problem: null
+                  paused: false
+                  summary: null
                   activity_id: answer-1
                   activity_type: answer
                 next_page_token: null
@@ -2199,18 +2773,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/task-queues:
-    get:
-      operationId: ListTaskQueues
-      tags:
-      - Lists
-      summary: List the task queues that have a backlog or recent pollers, by name
-      description: Needs read access.
       x-access: read
       x-quota: visibility
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/task-queues:
+    get:
+      tags:
+      - Lists
+      summary: List the task queues that have a backlog or recent pollers, by name
+      description: Needs read access.
+      operationId: ListTaskQueues
       parameters:
       - name: namespace
         in: path
@@ -2222,12 +2796,12 @@ paths:
       - name: page_size
         in: query
         required: false
-        description: More than 1,000 acts as 1,000.
         schema:
           type: integer
           maximum: 9007199254740991
           minimum: 1
           default: 100
+        description: More than 1,000 acts as 1,000.
       - name: next_page_token
         in: query
         required: false
@@ -2255,6 +2829,14 @@ paths:
                     identity: null
                     last_poll_time: '2030-01-01T12:00:00Z'
                     active: false
+                    build_id: null
+                  current: null
+                  ramp: null
+                  builds:
+                  - build_id: build-id
+                    workers: 0
+                    open_runs: 0
+                    drained: false
                 next_page_token: null
         '400':
           $ref: '#/components/responses/Invalid'
@@ -2274,21 +2856,21 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: visibility
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/task-queues/{task_queue}:
     get:
-      operationId: DescribeTaskQueue
       tags:
       - Lists
-      summary: Describe a task queue's backlog and recent pollers
+      summary: Describe a task queue's backlog, recent pollers and builds
       description: 'A queue needs no creating, so one that was never used is simply empty.
 
 
         Needs read access.'
-      x-access: read
-      x-quota: read
-      security:
-      - bearer: []
-      - {}
+      operationId: DescribeTaskQueue
       parameters:
       - name: namespace
         in: path
@@ -2324,6 +2906,14 @@ paths:
                   identity: null
                   last_poll_time: '2030-01-01T12:00:00Z'
                   active: false
+                  build_id: null
+                current: null
+                ramp: null
+                builds:
+                - build_id: build-id
+                  workers: 0
+                  open_runs: 0
+                  drained: false
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -2342,18 +2932,1523 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/task-queues/{task_queue}/builds:
+    post:
+      tags:
+      - Lists
+      summary: Choose the builds that a task queue sends new runs to
+      description: 'Runs that are pinned stay where they are.
+
+
+        Needs admin access.'
+      operationId: SetTaskQueueBuilds
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: task_queue
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BuildRouting'
+            example: {}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TaskQueueDescription'
+              example:
+                task_queue: chat
+                backlog_count: 0
+                backlog_age: 1.5s
+                backlogs:
+                - kind: workflow
+                  count: 0
+                  age: 1.5s
+                pollers:
+                - kind: workflow
+                  identity: null
+                  last_poll_time: '2030-01-01T12:00:00Z'
+                  active: false
+                  build_id: null
+                current: null
+                ramp: null
+                builds:
+                - build_id: build-id
+                  workers: 0
+                  open_runs: 0
+                  drained: false
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: admin
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/schedules/{schedule_id}:
+    post:
+      tags:
+      - Schedules
+      summary: Create a schedule
+      description: 'It starts its `action` once at each time of its `spec`, under a workflow id that holds
+        the time.
+
+
+        Needs write access.'
+      operationId: CreateSchedule
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: schedule_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: schedule-id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CreateScheduleRequest'
+            example:
+              action:
+                task_queue: reports
+                workflow_type: Report
+              spec:
+                cron:
+                - 30 2 * * *
+                time_zone: America/New_York
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScheduleDescription'
+              example:
+                spec: {}
+                overlap: skip
+                catch_up_window: 1.5s
+                pause_on_failure: false
+                paused: false
+                note: null
+                remaining_actions: null
+                schedule_id: schedule-id
+                workflow_type: Chat
+                task_queue: chat
+                create_time: '2030-01-01T12:00:00Z'
+                update_time: '2030-01-01T12:00:00Z'
+                next_times:
+                - '2030-01-01T12:00:00Z'
+                recent_runs:
+                - nominal_time: '2030-01-01T12:00:00Z'
+                  start_time: '2030-01-01T12:00:00Z'
+                  workflow_id: chat-1
+                  first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  cause: spec
+                  status: running
+                run_count: 0
+                skipped_count: 0
+                waiting_count: 0
+                action:
+                  workflow_type: Chat
+                  task_queue: chat
+                running:
+                - nominal_time: '2030-01-01T12:00:00Z'
+                  start_time: '2030-01-01T12:00:00Z'
+                  workflow_id: chat-1
+                  first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  cause: spec
+                  status: running
+                skipped:
+                - reason: overlap
+                  first_time: '2030-01-01T12:00:00Z'
+                  last_time: '2030-01-01T12:00:00Z'
+                  count: 0
+                  message: null
+                backfills:
+                - next_time: '2030-01-01T12:00:00Z'
+                  end_time: '2030-01-01T12:00:00Z'
+                  overlap: skip
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+    get:
+      tags:
+      - Schedules
+      summary: Describe a schedule, with its next times, its recent runs and what it skipped
+      description: Needs read access.
+      operationId: DescribeSchedule
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: schedule_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: schedule-id
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScheduleDescription'
+              example:
+                spec: {}
+                overlap: skip
+                catch_up_window: 1.5s
+                pause_on_failure: false
+                paused: false
+                note: null
+                remaining_actions: null
+                schedule_id: schedule-id
+                workflow_type: Chat
+                task_queue: chat
+                create_time: '2030-01-01T12:00:00Z'
+                update_time: '2030-01-01T12:00:00Z'
+                next_times:
+                - '2030-01-01T12:00:00Z'
+                recent_runs:
+                - nominal_time: '2030-01-01T12:00:00Z'
+                  start_time: '2030-01-01T12:00:00Z'
+                  workflow_id: chat-1
+                  first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  cause: spec
+                  status: running
+                run_count: 0
+                skipped_count: 0
+                waiting_count: 0
+                action:
+                  workflow_type: Chat
+                  task_queue: chat
+                running:
+                - nominal_time: '2030-01-01T12:00:00Z'
+                  start_time: '2030-01-01T12:00:00Z'
+                  workflow_id: chat-1
+                  first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  cause: spec
+                  status: running
+                skipped:
+                - reason: overlap
+                  first_time: '2030-01-01T12:00:00Z'
+                  last_time: '2030-01-01T12:00:00Z'
+                  count: 0
+                  message: null
+                backfills:
+                - next_time: '2030-01-01T12:00:00Z'
+                  end_time: '2030-01-01T12:00:00Z'
+                  overlap: skip
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
+    patch:
+      tags:
+      - Schedules
+      summary: Change a schedule. Runs that have started are left as they are
+      description: Needs write access.
+      operationId: UpdateSchedule
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: schedule_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: schedule-id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/UpdateScheduleRequest'
+            example:
+              overlap: buffer_one
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScheduleDescription'
+              example:
+                spec: {}
+                overlap: skip
+                catch_up_window: 1.5s
+                pause_on_failure: false
+                paused: false
+                note: null
+                remaining_actions: null
+                schedule_id: schedule-id
+                workflow_type: Chat
+                task_queue: chat
+                create_time: '2030-01-01T12:00:00Z'
+                update_time: '2030-01-01T12:00:00Z'
+                next_times:
+                - '2030-01-01T12:00:00Z'
+                recent_runs:
+                - nominal_time: '2030-01-01T12:00:00Z'
+                  start_time: '2030-01-01T12:00:00Z'
+                  workflow_id: chat-1
+                  first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  cause: spec
+                  status: running
+                run_count: 0
+                skipped_count: 0
+                waiting_count: 0
+                action:
+                  workflow_type: Chat
+                  task_queue: chat
+                running:
+                - nominal_time: '2030-01-01T12:00:00Z'
+                  start_time: '2030-01-01T12:00:00Z'
+                  workflow_id: chat-1
+                  first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  cause: spec
+                  status: running
+                skipped:
+                - reason: overlap
+                  first_time: '2030-01-01T12:00:00Z'
+                  last_time: '2030-01-01T12:00:00Z'
+                  count: 0
+                  message: null
+                backfills:
+                - next_time: '2030-01-01T12:00:00Z'
+                  end_time: '2030-01-01T12:00:00Z'
+                  overlap: skip
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+    delete:
+      tags:
+      - Schedules
+      summary: Delete a schedule, with its record of the times that have fired. Its runs go on
+      description: Needs admin access.
+      operationId: DeleteSchedule
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: schedule_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: schedule-id
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Empty'
+              example: {}
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: admin
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/schedules:
+    get:
+      tags:
+      - Schedules
+      summary: List schedules, by id
+      description: Needs read access.
+      operationId: ListSchedules
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: page_size
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 100
+        description: More than 1,000 acts as 1,000.
+      - name: next_page_token
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 65536
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScheduleList'
+              example:
+                schedules:
+                - spec: {}
+                  overlap: skip
+                  catch_up_window: 1.5s
+                  pause_on_failure: false
+                  paused: false
+                  note: null
+                  remaining_actions: null
+                  schedule_id: schedule-id
+                  workflow_type: Chat
+                  task_queue: chat
+                  create_time: '2030-01-01T12:00:00Z'
+                  update_time: '2030-01-01T12:00:00Z'
+                  next_times:
+                  - '2030-01-01T12:00:00Z'
+                  recent_runs:
+                  - nominal_time: '2030-01-01T12:00:00Z'
+                    start_time: '2030-01-01T12:00:00Z'
+                    workflow_id: chat-1
+                    first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                    cause: spec
+                    status: running
+                  run_count: 0
+                  skipped_count: 0
+                  waiting_count: 0
+                next_page_token: null
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: visibility
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/schedules/{schedule_id}/pause:
+    post:
+      tags:
+      - Schedules
+      summary: Pause a schedule. Triggers and backfills still work
+      description: Needs write access.
+      operationId: PauseSchedule
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: schedule_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: schedule-id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NoteRequest'
+            example: {}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScheduleDescription'
+              example:
+                spec: {}
+                overlap: skip
+                catch_up_window: 1.5s
+                pause_on_failure: false
+                paused: false
+                note: null
+                remaining_actions: null
+                schedule_id: schedule-id
+                workflow_type: Chat
+                task_queue: chat
+                create_time: '2030-01-01T12:00:00Z'
+                update_time: '2030-01-01T12:00:00Z'
+                next_times:
+                - '2030-01-01T12:00:00Z'
+                recent_runs:
+                - nominal_time: '2030-01-01T12:00:00Z'
+                  start_time: '2030-01-01T12:00:00Z'
+                  workflow_id: chat-1
+                  first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  cause: spec
+                  status: running
+                run_count: 0
+                skipped_count: 0
+                waiting_count: 0
+                action:
+                  workflow_type: Chat
+                  task_queue: chat
+                running:
+                - nominal_time: '2030-01-01T12:00:00Z'
+                  start_time: '2030-01-01T12:00:00Z'
+                  workflow_id: chat-1
+                  first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  cause: spec
+                  status: running
+                skipped:
+                - reason: overlap
+                  first_time: '2030-01-01T12:00:00Z'
+                  last_time: '2030-01-01T12:00:00Z'
+                  count: 0
+                  message: null
+                backfills:
+                - next_time: '2030-01-01T12:00:00Z'
+                  end_time: '2030-01-01T12:00:00Z'
+                  overlap: skip
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/schedules/{schedule_id}/resume:
+    post:
+      tags:
+      - Schedules
+      summary: Resume a schedule. The times that passed meanwhile are skipped, and can be backfilled
+      description: Needs write access.
+      operationId: ResumeSchedule
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: schedule_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: schedule-id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NoteRequest'
+            example: {}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScheduleDescription'
+              example:
+                spec: {}
+                overlap: skip
+                catch_up_window: 1.5s
+                pause_on_failure: false
+                paused: false
+                note: null
+                remaining_actions: null
+                schedule_id: schedule-id
+                workflow_type: Chat
+                task_queue: chat
+                create_time: '2030-01-01T12:00:00Z'
+                update_time: '2030-01-01T12:00:00Z'
+                next_times:
+                - '2030-01-01T12:00:00Z'
+                recent_runs:
+                - nominal_time: '2030-01-01T12:00:00Z'
+                  start_time: '2030-01-01T12:00:00Z'
+                  workflow_id: chat-1
+                  first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  cause: spec
+                  status: running
+                run_count: 0
+                skipped_count: 0
+                waiting_count: 0
+                action:
+                  workflow_type: Chat
+                  task_queue: chat
+                running:
+                - nominal_time: '2030-01-01T12:00:00Z'
+                  start_time: '2030-01-01T12:00:00Z'
+                  workflow_id: chat-1
+                  first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  cause: spec
+                  status: running
+                skipped:
+                - reason: overlap
+                  first_time: '2030-01-01T12:00:00Z'
+                  last_time: '2030-01-01T12:00:00Z'
+                  count: 0
+                  message: null
+                backfills:
+                - next_time: '2030-01-01T12:00:00Z'
+                  end_time: '2030-01-01T12:00:00Z'
+                  overlap: skip
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/schedules/{schedule_id}/trigger:
+    post:
+      tags:
+      - Schedules
+      summary: Fire a schedule now, beside its own times
+      description: Needs write access.
+      operationId: TriggerSchedule
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: schedule_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: schedule-id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TriggerRequest'
+            example: {}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TriggerResponse'
+              example:
+                outcome: started
+                nominal_time: '2030-01-01T12:00:00Z'
+                workflow_id: chat-1
+                run_id: null
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/schedules/{schedule_id}/backfill:
+    post:
+      tags:
+      - Schedules
+      summary: Fire the times of a past range that have not fired, in order, in the background
+      description: Needs write access.
+      operationId: BackfillSchedule
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: schedule_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: schedule-id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BackfillRequest'
+            example:
+              end_time: '2024-03-02T00:00:00Z'
+              start_time: '2024-03-01T00:00:00Z'
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BackfillResponse'
+              example:
+                count: 0
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+    delete:
+      tags:
+      - Schedules
+      summary: Stop a schedule's backfills. Runs that have started go on
+      description: Needs write access.
+      operationId: StopScheduleBackfills
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: schedule_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: schedule-id
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Empty'
+              example: {}
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/batches/{batch_id}:
+    post:
+      tags:
+      - Batches
+      summary: Apply an action to every run that matches a filter now, once each, in the background
+      description: 'It needs the access of the action''s own call, so `delete` needs `admin`.
+
+
+        Needs write access.'
+      operationId: StartBatchOperation
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: batch_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: batch-id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/StartBatchRequest'
+            example:
+              action: retry_now
+              query: TailraceProblem IS NOT NULL
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StartBatchResponse'
+              example:
+                count: 0
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: visibility
+      security:
+      - bearer: []
+      - {}
+    get:
+      tags:
+      - Batches
+      summary: Describe a batch's progress, with its first failures
+      description: Needs read access.
+      operationId: DescribeBatchOperation
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: batch_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: batch-id
+      - name: wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+        description: Wait this long for the batch to end.
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BatchDescription'
+              example:
+                action: cancel
+                query: query
+                kind: workflow
+                reason: null
+                max_per_second: null
+                signal_name: null
+                reset_to: null
+                build_id: null
+                batch_id: batch-id
+                status: running
+                count: 0
+                done: 0
+                failed: 0
+                skipped: 0
+                failures:
+                - id: id
+                  run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  reason: reason
+                  message: message
+                start_time: '2030-01-01T12:00:00Z'
+                close_time: null
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/batches:
+    get:
+      tags:
+      - Batches
+      summary: List batches, newest first. One that has ended is kept for the namespace's retention
+      description: Needs read access.
+      operationId: ListBatchOperations
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: page_size
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 100
+        description: More than 1,000 acts as 1,000.
+      - name: next_page_token
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 65536
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BatchList'
+              example:
+                batches:
+                - action: cancel
+                  query: query
+                  kind: workflow
+                  reason: null
+                  max_per_second: null
+                  signal_name: null
+                  reset_to: null
+                  build_id: null
+                  batch_id: batch-id
+                  status: running
+                  count: 0
+                  done: 0
+                  failed: 0
+                  skipped: 0
+                  failures:
+                  - id: id
+                    run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                    reason: reason
+                    message: message
+                  start_time: '2030-01-01T12:00:00Z'
+                  close_time: null
+                next_page_token: null
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: visibility
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/batches/{batch_id}/stop:
+    post:
+      tags:
+      - Batches
+      summary: Stop a batch. What it has done stays done, and it acts on no run after the answer
+      description: Needs write access.
+      operationId: StopBatchOperation
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: batch_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: batch-id
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BatchDescription'
+              example:
+                action: cancel
+                query: query
+                kind: workflow
+                reason: null
+                max_per_second: null
+                signal_name: null
+                reset_to: null
+                build_id: null
+                batch_id: batch-id
+                status: running
+                count: 0
+                done: 0
+                failed: 0
+                skipped: 0
+                failures:
+                - id: id
+                  run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+                  reason: reason
+                  message: message
+                start_time: '2030-01-01T12:00:00Z'
+                close_time: null
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/limits:
+    get:
+      tags:
+      - Limits
+      summary: List the limits that have work, recent starts or an override, by key
+      description: Needs read access.
+      operationId: ListLimits
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: page_size
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 100
+        description: More than 1,000 acts as 1,000.
+      - name: next_page_token
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 65536
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LimitList'
+              example:
+                limits:
+                - key: key
+                  concurrency: null
+                  rate: null
+                  period: 1.5s
+                  overridden: false
+                  paused_until: null
+                  running: 0
+                  waiting: 0
+                  recent_starts: 0
+                  full: false
+                next_page_token: null
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: visibility
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/limits/{key}:
+    get:
+      tags:
+      - Limits
+      summary: Describe a limit
+      description: 'A key needs no creating, so one that is not in use has nothing running or waiting.
+
+
+        Needs read access.'
+      operationId: DescribeLimit
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: key
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: key
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LimitDescription'
+              example:
+                key: key
+                concurrency: null
+                rate: null
+                period: 1.5s
+                overridden: false
+                paused_until: null
+                running: 0
+                waiting: 0
+                recent_starts: 0
+                full: false
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
+    post:
+      tags:
+      - Limits
+      summary: Override a limit's numbers, or pause it
+      description: 'It applies at once, also to work that is already waiting.
+
+
+        Needs admin access.'
+      operationId: OverrideLimit
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: key
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: key
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/OverrideLimitRequest'
+            example: {}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LimitDescription'
+              example:
+                key: key
+                concurrency: null
+                rate: null
+                period: 1.5s
+                overridden: false
+                paused_until: null
+                running: 0
+                waiting: 0
+                recent_starts: 0
+                full: false
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: admin
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+    delete:
+      tags:
+      - Limits
+      summary: Remove a limit's override and its pause
+      description: Needs admin access.
+      operationId: RemoveLimitOverride
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: key
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: key
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LimitDescription'
+              example:
+                key: key
+                concurrency: null
+                rate: null
+                period: 1.5s
+                overridden: false
+                paused_until: null
+                running: 0
+                waiting: 0
+                recent_starts: 0
+                full: false
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: admin
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/task-queues/{task_queue}/workflow-tasks/poll:
     post:
-      operationId: PollWorkflowTaskQueue
       tags:
       - Workers
       summary: Take workflow tasks and queries
       description: Needs write access.
-      x-access: write
-      x-quota: poll
-      security:
-      - bearer: []
-      - {}
+      operationId: PollWorkflowTaskQueue
       parameters:
       - name: namespace
         in: path
@@ -2394,7 +4489,9 @@ paths:
                   attempt: 1
                   task_timeout: 1.5s
                   previous_started_event_id: 1
+                  previous_started_time: null
                   started_event_id: 1
+                  history_bytes: 0
                   continue_as_new_suggested: false
                   query: null
                   events:
@@ -2409,10 +4506,10 @@ paths:
                     retry_policy: null
                     cron_schedule: null
                     search_attributes: {}
+                    input: any JSON value
                     workflow_id: chat-1
                     original_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                     first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
-                    input: any JSON value
                     memo: {}
                     attempt: 1
                     start_delay: 1.5s
@@ -2465,18 +4562,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/task-queues/{task_queue}/workflow-tasks/poll/sse:
-    post:
-      operationId: PollWorkflowTaskQueueSse
-      tags:
-      - Workers
-      summary: Take workflow tasks and queries as they come, until `max_tasks`
-      description: Needs write access.
       x-access: write
       x-quota: poll
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/task-queues/{task_queue}/workflow-tasks/poll/sse:
+    post:
+      tags:
+      - Workers
+      summary: Take workflow tasks and queries as they come, until `max_tasks`
+      description: Needs write access.
+      operationId: PollWorkflowTaskQueueSse
       parameters:
       - name: namespace
         in: path
@@ -2527,7 +4624,9 @@ paths:
                 attempt: 1
                 task_timeout: 1.5s
                 previous_started_event_id: 1
+                previous_started_time: null
                 started_event_id: 1
+                history_bytes: 0
                 continue_as_new_suggested: false
                 query: null
                 events:
@@ -2542,10 +4641,10 @@ paths:
                   retry_policy: null
                   cron_schedule: null
                   search_attributes: {}
+                  input: any JSON value
                   workflow_id: chat-1
                   original_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                   first_run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
-                  input: any JSON value
                   memo: {}
                   attempt: 1
                   start_delay: 1.5s
@@ -2600,18 +4699,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/task-queues/{task_queue}/activity-tasks/poll:
-    post:
-      operationId: PollActivityTaskQueue
-      tags:
-      - Workers
-      summary: Take activity tasks
-      description: Needs write access.
       x-access: write
       x-quota: poll
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/task-queues/{task_queue}/activity-tasks/poll:
+    post:
+      tags:
+      - Workers
+      summary: Take activity tasks
+      description: Needs write access.
+      operationId: PollActivityTaskQueue
       parameters:
       - name: namespace
         in: path
@@ -2654,8 +4753,11 @@ paths:
                   run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                   activity_id: answer-1
                   activity_type: answer
+                  workflow_type: Chat
+                  task_queue: chat
                   input: any JSON value
                   attempt: 1
+                  attempt_time: null
                   heartbeat_details: any JSON value
                   scheduled_time: '2030-01-01T12:00:00Z'
                   started_time: '2030-01-01T12:00:00Z'
@@ -2677,18 +4779,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/task-queues/{task_queue}/activity-tasks/poll/sse:
-    post:
-      operationId: PollActivityTaskQueueSse
-      tags:
-      - Workers
-      summary: Take activity tasks as they come, until `max_tasks`
-      description: Needs write access.
       x-access: write
       x-quota: poll
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/task-queues/{task_queue}/activity-tasks/poll/sse:
+    post:
+      tags:
+      - Workers
+      summary: Take activity tasks as they come, until `max_tasks`
+      description: Needs write access.
+      operationId: PollActivityTaskQueueSse
       parameters:
       - name: namespace
         in: path
@@ -2741,8 +4843,11 @@ paths:
                 run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
                 activity_id: answer-1
                 activity_type: answer
+                workflow_type: Chat
+                task_queue: chat
                 input: any JSON value
                 attempt: 1
+                attempt_time: null
                 heartbeat_details: any JSON value
                 scheduled_time: '2030-01-01T12:00:00Z'
                 started_time: '2030-01-01T12:00:00Z'
@@ -2766,9 +4871,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflow-tasks/complete:
     post:
-      operationId: RespondWorkflowTaskCompleted
       tags:
       - Workers
       summary: Complete a workflow task with its commands
@@ -2776,11 +4885,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: reply
-      security:
-      - bearer: []
-      - {}
+      operationId: RespondWorkflowTaskCompleted
       parameters:
       - name: namespace
         in: path
@@ -2796,10 +4901,10 @@ paths:
             schema:
               $ref: '#/components/schemas/CompleteWorkflowTask'
             example:
-              task_token: task-token
               commands:
-              - type: CompleteWorkflowExecution
-                result: done
+              - result: done
+                type: CompleteWorkflowExecution
+              task_token: task-token
       responses:
         '200':
           description: Success.
@@ -2826,9 +4931,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: reply
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflow-tasks/fail:
     post:
-      operationId: RespondWorkflowTaskFailed
       tags:
       - Workers
       summary: Fail a workflow task
@@ -2836,11 +4945,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: reply
-      security:
-      - bearer: []
-      - {}
+      operationId: RespondWorkflowTaskFailed
       parameters:
       - name: namespace
         in: path
@@ -2886,18 +4991,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/workflow-tasks/heartbeat:
-    post:
-      operationId: RecordWorkflowTaskHeartbeat
-      tags:
-      - Workers
-      summary: Renew a workflow task's timeout, for up to 30 minutes in all
-      description: Needs write access.
       x-access: write
       x-quota: reply
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/workflow-tasks/heartbeat:
+    post:
+      tags:
+      - Workers
+      summary: Renew a workflow task's timeout, for up to 30 minutes in all
+      description: Needs write access.
+      operationId: RecordWorkflowTaskHeartbeat
       parameters:
       - name: namespace
         in: path
@@ -2940,18 +5045,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/workflow-tasks/answer:
-    post:
-      operationId: RespondQueryTaskCompleted
-      tags:
-      - Workers
-      summary: Answer a query
-      description: Needs write access.
       x-access: write
       x-quota: reply
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/workflow-tasks/answer:
+    post:
+      tags:
+      - Workers
+      summary: Answer a query
+      description: Needs write access.
+      operationId: RespondQueryTaskCompleted
       parameters:
       - name: namespace
         in: path
@@ -2967,8 +5072,8 @@ paths:
             schema:
               $ref: '#/components/schemas/AnswerQuery'
             example:
-              task_token: task-token
               result: 42
+              task_token: task-token
       responses:
         '200':
           description: Success.
@@ -2995,18 +5100,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/activity-tasks/complete:
-    post:
-      operationId: RespondActivityTaskCompleted
-      tags:
-      - Workers
-      summary: Complete an activity with its result
-      description: Needs write access.
       x-access: write
       x-quota: reply
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/activity-tasks/complete:
+    post:
+      tags:
+      - Workers
+      summary: Complete an activity with its result
+      description: Needs write access.
+      operationId: RespondActivityTaskCompleted
       parameters:
       - name: namespace
         in: path
@@ -3022,8 +5127,8 @@ paths:
             schema:
               $ref: '#/components/schemas/CompleteActivityTask'
             example:
-              task_token: task-token
               result: Hello
+              task_token: task-token
       responses:
         '200':
           description: Success.
@@ -3050,18 +5155,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/activity-tasks/fail:
-    post:
-      operationId: RespondActivityTaskFailed
-      tags:
-      - Workers
-      summary: Fail an activity's attempt. Its retry policy decides what follows
-      description: Needs write access.
       x-access: write
       x-quota: reply
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/activity-tasks/fail:
+    post:
+      tags:
+      - Workers
+      summary: Fail an activity's attempt. Its retry policy decides what follows
+      description: Needs write access.
+      operationId: RespondActivityTaskFailed
       parameters:
       - name: namespace
         in: path
@@ -3107,18 +5212,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/activity-tasks/cancel:
-    post:
-      operationId: RespondActivityTaskCanceled
-      tags:
-      - Workers
-      summary: Confirm that an activity has stopped, after it was asked to cancel
-      description: Needs write access.
       x-access: write
       x-quota: reply
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/activity-tasks/cancel:
+    post:
+      tags:
+      - Workers
+      summary: Confirm that an activity has stopped, after it was asked to cancel
+      description: Needs write access.
+      operationId: RespondActivityTaskCanceled
       parameters:
       - name: namespace
         in: path
@@ -3161,18 +5266,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/activity-tasks/heartbeat:
-    post:
-      operationId: RecordActivityTaskHeartbeat
-      tags:
-      - Workers
-      summary: Show that an attempt is alive, and leave details for the next one
-      description: Needs write access.
       x-access: write
       x-quota: reply
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/activity-tasks/heartbeat:
+    post:
+      tags:
+      - Workers
+      summary: Show that an attempt is alive, and leave details for the next one
+      description: Needs write access.
+      operationId: RecordActivityTaskHeartbeat
       parameters:
       - name: namespace
         in: path
@@ -3216,9 +5321,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: reply
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/tasks/complete:
     post:
-      operationId: RespondTasksCompleted
       tags:
       - Workers
       summary: Complete many tasks in one call
@@ -3226,11 +5335,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: reply
-      security:
-      - bearer: []
-      - {}
+      operationId: RespondTasksCompleted
       parameters:
       - name: namespace
         in: path
@@ -3247,8 +5352,8 @@ paths:
               $ref: '#/components/schemas/Replies'
             example:
               activity_tasks:
-              - task_token: task-token
-                result: Hello
+              - result: Hello
+                task_token: task-token
       responses:
         '200':
           description: Success.
@@ -3282,9 +5387,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: reply
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/streams/{stream_id}:
     post:
-      operationId: CreateStream
       tags:
       - Streams
       summary: Create a standalone stream
@@ -3292,11 +5401,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: CreateStream
       parameters:
       - name: namespace
         in: path
@@ -3351,17 +5456,17 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
-    delete:
-      operationId: DeleteStream
-      tags:
-      - Streams
-      summary: Delete a standalone stream and its records
-      description: Needs admin access.
-      x-access: admin
+      x-access: write
       x-quota: write
       security:
       - bearer: []
       - {}
+    delete:
+      tags:
+      - Streams
+      summary: Delete a standalone stream and its records
+      description: Needs admin access.
+      operationId: DeleteStream
       parameters:
       - name: namespace
         in: path
@@ -3380,10 +5485,10 @@ paths:
       - name: force
         in: query
         required: false
-        description: Delete it even though workflows are reading it. Their replay will then fail.
         schema:
           type: boolean
           default: false
+        description: Delete it even though workflows are reading it. Their replay will then fail.
       responses:
         '200':
           description: Success.
@@ -3412,8 +5517,12 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: admin
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
     get:
-      operationId: DescribeStream
       tags:
       - Streams
       summary: Describe a standalone stream
@@ -3421,11 +5530,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: read
-      security:
-      - bearer: []
-      - {}
+      operationId: DescribeStream
       parameters:
       - name: namespace
         in: path
@@ -3500,9 +5605,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/streams/{stream_id}/records:
     post:
-      operationId: AddMessages
       tags:
       - Streams
       summary: Append records to a standalone stream
@@ -3510,11 +5619,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: AddMessages
       parameters:
       - name: namespace
         in: path
@@ -3573,8 +5678,12 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
     get:
-      operationId: PollMessages
       tags:
       - Streams
       summary: Read a page of a standalone stream
@@ -3582,11 +5691,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: poll
-      security:
-      - bearer: []
-      - {}
+      operationId: PollMessages
       parameters:
       - name: namespace
         in: path
@@ -3638,11 +5743,11 @@ paths:
       - name: last_n
         in: query
         required: false
-        description: Begin at the newest n data records that match and are not withdrawn.
         schema:
           type: integer
           maximum: 9007199254740991
           minimum: 1
+        description: Begin at the newest n data records that match and are not withdrawn.
       - name: to_offset
         in: query
         required: false
@@ -3685,7 +5790,6 @@ paths:
       - name: create_wait
         in: query
         required: false
-        description: How long to wait for a stream, or an owner, that does not exist yet.
         schema:
           examples:
           - 1.5s
@@ -3693,6 +5797,7 @@ paths:
           anyOf:
           - type: string
           - type: number
+        description: How long to wait for a stream, or an owner, that does not exist yet.
       - name: incarnation
         in: query
         required: false
@@ -3748,9 +5853,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/streams/{stream_name}/records:
     post:
-      operationId: AddWorkflowMessages
       tags:
       - Streams
       summary: Append records to an owned stream, which the first append creates
@@ -3759,11 +5868,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: AddWorkflowMessages
       parameters:
       - name: namespace
         in: path
@@ -3789,10 +5894,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       requestBody:
         required: true
         content:
@@ -3836,8 +5941,12 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
     get:
-      operationId: PollWorkflowMessages
       tags:
       - Streams
       summary: Read a page of an owned stream
@@ -3845,11 +5954,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: poll
-      security:
-      - bearer: []
-      - {}
+      operationId: PollWorkflowMessages
       parameters:
       - name: namespace
         in: path
@@ -3875,10 +5980,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       - name: topic
         in: query
         required: false
@@ -3915,11 +6020,11 @@ paths:
       - name: last_n
         in: query
         required: false
-        description: Begin at the newest n data records that match and are not withdrawn.
         schema:
           type: integer
           maximum: 9007199254740991
           minimum: 1
+        description: Begin at the newest n data records that match and are not withdrawn.
       - name: to_offset
         in: query
         required: false
@@ -3962,7 +6067,6 @@ paths:
       - name: create_wait
         in: query
         required: false
-        description: How long to wait for a stream, or an owner, that does not exist yet.
         schema:
           examples:
           - 1.5s
@@ -3970,6 +6074,7 @@ paths:
           anyOf:
           - type: string
           - type: number
+        description: How long to wait for a stream, or an owner, that does not exist yet.
       - name: incarnation
         in: query
         required: false
@@ -4025,9 +6130,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/activities/{activity_id}/streams/{stream_name}/records:
     post:
-      operationId: AddActivityMessages
       tags:
       - Streams
       summary: Append records to an owned stream, which the first append creates
@@ -4036,11 +6145,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: AddActivityMessages
       parameters:
       - name: namespace
         in: path
@@ -4066,10 +6171,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       requestBody:
         required: true
         content:
@@ -4113,8 +6218,12 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
     get:
-      operationId: PollActivityMessages
       tags:
       - Streams
       summary: Read a page of an owned stream
@@ -4122,11 +6231,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: poll
-      security:
-      - bearer: []
-      - {}
+      operationId: PollActivityMessages
       parameters:
       - name: namespace
         in: path
@@ -4152,10 +6257,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       - name: topic
         in: query
         required: false
@@ -4192,11 +6297,11 @@ paths:
       - name: last_n
         in: query
         required: false
-        description: Begin at the newest n data records that match and are not withdrawn.
         schema:
           type: integer
           maximum: 9007199254740991
           minimum: 1
+        description: Begin at the newest n data records that match and are not withdrawn.
       - name: to_offset
         in: query
         required: false
@@ -4239,7 +6344,6 @@ paths:
       - name: create_wait
         in: query
         required: false
-        description: How long to wait for a stream, or an owner, that does not exist yet.
         schema:
           examples:
           - 1.5s
@@ -4247,6 +6351,7 @@ paths:
           anyOf:
           - type: string
           - type: number
+        description: How long to wait for a stream, or an owner, that does not exist yet.
       - name: incarnation
         in: query
         required: false
@@ -4302,9 +6407,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/appends:
     post:
-      operationId: AddMessagesToStreams
       tags:
       - Streams
       summary: Make many appends in one call
@@ -4315,11 +6424,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: AddMessagesToStreams
       parameters:
       - name: namespace
         in: path
@@ -4336,9 +6441,9 @@ paths:
               $ref: '#/components/schemas/Appends'
             example:
               appends:
-              - source: streams/orders
-                records:
+              - records:
                 - body: Hello
+                source: streams/orders
       responses:
         '200':
           description: Success.
@@ -4370,18 +6475,18 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/streams/{stream_id}/finish-writing:
-    post:
-      operationId: FinishWriting
-      tags:
-      - Streams
-      summary: Fence one producer, until it comes back with a higher attempt
-      description: Needs write access.
       x-access: write
       x-quota: write
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/streams/{stream_id}/finish-writing:
+    post:
+      tags:
+      - Streams
+      summary: Fence one producer, until it comes back with a higher attempt
+      description: Needs write access.
+      operationId: FinishWriting
       parameters:
       - name: namespace
         in: path
@@ -4433,9 +6538,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/streams/{stream_id}/close:
     post:
-      operationId: CloseStream
       tags:
       - Streams
       summary: Close a standalone stream
@@ -4443,11 +6552,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: CloseStream
       parameters:
       - name: namespace
         in: path
@@ -4506,9 +6611,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/streams/{stream_name}/close:
     post:
-      operationId: CloseWorkflowStream
       tags:
       - Streams
       summary: Close an owned stream
@@ -4517,11 +6626,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: CloseWorkflowStream
       parameters:
       - name: namespace
         in: path
@@ -4547,10 +6652,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       requestBody:
         required: true
         content:
@@ -4594,9 +6699,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/activities/{activity_id}/streams/{stream_name}/close:
     post:
-      operationId: CloseActivityStream
       tags:
       - Streams
       summary: Close an owned stream
@@ -4605,11 +6714,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: CloseActivityStream
       parameters:
       - name: namespace
         in: path
@@ -4635,10 +6740,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       requestBody:
         required: true
         content:
@@ -4682,18 +6787,18 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/streams/{stream_id}/truncate:
-    post:
-      operationId: TruncateStream
-      tags:
-      - Streams
-      summary: Drop a stream's records below an offset
-      description: Needs admin access.
-      x-access: admin
+      x-access: write
       x-quota: write
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/streams/{stream_id}/truncate:
+    post:
+      tags:
+      - Streams
+      summary: Drop a stream's records below an offset
+      description: Needs admin access.
+      operationId: TruncateStream
       parameters:
       - name: namespace
         in: path
@@ -4746,9 +6851,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: admin
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/streams/{stream_id}/records/sse:
     get:
-      operationId: PollMessagesSse
       tags:
       - Streams
       summary: Follow a standalone stream to its close, or to `to_offset`
@@ -4756,11 +6865,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: poll
-      security:
-      - bearer: []
-      - {}
+      operationId: PollMessagesSse
       parameters:
       - name: namespace
         in: path
@@ -4812,11 +6917,11 @@ paths:
       - name: last_n
         in: query
         required: false
-        description: Begin at the newest n data records that match and are not withdrawn.
         schema:
           type: integer
           maximum: 9007199254740991
           minimum: 1
+        description: Begin at the newest n data records that match and are not withdrawn.
       - name: to_offset
         in: query
         required: false
@@ -4859,7 +6964,6 @@ paths:
       - name: create_wait
         in: query
         required: false
-        description: How long to wait for a stream, or an owner, that does not exist yet.
         schema:
           examples:
           - 1.5s
@@ -4867,6 +6971,7 @@ paths:
           anyOf:
           - type: string
           - type: number
+        description: How long to wait for a stream, or an owner, that does not exist yet.
       - name: incarnation
         in: query
         required: false
@@ -4928,9 +7033,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/streams/{stream_name}/records/sse:
     get:
-      operationId: PollWorkflowMessagesSse
       tags:
       - Streams
       summary: Follow an owned stream to its close, or to `to_offset`
@@ -4940,11 +7049,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: poll
-      security:
-      - bearer: []
-      - {}
+      operationId: PollWorkflowMessagesSse
       parameters:
       - name: namespace
         in: path
@@ -4970,10 +7075,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       - name: topic
         in: query
         required: false
@@ -5010,11 +7115,11 @@ paths:
       - name: last_n
         in: query
         required: false
-        description: Begin at the newest n data records that match and are not withdrawn.
         schema:
           type: integer
           maximum: 9007199254740991
           minimum: 1
+        description: Begin at the newest n data records that match and are not withdrawn.
       - name: to_offset
         in: query
         required: false
@@ -5057,7 +7162,6 @@ paths:
       - name: create_wait
         in: query
         required: false
-        description: How long to wait for a stream, or an owner, that does not exist yet.
         schema:
           examples:
           - 1.5s
@@ -5065,6 +7169,7 @@ paths:
           anyOf:
           - type: string
           - type: number
+        description: How long to wait for a stream, or an owner, that does not exist yet.
       - name: incarnation
         in: query
         required: false
@@ -5126,9 +7231,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/activities/{activity_id}/streams/{stream_name}/records/sse:
     get:
-      operationId: PollActivityMessagesSse
       tags:
       - Streams
       summary: Follow an owned stream to its close, or to `to_offset`
@@ -5138,11 +7247,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: poll
-      security:
-      - bearer: []
-      - {}
+      operationId: PollActivityMessagesSse
       parameters:
       - name: namespace
         in: path
@@ -5168,10 +7273,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       - name: topic
         in: query
         required: false
@@ -5208,11 +7313,11 @@ paths:
       - name: last_n
         in: query
         required: false
-        description: Begin at the newest n data records that match and are not withdrawn.
         schema:
           type: integer
           maximum: 9007199254740991
           minimum: 1
+        description: Begin at the newest n data records that match and are not withdrawn.
       - name: to_offset
         in: query
         required: false
@@ -5255,7 +7360,6 @@ paths:
       - name: create_wait
         in: query
         required: false
-        description: How long to wait for a stream, or an owner, that does not exist yet.
         schema:
           examples:
           - 1.5s
@@ -5263,6 +7367,7 @@ paths:
           anyOf:
           - type: string
           - type: number
+        description: How long to wait for a stream, or an owner, that does not exist yet.
       - name: incarnation
         in: query
         required: false
@@ -5324,9 +7429,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/feed/sse:
     get:
-      operationId: PollFeedSse
       tags:
       - Streams
       summary: Follow up to 100 streams on one connection, each from its earliest record
@@ -5337,11 +7446,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: poll
-      security:
-      - bearer: []
-      - {}
+      operationId: PollFeedSse
       parameters:
       - name: namespace
         in: path
@@ -5353,7 +7458,6 @@ paths:
       - name: source
         in: query
         required: true
-        description: A stream's path below the namespace, such as `streams/ID` or `workflows/ID/streams/NAME`.
         schema:
           type: array
           items:
@@ -5363,12 +7467,12 @@ paths:
           maxItems: 100
           examples:
           - - streams/orders
+        description: A stream's path below the namespace, such as `streams/ID` or `workflows/ID/streams/NAME`.
         example:
         - streams/orders
       - name: create_wait
         in: query
         required: false
-        description: How long to wait for a stream, or an owner, that does not exist yet.
         schema:
           examples:
           - 1.5s
@@ -5376,6 +7480,7 @@ paths:
           anyOf:
           - type: string
           - type: number
+        description: How long to wait for a stream, or an owner, that does not exist yet.
       - name: Last-Event-ID
         in: header
         description: The id of the last event received. It overrides the start in the URL.
@@ -5423,9 +7528,1102 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/streams/{stream_id}/records/ai-sdk:
+    get:
+      tags:
+      - Chat clients
+      summary: Follow a standalone stream as one AI SDK UI message
+      description: 'It always starts from the message''s beginning, and ends in `[DONE]`.
+
+
+        Needs read access.'
+      operationId: PollMessagesAiSdkSse
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: stream_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: orders
+      - name: version
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 7
+          minimum: 6
+          default: 7
+        description: The major version of the npm package `ai` that reads it.
+      - name: topic
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: topic_prefix
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: from_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+        description: Where the answer begins. The default is the earliest record.
+      - name: create_wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+        description: How long to wait for a stream, or an owner, that does not exist yet.
+      - name: incarnation
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Server-sent events. If the connection breaks, read again from the start.
+          content:
+            text/event-stream:
+              schema:
+                $ref: '#/components/schemas/ChatEvent'
+              example:
+                type: type
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/streams/{stream_name}/records/ai-sdk:
+    get:
+      tags:
+      - Chat clients
+      summary: Follow an owned stream as one AI SDK UI message
+      description: 'It always starts from the message''s beginning, and ends in `[DONE]`.
+
+
+        Needs read access.'
+      operationId: PollWorkflowMessagesAiSdkSse
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: stream_name
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: output
+      - name: version
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 7
+          minimum: 6
+          default: 7
+        description: The major version of the npm package `ai` that reads it.
+      - name: run_id
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+        description: The default is the current run.
+      - name: topic
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: topic_prefix
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: from_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+        description: Where the answer begins. The default is the earliest record.
+      - name: create_wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+        description: How long to wait for a stream, or an owner, that does not exist yet.
+      - name: incarnation
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Server-sent events. If the connection breaks, read again from the start.
+          content:
+            text/event-stream:
+              schema:
+                $ref: '#/components/schemas/ChatEvent'
+              example:
+                type: type
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/activities/{activity_id}/streams/{stream_name}/records/ai-sdk:
+    get:
+      tags:
+      - Chat clients
+      summary: Follow an owned stream as one AI SDK UI message
+      description: 'It always starts from the message''s beginning, and ends in `[DONE]`.
+
+
+        Needs read access.'
+      operationId: PollActivityMessagesAiSdkSse
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: activity_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: answer-1
+      - name: stream_name
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: output
+      - name: version
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 7
+          minimum: 6
+          default: 7
+        description: The major version of the npm package `ai` that reads it.
+      - name: run_id
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+        description: The default is the current run.
+      - name: topic
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: topic_prefix
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: from_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+        description: Where the answer begins. The default is the earliest record.
+      - name: create_wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+        description: How long to wait for a stream, or an owner, that does not exist yet.
+      - name: incarnation
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Server-sent events. If the connection breaks, read again from the start.
+          content:
+            text/event-stream:
+              schema:
+                $ref: '#/components/schemas/ChatEvent'
+              example:
+                type: type
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/streams/{stream_id}/records/ag-ui:
+    get:
+      tags:
+      - Chat clients
+      summary: Follow a standalone stream as one AG-UI run
+      description: Needs read access.
+      operationId: PollMessagesAgUiSse
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: stream_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: orders
+      - name: topic
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: topic_prefix
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: from_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+        description: Where the answer begins. The default is the earliest record.
+      - name: create_wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+        description: How long to wait for a stream, or an owner, that does not exist yet.
+      - name: incarnation
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Server-sent events. If the connection breaks, read again from the start.
+          content:
+            text/event-stream:
+              schema:
+                $ref: '#/components/schemas/ChatEvent'
+              example:
+                type: type
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
+    post:
+      tags:
+      - Chat clients
+      summary: Follow a standalone stream as the next run of an AG-UI conversation
+      description: 'It only reads. This is the request that `HttpAgent` sends.
+
+
+        Needs read access.'
+      operationId: RunMessagesAgUiSse
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: stream_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: orders
+      - name: topic
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: topic_prefix
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: from_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+        description: Where the answer begins. The default is the earliest record.
+      - name: create_wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+        description: How long to wait for a stream, or an owner, that does not exist yet.
+      - name: incarnation
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AgUiRun'
+            example:
+              thread_id: thread-id
+              run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+      responses:
+        '200':
+          description: Server-sent events. If the connection breaks, read again from the start.
+          content:
+            text/event-stream:
+              schema:
+                $ref: '#/components/schemas/ChatEvent'
+              example:
+                type: type
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/streams/{stream_name}/records/ag-ui:
+    get:
+      tags:
+      - Chat clients
+      summary: Follow an owned stream as one AG-UI run
+      description: Needs read access.
+      operationId: PollWorkflowMessagesAgUiSse
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: stream_name
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: output
+      - name: run_id
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+        description: The default is the current run.
+      - name: topic
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: topic_prefix
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: from_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+        description: Where the answer begins. The default is the earliest record.
+      - name: create_wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+        description: How long to wait for a stream, or an owner, that does not exist yet.
+      - name: incarnation
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Server-sent events. If the connection breaks, read again from the start.
+          content:
+            text/event-stream:
+              schema:
+                $ref: '#/components/schemas/ChatEvent'
+              example:
+                type: type
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
+    post:
+      tags:
+      - Chat clients
+      summary: Follow an owned stream as the next run of an AG-UI conversation
+      description: 'It only reads. This is the request that `HttpAgent` sends.
+
+
+        Needs read access.'
+      operationId: RunWorkflowMessagesAgUiSse
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: stream_name
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: output
+      - name: run_id
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+        description: The default is the current run.
+      - name: topic
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: topic_prefix
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: from_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+        description: Where the answer begins. The default is the earliest record.
+      - name: create_wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+        description: How long to wait for a stream, or an owner, that does not exist yet.
+      - name: incarnation
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AgUiRun'
+            example:
+              thread_id: thread-id
+              run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+      responses:
+        '200':
+          description: Server-sent events. If the connection breaks, read again from the start.
+          content:
+            text/event-stream:
+              schema:
+                $ref: '#/components/schemas/ChatEvent'
+              example:
+                type: type
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/activities/{activity_id}/streams/{stream_name}/records/ag-ui:
+    get:
+      tags:
+      - Chat clients
+      summary: Follow an owned stream as one AG-UI run
+      description: Needs read access.
+      operationId: PollActivityMessagesAgUiSse
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: activity_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: answer-1
+      - name: stream_name
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: output
+      - name: run_id
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+        description: The default is the current run.
+      - name: topic
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: topic_prefix
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: from_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+        description: Where the answer begins. The default is the earliest record.
+      - name: create_wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+        description: How long to wait for a stream, or an owner, that does not exist yet.
+      - name: incarnation
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Server-sent events. If the connection breaks, read again from the start.
+          content:
+            text/event-stream:
+              schema:
+                $ref: '#/components/schemas/ChatEvent'
+              example:
+                type: type
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
+    post:
+      tags:
+      - Chat clients
+      summary: Follow an owned stream as the next run of an AG-UI conversation
+      description: 'It only reads. This is the request that `HttpAgent` sends.
+
+
+        Needs read access.'
+      operationId: RunActivityMessagesAgUiSse
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: activity_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: answer-1
+      - name: stream_name
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: output
+      - name: run_id
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+        description: The default is the current run.
+      - name: topic
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: topic_prefix
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+      - name: from_offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+        description: Where the answer begins. The default is the earliest record.
+      - name: create_wait
+        in: query
+        required: false
+        schema:
+          examples:
+          - 1.5s
+          default: 0s
+          anyOf:
+          - type: string
+          - type: number
+        description: How long to wait for a stream, or an owner, that does not exist yet.
+      - name: incarnation
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+      - name: access_token
+        in: query
+        description: A token from CreateReadToken, for a client that cannot send `Authorization`.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AgUiRun'
+            example:
+              thread_id: thread-id
+              run_id: 0b8f5c1e-6d2a-4c57-9f3b-7a41e2d9c680
+      responses:
+        '200':
+          description: Server-sent events. If the connection breaks, read again from the start.
+          content:
+            text/event-stream:
+              schema:
+                $ref: '#/components/schemas/ChatEvent'
+              example:
+                type: type
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '501':
+          $ref: '#/components/responses/SwitchedOff'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/streams/{stream_name}:
     get:
-      operationId: DescribeWorkflowStream
       tags:
       - Streams
       summary: Describe an owned stream
@@ -5433,11 +8631,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: read
-      security:
-      - bearer: []
-      - {}
+      operationId: DescribeWorkflowStream
       parameters:
       - name: namespace
         in: path
@@ -5463,10 +8657,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       - name: access_token
         in: query
         description: A token from CreateReadToken, for a client that cannot send `Authorization`.
@@ -5526,9 +8720,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/activities/{activity_id}/streams/{stream_name}:
     get:
-      operationId: DescribeActivityStream
       tags:
       - Streams
       summary: Describe an owned stream
@@ -5536,11 +8734,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: read
-      security:
-      - bearer: []
-      - {}
+      operationId: DescribeActivityStream
       parameters:
       - name: namespace
         in: path
@@ -5566,10 +8760,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       - name: access_token
         in: query
         description: A token from CreateReadToken, for a client that cannot send `Authorization`.
@@ -5629,9 +8823,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/streams:
     get:
-      operationId: ListWorkflowStreams
       tags:
       - Streams
       summary: List the streams that an owner holds, by name
@@ -5639,11 +8837,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: read
-      security:
-      - bearer: []
-      - {}
+      operationId: ListWorkflowStreams
       parameters:
       - name: namespace
         in: path
@@ -5662,19 +8856,19 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       - name: page_size
         in: query
         required: false
-        description: More than 1,000 acts as 1,000.
         schema:
           type: integer
           maximum: 9007199254740991
           minimum: 1
           default: 100
+        description: More than 1,000 acts as 1,000.
       - name: next_page_token
         in: query
         required: false
@@ -5724,9 +8918,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/activities/{activity_id}/streams:
     get:
-      operationId: ListActivityStreams
       tags:
       - Streams
       summary: List the streams that an owner holds, by name
@@ -5734,11 +8932,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: read
-      security:
-      - bearer: []
-      - {}
+      operationId: ListActivityStreams
       parameters:
       - name: namespace
         in: path
@@ -5757,19 +8951,19 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       - name: page_size
         in: query
         required: false
-        description: More than 1,000 acts as 1,000.
         schema:
           type: integer
           maximum: 9007199254740991
           minimum: 1
           default: 100
+        description: More than 1,000 acts as 1,000.
       - name: next_page_token
         in: query
         required: false
@@ -5819,9 +9013,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/streams:
     get:
-      operationId: ListStreams
       tags:
       - Streams
       summary: List standalone streams, newest first
@@ -5831,11 +9029,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: visibility
-      security:
-      - bearer: []
-      - {}
+      operationId: ListStreams
       parameters:
       - name: namespace
         in: path
@@ -5847,12 +9041,12 @@ paths:
       - name: page_size
         in: query
         required: false
-        description: More than 1,000 acts as 1,000.
         schema:
           type: integer
           maximum: 9007199254740991
           minimum: 1
           default: 100
+        description: More than 1,000 acts as 1,000.
       - name: next_page_token
         in: query
         required: false
@@ -5862,11 +9056,11 @@ paths:
       - name: query
         in: query
         required: false
-        description: 'A filter: comparisons of fields with values, joined by AND, OR and NOT.'
         schema:
           type: string
           maxLength: 65536
           default: ''
+        description: 'A filter: comparisons of fields with values, joined by AND, OR and NOT.'
       responses:
         '200':
           description: Success.
@@ -5910,9 +9104,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: visibility
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/subscriptions:
     post:
-      operationId: SubscribeWorkflow
       tags:
       - Streams
       summary: Subscribe a workflow to its own stream or to a standalone one
@@ -5920,11 +9118,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: SubscribeWorkflow
       parameters:
       - name: namespace
         in: path
@@ -5943,10 +9137,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       requestBody:
         required: true
         content:
@@ -5984,9 +9178,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/streams/{stream_id}/consumers:
     post:
-      operationId: RegisterStreamConsumer
       tags:
       - Streams
       summary: Set a floor on a stream for an open run
@@ -5994,11 +9192,7 @@ paths:
 
 
         Needs system admin access.'
-      x-access: system
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: RegisterStreamConsumer
       parameters:
       - name: namespace
         in: path
@@ -6053,9 +9247,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: system
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/advance-consumer-head:
     post:
-      operationId: AdvanceConsumerHead
       tags:
       - Streams
       summary: Have a run look at a standalone stream's head again
@@ -6063,11 +9261,7 @@ paths:
 
 
         Needs system admin access.'
-      x-access: system
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: AdvanceConsumerHead
       parameters:
       - name: namespace
         in: path
@@ -6086,10 +9280,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       requestBody:
         required: true
         content:
@@ -6129,9 +9323,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: system
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/channels/{channel}/notify:
     post:
-      operationId: NotifyChannel
       tags:
       - Channels
       summary: Notify a channel
@@ -6142,11 +9340,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: NotifyChannel
       parameters:
       - name: namespace
         in: path
@@ -6199,9 +9393,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/channels/{channel}/listeners:
     post:
-      operationId: RegisterChannelListener
       tags:
       - Channels
       summary: Have a channel's notifications posted to a URL
@@ -6209,11 +9407,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: RegisterChannelListener
       parameters:
       - name: namespace
         in: path
@@ -6265,18 +9459,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/channels/{channel}/listeners/{listener_id}:
-    delete:
-      operationId: UnregisterChannelListener
-      tags:
-      - Channels
-      summary: Remove a callback, if it is there
-      description: Needs write access.
       x-access: write
       x-quota: write
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/channels/{channel}/listeners/{listener_id}:
+    delete:
+      tags:
+      - Channels
+      summary: Remove a callback, if it is there
+      description: Needs write access.
+      operationId: UnregisterChannelListener
       parameters:
       - name: namespace
         in: path
@@ -6325,18 +9519,79 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/channels/{channel}/listeners/{listener_id}/retry-now:
+    post:
+      tags:
+      - Channels
+      summary: Post to a failing callback now, even if the server had given up on it
+      description: Needs write access.
+      operationId: RetryChannelListenerNow
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: channel
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: news
+      - name: listener_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: listener-id
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RetryListenerResponse'
+              example:
+                retried: false
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/channels/{channel}/notifications:
     get:
-      operationId: PollChannel
       tags:
       - Channels
       summary: Read a channel's retained notifications above a counter
       description: Needs read access.
-      x-access: read
-      x-quota: poll
-      security:
-      - bearer: []
-      - {}
+      operationId: PollChannel
       parameters:
       - name: namespace
         in: path
@@ -6363,10 +9618,10 @@ paths:
       - name: incarnation
         in: query
         required: false
-        description: From an earlier answer. If the name now means another channel, the read starts over.
         schema:
           type: string
           minLength: 1
+        description: From an earlier answer. If the name now means another channel, the read starts over.
       - name: max_notifications
         in: query
         required: false
@@ -6419,9 +9674,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/channels/{channel}/notifications/sse:
     get:
-      operationId: PollChannelSse
       tags:
       - Channels
       summary: Follow a channel
@@ -6429,11 +9688,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: poll
-      security:
-      - bearer: []
-      - {}
+      operationId: PollChannelSse
       parameters:
       - name: namespace
         in: path
@@ -6460,10 +9715,10 @@ paths:
       - name: incarnation
         in: query
         required: false
-        description: From an earlier answer. If the name now means another channel, the read starts over.
         schema:
           type: string
           minLength: 1
+        description: From an earlier answer. If the name now means another channel, the read starts over.
       - name: max_notifications
         in: query
         required: false
@@ -6526,18 +9781,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/channels/{channel}:
     get:
-      operationId: DescribeChannel
       tags:
       - Channels
       summary: Describe a channel and its listeners
       description: Needs read access.
-      x-access: read
-      x-quota: read
-      security:
-      - bearer: []
-      - {}
+      operationId: DescribeChannel
       parameters:
       - name: namespace
         in: path
@@ -6590,9 +9845,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/channels:
     get:
-      operationId: ListChannels
       tags:
       - Channels
       summary: List the independent channels, by name
@@ -6600,11 +9859,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: visibility
-      security:
-      - bearer: []
-      - {}
+      operationId: ListChannels
       parameters:
       - name: namespace
         in: path
@@ -6616,12 +9871,12 @@ paths:
       - name: page_size
         in: query
         required: false
-        description: More than 1,000 acts as 1,000.
         schema:
           type: integer
           maximum: 9007199254740991
           minimum: 1
           default: 100
+        description: More than 1,000 acts as 1,000.
       - name: next_page_token
         in: query
         required: false
@@ -6660,9 +9915,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: visibility
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/channels/{channel}/notify:
     post:
-      operationId: NotifyLinkedChannel
       tags:
       - Channels
       summary: Notify a run's channel
@@ -6670,11 +9929,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: NotifyLinkedChannel
       parameters:
       - name: namespace
         in: path
@@ -6700,10 +9955,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       requestBody:
         required: true
         content:
@@ -6741,9 +9996,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/channels/{channel}/listeners:
     post:
-      operationId: RegisterLinkedChannelListener
       tags:
       - Channels
       summary: Have the notifications of a run's channel posted to a URL
@@ -6751,11 +10010,7 @@ paths:
 
 
         Needs write access.'
-      x-access: write
-      x-quota: write
-      security:
-      - bearer: []
-      - {}
+      operationId: RegisterLinkedChannelListener
       parameters:
       - name: namespace
         in: path
@@ -6781,10 +10036,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       requestBody:
         required: true
         content:
@@ -6821,18 +10076,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/channels/{channel}/listeners/{listener_id}:
-    delete:
-      operationId: UnregisterLinkedChannelListener
-      tags:
-      - Channels
-      summary: Remove a callback from a run's channel, if it is there
-      description: Needs write access.
       x-access: write
       x-quota: write
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/channels/{channel}/listeners/{listener_id}:
+    delete:
+      tags:
+      - Channels
+      summary: Remove a callback from a run's channel, if it is there
+      description: Needs write access.
+      operationId: UnregisterLinkedChannelListener
       parameters:
       - name: namespace
         in: path
@@ -6865,10 +10120,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       responses:
         '200':
           description: Success.
@@ -6895,9 +10150,88 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/channels/{channel}/listeners/{listener_id}/retry-now:
+    post:
+      tags:
+      - Channels
+      summary: Post to a failing callback of a run's channel now
+      description: Needs write access.
+      operationId: RetryLinkedChannelListenerNow
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: workflow_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: chat-1
+      - name: channel
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: news
+      - name: listener_id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: listener-id
+      - name: run_id
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+        description: The default is the current run.
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RetryListenerResponse'
+              example:
+                retried: false
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/channels/{channel}/notifications:
     get:
-      operationId: PollLinkedChannel
       tags:
       - Channels
       summary: Read the retained notifications of a run's channel above a counter
@@ -6905,11 +10239,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: poll
-      security:
-      - bearer: []
-      - {}
+      operationId: PollLinkedChannel
       parameters:
       - name: namespace
         in: path
@@ -6943,10 +10273,10 @@ paths:
       - name: incarnation
         in: query
         required: false
-        description: From an earlier answer. If the name now means another channel, the read starts over.
         schema:
           type: string
           minLength: 1
+        description: From an earlier answer. If the name now means another channel, the read starts over.
       - name: max_notifications
         in: query
         required: false
@@ -6968,10 +10298,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       responses:
         '200':
           description: Success.
@@ -7006,18 +10336,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/channels/{channel}/notifications/sse:
-    get:
-      operationId: PollLinkedChannelSse
-      tags:
-      - Channels
-      summary: Follow a run's channel until the run closes
-      description: Needs read access.
       x-access: read
       x-quota: poll
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/workflows/{workflow_id}/channels/{channel}/notifications/sse:
+    get:
+      tags:
+      - Channels
+      summary: Follow a run's channel until the run closes
+      description: Needs read access.
+      operationId: PollLinkedChannelSse
       parameters:
       - name: namespace
         in: path
@@ -7051,10 +10381,10 @@ paths:
       - name: incarnation
         in: query
         required: false
-        description: From an earlier answer. If the name now means another channel, the read starts over.
         schema:
           type: string
           minLength: 1
+        description: From an earlier answer. If the name now means another channel, the read starts over.
       - name: max_notifications
         in: query
         required: false
@@ -7076,10 +10406,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       - name: Last-Event-ID
         in: header
         description: The id of the last event received. It overrides the start in the URL.
@@ -7124,18 +10454,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/channels/{channel}:
     get:
-      operationId: DescribeLinkedChannel
       tags:
       - Channels
       summary: Describe a run's channel and its listeners
       description: Needs read access.
-      x-access: read
-      x-quota: read
-      security:
-      - bearer: []
-      - {}
+      operationId: DescribeLinkedChannel
       parameters:
       - name: namespace
         in: path
@@ -7161,10 +10491,10 @@ paths:
       - name: run_id
         in: query
         required: false
-        description: The default is the current run.
         schema:
           type: string
           minLength: 1
+        description: The default is the current run.
       responses:
         '200':
           description: Success.
@@ -7202,9 +10532,13 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/read-tokens:
     post:
-      operationId: CreateReadToken
       tags:
       - Streams
       summary: Make a token that reads the named streams only
@@ -7213,11 +10547,7 @@ paths:
 
 
         Needs read access.'
-      x-access: read
-      x-quota: read
-      security:
-      - bearer: []
-      - {}
+      operationId: CreateReadToken
       parameters:
       - name: namespace
         in: path
@@ -7265,9 +10595,13 @@ paths:
           $ref: '#/components/responses/SwitchedOff'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces:
     post:
-      operationId: RegisterNamespace
       tags:
       - Namespaces
       summary: Create a namespace
@@ -7275,12 +10609,7 @@ paths:
 
 
         Needs system admin access.'
-      x-access: system
-      x-quota: control
-      security:
-      - bearer: []
-      - {}
-      parameters: []
+      operationId: RegisterNamespace
       requestBody:
         required: true
         content:
@@ -7322,27 +10651,28 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-    get:
-      operationId: ListNamespaces
-      tags:
-      - Namespaces
-      summary: List the namespaces that the caller may read
-      description: Needs read access.
-      x-access: read
+      x-access: system
       x-quota: control
       security:
       - bearer: []
       - {}
+      parameters: []
+    get:
+      tags:
+      - Namespaces
+      summary: List the namespaces that the caller may read
+      description: Needs read access.
+      operationId: ListNamespaces
       parameters:
       - name: page_size
         in: query
         required: false
-        description: More than 1,000 acts as 1,000.
         schema:
           type: integer
           maximum: 9007199254740991
           minimum: 1
           default: 100
+        description: More than 1,000 acts as 1,000.
       - name: next_page_token
         in: query
         required: false
@@ -7381,18 +10711,18 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /api/v1/namespaces/{namespace}:
-    get:
-      operationId: DescribeNamespace
-      tags:
-      - Namespaces
-      summary: Describe a namespace and its settings
-      description: Needs read access.
       x-access: read
       x-quota: control
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}:
+    get:
+      tags:
+      - Namespaces
+      summary: Describe a namespace and its settings
+      description: Needs read access.
+      operationId: DescribeNamespace
       parameters:
       - name: namespace
         in: path
@@ -7431,8 +10761,12 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: control
+      security:
+      - bearer: []
+      - {}
     patch:
-      operationId: UpdateNamespace
       tags:
       - Namespaces
       summary: Change a namespace's retention, settings or active cluster
@@ -7440,11 +10774,7 @@ paths:
 
 
         Needs system admin access.'
-      x-access: system
-      x-quota: control
-      security:
-      - bearer: []
-      - {}
+      operationId: UpdateNamespace
       parameters:
       - name: namespace
         in: path
@@ -7492,10 +10822,192 @@ paths:
           $ref: '#/components/responses/Exhausted'
         '503':
           $ref: '#/components/responses/Unavailable'
+      x-access: system
+      x-quota: control
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/clock:
+    get:
+      tags:
+      - Namespaces
+      summary: Give the namespace's time
+      description: 'It is the database''s, unless the namespace was created with `testing.timeSkipping`.
+
+
+        Needs read access.'
+      operationId: DescribeClock
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ClockDescription'
+              example:
+                now: '2030-01-01T12:00:00Z'
+                skipped_seconds: 0
+                auto_skip: false
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: read
+      security:
+      - bearer: []
+      - {}
+    patch:
+      tags:
+      - Namespaces
+      summary: Turn automatic time skipping off or on
+      description: 'While it is on, and a call waits for a result, the clock jumps to the next deadline
+        whenever
+
+        the namespace has no task to do. It needs the setting `testing.timeSkipping`.
+
+
+        Needs write access.'
+      operationId: UpdateClock
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClockChange'
+            example:
+              auto_skip: false
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ClockDescription'
+              example:
+                now: '2030-01-01T12:00:00Z'
+                skipped_seconds: 0
+                auto_skip: false
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/clock/advance:
+    post:
+      tags:
+      - Namespaces
+      summary: Move the namespace's clock forward
+      description: 'It stops at each deadline on the way, until the tasks that follow from it are done.
+        It needs
+
+        the setting `testing.timeSkipping`.
+
+
+        Needs write access.'
+      operationId: AdvanceClock
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AdvanceClockRequest'
+            example:
+              duration: 30d
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AdvanceClockResponse'
+              example:
+                now: '2030-01-01T12:00:00Z'
+                skipped_seconds: 0
+                auto_skip: false
+                reached: false
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: poll
+      security:
+      - bearer: []
+      - {}
 components:
   schemas:
     ActivityDescription:
-      type: object
       properties:
         start_to_close_timeout:
           anyOf:
@@ -7521,12 +11033,22 @@ components:
           - type: 'null'
           examples:
           - 1.5s
+        priority:
+          type: integer
+        fairness_key:
+          anyOf:
+          - type: string
+          - type: 'null'
+        limits:
+          items:
+            $ref: '#/components/schemas/Limit'
+          type: array
         state:
+          type: string
           enum:
           - backing_off
           - scheduled
           - started
-          type: string
         attempt:
           type: integer
         next_attempt_time:
@@ -7543,6 +11065,30 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
+        waiting_for:
+          anyOf:
+          - type: string
+            enum:
+            - resume
+            - limit
+            - build
+            - backoff
+            - worker
+          - type: 'null'
+          description: 'Why it is not running: its `backoff`, a `resume`, a `limit`, a `build` that has
+            no worker,
+
+            or any `worker`.'
+        blocked_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The key of that limit.
+        build_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The only build that may take it.
         activity_id:
           type: string
         activity_type:
@@ -7566,9 +11112,14 @@ components:
         heartbeat_details: {}
         cancel_requested:
           type: boolean
+        summary:
+          anyOf:
+          - type: string
+          - type: 'null'
         run_id:
           type: string
         status:
+          type: string
           enum:
           - running
           - completed
@@ -7577,7 +11128,6 @@ components:
           - terminated
           - timed_out
           - continued_as_new
-          type: string
         start_time:
           type: string
           format: date-time
@@ -7587,8 +11137,18 @@ components:
             format: date-time
           - type: 'null'
         search_attributes:
-          type: object
           additionalProperties: true
+          type: object
+        problem:
+          anyOf:
+          - type: string
+            enum:
+            - workflow_task_failing
+            - activity_failing
+          - type: 'null'
+          description: Set from a failed attempt until one succeeds.
+        paused:
+          type: boolean
         state_transition_count:
           type: integer
         retry_policy:
@@ -7596,19 +11156,32 @@ components:
           - $ref: '#/components/schemas/RetryPolicy'
           - type: 'null'
         streams:
-          type: array
           items:
             $ref: '#/components/schemas/OpenStream'
+          type: array
+        input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+      type: object
       required:
       - start_to_close_timeout
       - schedule_to_close_timeout
       - schedule_to_start_timeout
       - heartbeat_timeout
+      - priority
+      - fairness_key
+      - limits
       - state
       - attempt
       - next_attempt_time
       - started_time
       - last_failure
+      - waiting_for
+      - blocked_by
+      - build_id
       - activity_id
       - activity_type
       - task_queue
@@ -7618,48 +11191,52 @@ components:
       - heartbeat_time
       - heartbeat_details
       - cancel_requested
+      - summary
       - run_id
       - status
       - start_time
       - close_time
       - search_attributes
+      - problem
+      - paused
       - state_transition_count
       - retry_policy
       - streams
+      - input
       title: ActivityDescription
     ActivityDetails:
-      type: object
       properties:
         task_token:
           type: string
           maxLength: 65536
         details:
           description: A heartbeat that leaves this out keeps the earlier details.
+      additionalProperties: false
+      type: object
       required:
       - task_token
       title: ActivityDetails
-      additionalProperties: false
     ActivityList:
-      type: object
       properties:
         executions:
-          type: array
           items:
             $ref: '#/components/schemas/ActivitySummary'
+          type: array
         next_page_token:
           anyOf:
           - type: string
           - type: 'null'
+      type: object
       required:
       - executions
       - next_page_token
       title: ActivityList
     ActivitySummary:
-      type: object
       properties:
         run_id:
           type: string
         status:
+          type: string
           enum:
           - running
           - completed
@@ -7668,7 +11245,6 @@ components:
           - terminated
           - timed_out
           - continued_as_new
-          type: string
         task_queue:
           type: string
         start_time:
@@ -7680,12 +11256,27 @@ components:
             format: date-time
           - type: 'null'
         search_attributes:
-          type: object
           additionalProperties: true
+          type: object
+        problem:
+          anyOf:
+          - type: string
+            enum:
+            - workflow_task_failing
+            - activity_failing
+          - type: 'null'
+          description: Set from a failed attempt until one succeeds.
+        paused:
+          type: boolean
+        summary:
+          anyOf:
+          - type: string
+          - type: 'null'
         activity_id:
           type: string
         activity_type:
           type: string
+      type: object
       required:
       - run_id
       - status
@@ -7693,11 +11284,13 @@ components:
       - start_time
       - close_time
       - search_attributes
+      - problem
+      - paused
+      - summary
       - activity_id
       - activity_type
       title: ActivitySummary
     ActivityTask:
-      type: object
       properties:
         start_to_close_timeout:
           anyOf:
@@ -7723,6 +11316,19 @@ components:
           - type: 'null'
           examples:
           - 1.5s
+        priority:
+          anyOf:
+          - type: integer
+            maximum: 5
+            minimum: 1
+          - type: 'null'
+          description: From 1, which goes first, to 5. The default is 3.
+        fairness_key:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: Within a priority, keys with waiting work take turns.
         task_token:
           type: string
         workflow_id:
@@ -7735,9 +11341,35 @@ components:
           type: string
         activity_type:
           type: string
+        workflow_type:
+          anyOf:
+          - type: string
+          - type: 'null'
+        task_queue:
+          type: string
         input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+        retry_policy:
+          anyOf:
+          - $ref: '#/components/schemas/RetryPolicy'
+          - type: 'null'
         attempt:
           type: integer
+        attempt_time:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          description: When this attempt was put on its task queue.
         heartbeat_details: {}
         scheduled_time:
           type: string
@@ -7745,6 +11377,7 @@ components:
         started_time:
           type: string
           format: date-time
+      type: object
       required:
       - start_to_close_timeout
       - schedule_to_close_timeout
@@ -7755,21 +11388,23 @@ components:
       - run_id
       - activity_id
       - activity_type
+      - workflow_type
+      - task_queue
       - input
       - attempt
+      - attempt_time
       - heartbeat_details
       - scheduled_time
       - started_time
       title: ActivityTask
       description: A standalone activity has no `workflow_id`.
     ActivityTaskCancelRequested:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: ActivityTaskCancelRequested
           type: string
+          const: ActivityTaskCancelRequested
         event_time:
           type: string
           format: date-time
@@ -7784,6 +11419,7 @@ components:
           - type: integer
           - type: 'null'
           description: Null if the activity had already finished.
+      type: object
       required:
       - event_id
       - type
@@ -7793,13 +11429,12 @@ components:
       - scheduled_event_id
       title: ActivityTaskCancelRequested
     ActivityTaskCanceled:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: ActivityTaskCanceled
           type: string
+          const: ActivityTaskCanceled
         event_time:
           type: string
           format: date-time
@@ -7812,6 +11447,8 @@ components:
           - type: integer
           - type: 'null'
         details: {}
+      type: object
+      title: ActivityTaskCanceled
       required:
       - event_id
       - type
@@ -7820,15 +11457,13 @@ components:
       - scheduled_event_id
       - started_event_id
       - details
-      title: ActivityTaskCanceled
     ActivityTaskCompleted:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: ActivityTaskCompleted
           type: string
+          const: ActivityTaskCompleted
         event_time:
           type: string
           format: date-time
@@ -7841,6 +11476,8 @@ components:
           - type: integer
           - type: 'null'
         result: {}
+      type: object
+      title: ActivityTaskCompleted
       required:
       - event_id
       - type
@@ -7849,15 +11486,13 @@ components:
       - scheduled_event_id
       - started_event_id
       - result
-      title: ActivityTaskCompleted
     ActivityTaskFailed:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: ActivityTaskFailed
           type: string
+          const: ActivityTaskFailed
         event_time:
           type: string
           format: date-time
@@ -7871,6 +11506,7 @@ components:
           - type: 'null'
         failure:
           $ref: '#/components/schemas/Failure'
+      type: object
       required:
       - event_id
       - type
@@ -7881,13 +11517,12 @@ components:
       - failure
       title: ActivityTaskFailed
     ActivityTaskScheduled:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: ActivityTaskScheduled
           type: string
+          const: ActivityTaskScheduled
         event_time:
           type: string
           format: date-time
@@ -7919,18 +11554,58 @@ components:
           - type: 'null'
           examples:
           - 1.5s
+        input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          description: Any number of arguments, in place of `input`.
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          description: Context for interceptors, such as a trace. The server only passes it on.
+        priority:
+          anyOf:
+          - type: integer
+            maximum: 5
+            minimum: 1
+          - type: 'null'
+          description: From 1, which goes first, to 5. The default is 3.
+        fairness_key:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: Within a priority, keys with waiting work take turns.
+        limits:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Limit'
+            type: array
+            maxItems: 4
+          - type: 'null'
+          description: The work starts only when all of them have room. They are not inherited.
         activity_type:
           type: string
           minLength: 1
-        input: {}
         retry_policy:
           anyOf:
           - $ref: '#/components/schemas/RetryPolicy'
           - type: 'null'
+        summary:
+          anyOf:
+          - type: string
+            maxLength: 400
+          - type: 'null'
+          description: A line for people, which the dashboard shows.
         activity_id:
           type: string
         task_queue:
           type: string
+      type: object
       required:
       - event_id
       - type
@@ -7940,20 +11615,19 @@ components:
       - schedule_to_close_timeout
       - schedule_to_start_timeout
       - heartbeat_timeout
-      - activity_type
       - input
+      - activity_type
       - retry_policy
       - activity_id
       - task_queue
       title: ActivityTaskScheduled
     ActivityTaskStarted:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: ActivityTaskStarted
           type: string
+          const: ActivityTaskStarted
         event_time:
           type: string
           format: date-time
@@ -7970,6 +11644,12 @@ components:
         started_time:
           type: string
           format: date-time
+        last_failure:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+          description: Why the attempt before this one failed.
+      type: object
       required:
       - event_id
       - type
@@ -7982,13 +11662,12 @@ components:
       title: ActivityTaskStarted
       description: The last attempt. It is written with the outcome, so that retries add no events.
     ActivityTaskTimedOut:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: ActivityTaskTimedOut
           type: string
+          const: ActivityTaskTimedOut
         event_time:
           type: string
           format: date-time
@@ -8001,14 +11680,15 @@ components:
           - type: integer
           - type: 'null'
         timeout_type:
+          type: string
           enum:
           - schedule_to_start
           - start_to_close
           - schedule_to_close
           - heartbeat
-          type: string
         failure:
           $ref: '#/components/schemas/Failure'
+      type: object
       required:
       - event_id
       - type
@@ -8020,17 +11700,71 @@ components:
       - failure
       title: ActivityTaskTimedOut
     ActivityTasks:
-      type: object
       properties:
         tasks:
-          type: array
           items:
             $ref: '#/components/schemas/ActivityTask'
+          type: array
+      type: object
       required:
       - tasks
       title: ActivityTasks
-    AdvanceConsumerRequest:
+    AdvanceClockRequest:
+      properties:
+        duration:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          description: How far to move it.
+          examples:
+          - 1.5s
+        to_time:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          description: Or where to move it to, which is safe to repeat. A time that has passed moves nothing.
+        force:
+          type: boolean
+          description: Jump there in one step, even if tasks are waiting or running. Their timeouts may
+            pass.
+          default: false
+        wait:
+          anyOf:
+          - type: string
+          - type: number
+          description: How long the call may take.
+          default: 60s
+          examples:
+          - 1.5s
+      additionalProperties: false
       type: object
+      title: AdvanceClockRequest
+      examples:
+      - duration: 30d
+    AdvanceClockResponse:
+      properties:
+        now:
+          type: string
+          format: date-time
+          description: The namespace's time.
+        skipped_seconds:
+          type: number
+          description: How far that is ahead of the database's.
+        auto_skip:
+          type: boolean
+        reached:
+          type: boolean
+          description: False if `wait` ran out first, because some task did not finish.
+      type: object
+      required:
+      - now
+      - skipped_seconds
+      - auto_skip
+      - reached
+      title: AdvanceClockResponse
+    AdvanceConsumerRequest:
       properties:
         stream_id:
           type: string
@@ -8039,14 +11773,14 @@ components:
           type: integer
           maximum: 9007199254740991
           minimum: 0
-          default: 0
           description: 'A hint only: the run looks at the real head.'
+          default: 0
+      additionalProperties: false
+      type: object
       required:
       - stream_id
       title: AdvanceConsumerRequest
-      additionalProperties: false
     AdvanceConsumerResponse:
-      type: object
       properties:
         consumer_closed:
           type: boolean
@@ -8058,13 +11792,45 @@ components:
           anyOf:
           - type: integer
           - type: 'null'
+      type: object
       required:
       - consumer_closed
       - successor_run_id
       - successor_start_offset
       title: AdvanceConsumerResponse
-    AnswerQuery:
+    AgUiMessage:
+      properties:
+        id:
+          type: string
+        role:
+          type: string
+        content: {}
+      additionalProperties: true
       type: object
+      required:
+      - id
+      - role
+      title: AgUiMessage
+    AgUiRun:
+      properties:
+        thread_id:
+          type: string
+          minLength: 1
+        run_id:
+          type: string
+          minLength: 1
+        messages:
+          items:
+            $ref: '#/components/schemas/AgUiMessage'
+          type: array
+          description: The client's conversation, which each `MESSAGES_SNAPSHOT` then includes.
+      type: object
+      required:
+      - thread_id
+      - run_id
+      title: AgUiRun
+      description: AG-UI's `RunAgentInput`.
+    AnswerQuery:
       properties:
         task_token:
           type: string
@@ -8074,12 +11840,15 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
+      additionalProperties: false
+      type: object
       required:
       - task_token
       title: AnswerQuery
-      additionalProperties: false
+      examples:
+      - result: 42
+        task_token: task-token
     AppendRequest:
-      type: object
       properties:
         task_token:
           anyOf:
@@ -8092,9 +11861,9 @@ components:
           - $ref: '#/components/schemas/LocalActivity'
           - type: 'null'
         records:
-          type: array
           items:
             $ref: '#/components/schemas/NewRecord'
+          type: array
         producer_id:
           anyOf:
           - type: string
@@ -8114,6 +11883,19 @@ components:
             minimum: 0
           - type: 'null'
           description: Numbers one writer's requests, so that a repeat is recognised.
+        content_digests:
+          anyOf:
+          - items:
+              type: string
+              minLength: 1
+            type: array
+            maxItems: 16
+            minItems: 1
+          - type: 'null'
+          description: 'For records that are encrypted anew each time. A repeat is recognised by these
+            instead of by
+
+            its records: the first is stored, and any of them may match it.'
         expected_offset:
           anyOf:
           - type: integer
@@ -8127,10 +11909,14 @@ components:
             minimum: 0
           - type: 'null'
           description: What earlier attempts wrote below this offset is not withdrawn.
-      title: AppendRequest
       additionalProperties: false
-    AppendResponse:
       type: object
+      title: AppendRequest
+      examples:
+      - records:
+        - body: Hello
+          topic: tokens
+    AppendResponse:
       properties:
         first_offset:
           type: integer
@@ -8142,6 +11928,7 @@ components:
           type: boolean
         cancel_requested:
           type: boolean
+      type: object
       required:
       - first_offset
       - next_offset
@@ -8150,7 +11937,6 @@ components:
       - cancel_requested
       title: AppendResponse
     AppendResult:
-      type: object
       properties:
         appended:
           anyOf:
@@ -8160,22 +11946,22 @@ components:
           anyOf:
           - $ref: '#/components/schemas/ItemProblem'
           - type: 'null'
+      type: object
       title: AppendResult
       required:
       - appended
       - error
     AppendResults:
-      type: object
       properties:
         results:
-          type: array
           items:
             $ref: '#/components/schemas/AppendResult'
+          type: array
+      type: object
       required:
       - results
       title: AppendResults
     AppendStreamRecords:
-      type: object
       properties:
         stream_name:
           anyOf:
@@ -8188,64 +11974,290 @@ components:
             minLength: 1
           - type: 'null'
         type:
-          const: AppendStreamRecords
           type: string
+          const: AppendStreamRecords
         records:
-          type: array
           items:
             $ref: '#/components/schemas/NewRecord'
+          type: array
           minItems: 1
+      additionalProperties: false
+      type: object
       required:
       - type
       - records
       title: AppendStreamRecords
-      additionalProperties: false
     Appends:
-      type: object
       properties:
         appends:
-          type: array
           items:
             $ref: '#/components/schemas/SourcedAppend'
+          type: array
           maxItems: 200
           default: []
-      title: Appends
       additionalProperties: false
-    Backlog:
       type: object
+      title: Appends
+      examples:
+      - appends:
+        - records:
+          - body: Hello
+          source: streams/orders
+    BackfillRequest:
+      properties:
+        start_time:
+          type: string
+          format: date-time
+        end_time:
+          type: string
+          format: date-time
+          description: Times that have not come yet are left to the schedule.
+        overlap:
+          anyOf:
+          - type: string
+            enum:
+            - skip
+            - buffer_one
+            - buffer_all
+            - cancel_other
+            - terminate_other
+            - allow_all
+          - type: 'null'
+          description: The default is `buffer_all`, or `allow_all` if that is the schedule's.
+        request_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+      additionalProperties: false
+      type: object
+      required:
+      - start_time
+      - end_time
+      title: BackfillRequest
+      description: Both ends are included. A time with no offset is in the schedule's zone.
+      examples:
+      - end_time: '2024-03-02T00:00:00Z'
+        start_time: '2024-03-01T00:00:00Z'
+    BackfillResponse:
+      properties:
+        count:
+          type: integer
+          description: The spec's times in the range, counted up to 1,000. Those that have fired are skipped.
+      type: object
+      required:
+      - count
+      title: BackfillResponse
+    Backlog:
       properties:
         kind:
+          type: string
           enum:
           - workflow
           - activity
-          type: string
         count:
           type: integer
           description: Counted up to 100,000.
         age:
+          description: How long the oldest task has waited.
           examples:
           - 1.5s
-          description: How long the oldest task has waited.
           type: string
+      type: object
       required:
       - kind
       - count
       - age
       title: Backlog
-    CallbackListener:
+    BatchDescription:
+      properties:
+        action:
+          type: string
+          enum:
+          - cancel
+          - terminate
+          - signal
+          - delete
+          - pause
+          - resume
+          - retry_now
+          - reset
+          - move_build
+        query:
+          type: string
+          maxLength: 65536
+          description: 'A filter. Only `delete` and `reset` apply to closed runs: the others leave them
+            out.'
+        kind:
+          type: string
+          enum:
+          - workflow
+          - activity
+          description: With `activity`, the filter and the action are for standalone activities.
+        reason:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+        max_per_second:
+          anyOf:
+          - type: number
+            maximum: 1000000
+            minimum: 0.001
+          - type: 'null'
+          description: The default is as fast as leaves other callers undisturbed.
+        signal_name:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+        reset_to:
+          anyOf:
+          - type: string
+            enum:
+            - first_workflow_task
+            - last_workflow_task
+          - type: 'null'
+          description: 'The task that a reset runs again: the run''s first, or the last that completed.'
+        build_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: For `move_build`. The default is the build that each task queue sends new runs
+            to.
+        batch_id:
+          type: string
+        status:
+          type: string
+          enum:
+          - running
+          - completed
+          - stopped
+        count:
+          type: integer
+        done:
+          type: integer
+        failed:
+          type: integer
+        skipped:
+          type: integer
+          description: Runs that had ended or been deleted before their turn.
+        failures:
+          items:
+            $ref: '#/components/schemas/BatchFailure'
+          type: array
+          description: The first twenty.
+        start_time:
+          type: string
+          format: date-time
+        close_time:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
       type: object
+      required:
+      - action
+      - query
+      - kind
+      - reason
+      - max_per_second
+      - signal_name
+      - reset_to
+      - build_id
+      - batch_id
+      - status
+      - count
+      - done
+      - failed
+      - skipped
+      - failures
+      - start_time
+      - close_time
+      title: BatchDescription
+    BatchFailure:
+      properties:
+        id:
+          type: string
+          description: The workflow's or the activity's.
+        run_id:
+          type: string
+        reason:
+          type: string
+        message:
+          type: string
+      type: object
+      required:
+      - id
+      - run_id
+      - reason
+      - message
+      title: BatchFailure
+    BatchList:
+      properties:
+        batches:
+          items:
+            $ref: '#/components/schemas/BatchDescription'
+          type: array
+        next_page_token:
+          anyOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - batches
+      - next_page_token
+      title: BatchList
+    BuildDescription:
+      properties:
+        build_id:
+          type: string
+        workers:
+          type: integer
+          description: How many of its workers are polling.
+        open_runs:
+          type: integer
+          description: The runs that are pinned to it, counted up to 100,000.
+        drained:
+          type: boolean
+          description: It has no open run and is sent no new one, so its workers can be stopped.
+      type: object
+      required:
+      - build_id
+      - workers
+      - open_runs
+      - drained
+      title: BuildDescription
+    BuildRouting:
+      properties:
+        current:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+        ramp:
+          anyOf:
+          - $ref: '#/components/schemas/Ramp'
+          - type: 'null'
+      additionalProperties: false
+      type: object
+      title: BuildRouting
+      description: Where new runs go. It replaces what was set, and with neither field they go to any
+        worker.
+    CallbackListener:
       properties:
         kind:
-          const: callback
           type: string
+          const: callback
         listener_id:
           type: string
         url:
           type: string
         header_names:
-          type: array
           items:
             type: string
+          type: array
         signed:
           type: boolean
         delivered_counter:
@@ -8272,6 +12284,7 @@ components:
           - type: string
             format: date-time
           - type: 'null'
+      type: object
       required:
       - kind
       - listener_id
@@ -8286,32 +12299,31 @@ components:
       - next_attempt_time
       title: CallbackListener
     CancelTimer:
-      type: object
       properties:
         type:
-          const: CancelTimer
           type: string
+          const: CancelTimer
         timer_id:
           type: string
           minLength: 1
+      additionalProperties: false
+      type: object
       required:
       - type
       - timer_id
       title: CancelTimer
-      additionalProperties: false
     CancelWorkflowExecution:
-      type: object
       properties:
         type:
-          const: CancelWorkflowExecution
           type: string
+          const: CancelWorkflowExecution
         details: {}
+      additionalProperties: false
+      type: object
       required:
       - type
       title: CancelWorkflowExecution
-      additionalProperties: false
     CarriedCursor:
-      type: object
       properties:
         stream_name:
           anyOf:
@@ -8337,12 +12349,12 @@ components:
           type: integer
           maximum: 9007199254740991
           minimum: 0
+      additionalProperties: false
+      type: object
       required:
       - from_offset
       title: CarriedCursor
-      additionalProperties: false
     ChannelDescription:
-      type: object
       properties:
         channel:
           type: string
@@ -8355,10 +12367,10 @@ components:
         retained_count:
           type: integer
         kind:
+          type: string
           enum:
           - independent
           - linked
-          type: string
         linked_to:
           anyOf:
           - $ref: '#/components/schemas/LinkedTo'
@@ -8368,7 +12380,6 @@ components:
           - type: string
           - type: 'null'
         listeners:
-          type: array
           items:
             oneOf:
             - $ref: '#/components/schemas/WorkflowListener'
@@ -8376,8 +12387,10 @@ components:
             discriminator:
               propertyName: kind
               mapping:
-                workflow: '#/components/schemas/WorkflowListener'
                 callback: '#/components/schemas/CallbackListener'
+                workflow: '#/components/schemas/WorkflowListener'
+          type: array
+      type: object
       required:
       - channel
       - latest
@@ -8389,7 +12402,6 @@ components:
       - listeners
       title: ChannelDescription
     ChannelSummary:
-      type: object
       properties:
         channel:
           type: string
@@ -8401,25 +12413,35 @@ components:
           type: integer
         retained_count:
           type: integer
+      type: object
       required:
       - channel
       - latest
       - listener_count
       - retained_count
       title: ChannelSummary
-    ChildWorkflowExecutionEnded:
+    ChatEvent:
+      properties:
+        type:
+          type: string
+      additionalProperties: true
       type: object
+      required:
+      - type
+      title: ChatEvent
+      description: An event of another project's protocol, whose `type` says which other fields it has.
+    ChildWorkflowExecutionEnded:
       properties:
         event_id:
           type: integer
         type:
+          type: string
           enum:
           - ChildWorkflowExecutionCompleted
           - ChildWorkflowExecutionFailed
           - ChildWorkflowExecutionCanceled
           - ChildWorkflowExecutionTerminated
           - ChildWorkflowExecutionTimedOut
-          type: string
         event_time:
           type: string
           format: date-time
@@ -8438,6 +12460,7 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
+      type: object
       required:
       - event_id
       - type
@@ -8451,13 +12474,12 @@ components:
       title: ChildWorkflowExecutionEnded
       description: The end of the child's whole chain.
     ChildWorkflowExecutionStarted:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: ChildWorkflowExecutionStarted
           type: string
+          const: ChildWorkflowExecutionStarted
         event_time:
           type: string
           format: date-time
@@ -8469,6 +12491,7 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+      type: object
       required:
       - event_id
       - type
@@ -8477,25 +12500,51 @@ components:
       - workflow_id
       - run_id
       title: ChildWorkflowExecutionStarted
-    CloseRecord:
+    ClockChange:
+      properties:
+        auto_skip:
+          type: boolean
+          description: Whether the clock jumps by itself while a call waits for a result.
+      additionalProperties: false
       type: object
+      required:
+      - auto_skip
+      title: ClockChange
+    ClockDescription:
+      properties:
+        now:
+          type: string
+          format: date-time
+          description: The namespace's time.
+        skipped_seconds:
+          type: number
+          description: How far that is ahead of the database's.
+        auto_skip:
+          type: boolean
+      type: object
+      required:
+      - now
+      - skipped_seconds
+      - auto_skip
+      title: ClockDescription
+    CloseRecord:
       properties:
         offset:
           type: integer
         kind:
-          const: close
           type: string
+          const: close
         time:
           type: string
           format: date-time
         status:
+          type: string
           enum:
           - completed
           - failed
           - canceled
           - terminated
           - timed_out
-          type: string
         result: {}
         failure:
           anyOf:
@@ -8505,6 +12554,7 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+      type: object
       required:
       - offset
       - kind
@@ -8516,7 +12566,6 @@ components:
       title: CloseRecord
       description: 'The last record: how the stream ended.'
     CloseRequest:
-      type: object
       properties:
         task_token:
           anyOf:
@@ -8535,17 +12584,19 @@ components:
           - type: 'null'
         status:
           anyOf:
-          - enum:
+          - type: string
+            enum:
             - completed
             - failed
             - canceled
-            type: string
           - type: 'null'
           description: The default is `failed` with a failure, else `completed`.
-      title: CloseRequest
       additionalProperties: false
-    CloseStream:
       type: object
+      title: CloseRequest
+      examples:
+      - result: done
+    CloseStream:
       properties:
         result: {}
         failure:
@@ -8554,11 +12605,11 @@ components:
           - type: 'null'
         status:
           anyOf:
-          - enum:
+          - type: string
+            enum:
             - completed
             - failed
             - canceled
-            type: string
           - type: 'null'
           description: The default is `failed` with a failure, else `completed`.
         stream_name:
@@ -8572,14 +12623,41 @@ components:
             minLength: 1
           - type: 'null'
         type:
-          const: CloseStream
           type: string
+          const: CloseStream
+      additionalProperties: false
+      type: object
       required:
       - type
       title: CloseStream
-      additionalProperties: false
     Command:
       title: Command
+      discriminator:
+        mapping:
+          AppendStreamRecords: '#/components/schemas/AppendStreamRecords'
+          CancelTimer: '#/components/schemas/CancelTimer'
+          CancelWorkflowExecution: '#/components/schemas/CancelWorkflowExecution'
+          CloseStream: '#/components/schemas/CloseStream'
+          CompleteUpdate: '#/components/schemas/CompleteUpdate'
+          CompleteWorkflowExecution: '#/components/schemas/CompleteWorkflowExecution'
+          ContinueAsNewWorkflowExecution: '#/components/schemas/ContinueAsNewWorkflowExecution'
+          CreateStream: '#/components/schemas/CreateStream'
+          FailWorkflowExecution: '#/components/schemas/FailWorkflowExecution'
+          ReadStream: '#/components/schemas/ReadStream'
+          RecordMarker: '#/components/schemas/RecordMarker'
+          RejectUpdate: '#/components/schemas/RejectUpdate'
+          RequestCancelActivityTask: '#/components/schemas/RequestCancelActivityTask'
+          RequestCancelExternalWorkflowExecution: '#/components/schemas/RequestCancelExternalWorkflowExecution'
+          ScheduleActivityTask: '#/components/schemas/ScheduleActivityTask'
+          SignalExternalWorkflowExecution: '#/components/schemas/SignalExternalWorkflowExecution'
+          StartChildWorkflowExecution: '#/components/schemas/StartChildWorkflowExecution'
+          StartTimer: '#/components/schemas/StartTimer'
+          SubscribeNotificationChannel: '#/components/schemas/SubscribeNotificationChannel'
+          SubscribeStream: '#/components/schemas/SubscribeStream'
+          UnsubscribeNotificationChannel: '#/components/schemas/UnsubscribeNotificationChannel'
+          UpsertMemo: '#/components/schemas/UpsertMemo'
+          UpsertWorkflowSearchAttributes: '#/components/schemas/UpsertWorkflowSearchAttributes'
+        propertyName: type
       oneOf:
       - $ref: '#/components/schemas/ScheduleActivityTask'
       - $ref: '#/components/schemas/RequestCancelActivityTask'
@@ -8592,6 +12670,7 @@ components:
       - $ref: '#/components/schemas/CompleteUpdate'
       - $ref: '#/components/schemas/RejectUpdate'
       - $ref: '#/components/schemas/UpsertWorkflowSearchAttributes'
+      - $ref: '#/components/schemas/UpsertMemo'
       - $ref: '#/components/schemas/CompleteWorkflowExecution'
       - $ref: '#/components/schemas/FailWorkflowExecution'
       - $ref: '#/components/schemas/CancelWorkflowExecution'
@@ -8603,48 +12682,25 @@ components:
       - $ref: '#/components/schemas/ReadStream'
       - $ref: '#/components/schemas/SubscribeNotificationChannel'
       - $ref: '#/components/schemas/UnsubscribeNotificationChannel'
-      discriminator:
-        propertyName: type
-        mapping:
-          ScheduleActivityTask: '#/components/schemas/ScheduleActivityTask'
-          RequestCancelActivityTask: '#/components/schemas/RequestCancelActivityTask'
-          StartTimer: '#/components/schemas/StartTimer'
-          CancelTimer: '#/components/schemas/CancelTimer'
-          RecordMarker: '#/components/schemas/RecordMarker'
-          StartChildWorkflowExecution: '#/components/schemas/StartChildWorkflowExecution'
-          SignalExternalWorkflowExecution: '#/components/schemas/SignalExternalWorkflowExecution'
-          RequestCancelExternalWorkflowExecution: '#/components/schemas/RequestCancelExternalWorkflowExecution'
-          CompleteUpdate: '#/components/schemas/CompleteUpdate'
-          RejectUpdate: '#/components/schemas/RejectUpdate'
-          UpsertWorkflowSearchAttributes: '#/components/schemas/UpsertWorkflowSearchAttributes'
-          CompleteWorkflowExecution: '#/components/schemas/CompleteWorkflowExecution'
-          FailWorkflowExecution: '#/components/schemas/FailWorkflowExecution'
-          CancelWorkflowExecution: '#/components/schemas/CancelWorkflowExecution'
-          ContinueAsNewWorkflowExecution: '#/components/schemas/ContinueAsNewWorkflowExecution'
-          CreateStream: '#/components/schemas/CreateStream'
-          AppendStreamRecords: '#/components/schemas/AppendStreamRecords'
-          CloseStream: '#/components/schemas/CloseStream'
-          SubscribeStream: '#/components/schemas/SubscribeStream'
-          ReadStream: '#/components/schemas/ReadStream'
-          SubscribeNotificationChannel: '#/components/schemas/SubscribeNotificationChannel'
-          UnsubscribeNotificationChannel: '#/components/schemas/UnsubscribeNotificationChannel'
     CompleteActivityTask:
-      type: object
       properties:
         task_token:
           type: string
           maxLength: 65536
         result: {}
+      additionalProperties: false
+      type: object
       required:
       - task_token
       title: CompleteActivityTask
-      additionalProperties: false
+      examples:
+      - result: Hello
+        task_token: task-token
     CompleteUpdate:
-      type: object
       properties:
         type:
-          const: CompleteUpdate
           type: string
+          const: CompleteUpdate
         update_id:
           type: string
           minLength: 1
@@ -8653,39 +12709,58 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
+      additionalProperties: false
+      type: object
       required:
       - type
       - update_id
       title: CompleteUpdate
       description: The handler ran, and returned `result` or raised `failure`.
-      additionalProperties: false
     CompleteWorkflowExecution:
-      type: object
       properties:
         type:
-          const: CompleteWorkflowExecution
           type: string
+          const: CompleteWorkflowExecution
         result: {}
+      additionalProperties: false
+      type: object
       required:
       - type
       title: CompleteWorkflowExecution
-      additionalProperties: false
     CompleteWorkflowTask:
-      type: object
       properties:
         task_token:
           type: string
           maxLength: 65536
         commands:
-          type: array
           items:
             $ref: '#/components/schemas/Command'
+          type: array
+        flags:
+          anyOf:
+          - items:
+              type: string
+              minLength: 1
+            type: array
+            maxItems: 32
+          - type: 'null'
+          description: Recorded on the WorkflowTaskCompleted event, for a replay to read.
+        auto_upgrade:
+          type: boolean
+          description: 'Do not pin the run: each task goes to the build that its queue sends new runs
+            to.'
+          default: false
+      additionalProperties: false
+      type: object
       required:
       - task_token
       title: CompleteWorkflowTask
-      additionalProperties: false
+      examples:
+      - commands:
+        - result: done
+          type: CompleteWorkflowExecution
+        task_token: task-token
     ConsumerDescription:
-      type: object
       properties:
         workflow_id:
           type: string
@@ -8693,23 +12768,48 @@ components:
           type: string
         floor:
           type: integer
+      type: object
       required:
       - workflow_id
       - run_id
       - floor
       title: ConsumerDescription
     ContinueAsNewWorkflowExecution:
-      type: object
       properties:
-        type:
-          const: ContinueAsNewWorkflowExecution
-          type: string
         input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          description: Any number of arguments, in place of `input`.
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          description: Context for interceptors, such as a trace. The server only passes it on.
+        priority:
+          anyOf:
+          - type: integer
+            maximum: 5
+            minimum: 1
+          - type: 'null'
+          description: From 1, which goes first, to 5. The default is 3.
+        fairness_key:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: Within a priority, keys with waiting work take turns.
+        type:
+          type: string
+          const: ContinueAsNewWorkflowExecution
         cursors:
           anyOf:
-          - type: array
-            items:
+          - items:
               $ref: '#/components/schemas/CarriedCursor'
+            type: array
             maxItems: 1000
           - type: 'null'
           description: The subscriptions to carry on. The default is all, from where they stand.
@@ -8750,21 +12850,85 @@ components:
           - 1.5s
         memo:
           anyOf:
-          - type: object
-            additionalProperties: true
+          - additionalProperties: true
+            type: object
           - type: 'null'
         search_attributes:
           anyOf:
-          - type: object
-            additionalProperties: true
+          - additionalProperties: true
+            type: object
           - type: 'null'
+      additionalProperties: false
+      type: object
       required:
       - type
       title: ContinueAsNewWorkflowExecution
       description: A start field that is left out keeps its value.
+    CreateScheduleRequest:
+      properties:
+        spec:
+          $ref: '#/components/schemas/ScheduleSpec'
+        overlap:
+          type: string
+          enum:
+          - skip
+          - buffer_one
+          - buffer_all
+          - cancel_other
+          - terminate_other
+          - allow_all
+          description: What happens to a time that comes while an earlier run is still open.
+          default: skip
+        catch_up_window:
+          anyOf:
+          - type: string
+          - type: number
+          description: After downtime, missed times older than this are skipped. Less than 10 s acts as
+            10 s.
+          default: 31536000s
+          examples:
+          - 1.5s
+        pause_on_failure:
+          type: boolean
+          description: Pause when a run fails or times out, after any retries.
+          default: false
+        paused:
+          type: boolean
+          default: false
+        note:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+        remaining_actions:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740991
+            minimum: 0
+          - type: 'null'
+          description: How many more runs the spec may start. Triggers and backfills are not counted.
+        action:
+          $ref: '#/components/schemas/ScheduleAction'
+        request_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
       additionalProperties: false
-    CreateStream:
       type: object
+      required:
+      - spec
+      - action
+      title: CreateScheduleRequest
+      examples:
+      - action:
+          task_queue: reports
+          workflow_type: Report
+        spec:
+          cron:
+          - 30 2 * * *
+          time_zone: America/New_York
+    CreateStream:
       properties:
         stream_name:
           anyOf:
@@ -8777,43 +12941,46 @@ components:
             minLength: 1
           - type: 'null'
         type:
-          const: CreateStream
           type: string
+          const: CreateStream
         lifecycle:
           anyOf:
           - $ref: '#/components/schemas/Lifecycle'
           - type: 'null'
+      additionalProperties: false
+      type: object
       required:
       - type
       title: CreateStream
       description: With `stream_id`, creates that stream or adopts an open one of clients.
-      additionalProperties: false
     CreateStreamRequest:
-      type: object
       properties:
         lifecycle:
           $ref: '#/components/schemas/Lifecycle'
-      title: CreateStreamRequest
       additionalProperties: false
-    CreateStreamResponse:
       type: object
+      title: CreateStreamRequest
+      examples:
+      - lifecycle:
+          max_items: 100000
+    CreateStreamResponse:
       properties:
         incarnation:
           type: string
         created:
           type: boolean
+      type: object
       required:
       - incarnation
       - created
       title: CreateStreamResponse
     DataRecord:
-      type: object
       properties:
         offset:
           type: integer
         kind:
-          const: data
           type: string
+          const: data
         time:
           type: string
           format: date-time
@@ -8824,8 +12991,8 @@ components:
           - type: 'null'
         metadata:
           anyOf:
-          - type: object
-            additionalProperties: true
+          - additionalProperties: true
+            type: object
           - type: 'null'
         producer_id:
           anyOf:
@@ -8836,6 +13003,7 @@ components:
         writer:
           type: integer
           description: A small number for one producer in one attempt.
+      type: object
       required:
       - offset
       - kind
@@ -8848,21 +13016,20 @@ components:
       - writer
       title: DataRecord
     Empty:
-      type: object
       properties: {}
+      type: object
       title: Empty
       description: A success with nothing to say.
     Endpoint:
-      type: object
       properties:
         url:
           type: string
           maxLength: 2048
           description: It must match one of the server's `--callback-allow` patterns.
         headers:
-          type: object
           additionalProperties:
             type: string
+          type: object
           maxProperties: 32
           default: {}
         secret:
@@ -8872,21 +13039,21 @@ components:
           - type: 'null'
           description: 'Signs each post as Standard Webhooks do: `whsec_` and a base64 key, or the key
             as text.'
+      additionalProperties: false
+      type: object
       required:
       - url
       title: Endpoint
       description: Where notifications are posted.
-      additionalProperties: false
     ExternalDelivered:
-      type: object
       properties:
         event_id:
           type: integer
         type:
+          type: string
           enum:
           - ExternalWorkflowExecutionSignaled
           - ExternalWorkflowExecutionCancelRequested
-          type: string
         event_time:
           type: string
           format: date-time
@@ -8898,6 +13065,7 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+      type: object
       required:
       - event_id
       - type
@@ -8907,16 +13075,15 @@ components:
       - run_id
       title: ExternalDelivered
     ExternalFailed:
-      type: object
       properties:
         event_id:
           type: integer
         type:
+          type: string
           enum:
           - StartChildWorkflowExecutionFailed
           - SignalExternalWorkflowExecutionFailed
           - RequestCancelExternalWorkflowExecutionFailed
-          type: string
         event_time:
           type: string
           format: date-time
@@ -8933,6 +13100,7 @@ components:
           description: The reason that the same call over HTTP would have given.
         failure:
           $ref: '#/components/schemas/Failure'
+      type: object
       required:
       - event_id
       - type
@@ -8944,7 +13112,6 @@ components:
       - failure
       title: ExternalFailed
     FailActivityTask:
-      type: object
       properties:
         task_token:
           type: string
@@ -8953,26 +13120,26 @@ components:
           $ref: '#/components/schemas/Failure'
         details:
           description: If given, the heartbeat details for the next attempt.
+      additionalProperties: false
+      type: object
       required:
       - task_token
       - failure
       title: FailActivityTask
-      additionalProperties: false
     FailWorkflowExecution:
-      type: object
       properties:
         type:
-          const: FailWorkflowExecution
           type: string
+          const: FailWorkflowExecution
         failure:
           $ref: '#/components/schemas/Failure'
+      additionalProperties: false
+      type: object
       required:
       - type
       - failure
       title: FailWorkflowExecution
-      additionalProperties: false
     FailWorkflowTask:
-      type: object
       properties:
         task_token:
           type: string
@@ -8980,19 +13147,19 @@ components:
         failure:
           $ref: '#/components/schemas/Failure'
         cause:
+          type: string
           enum:
           - worker_failure
           - nondeterminism
           - payload_too_large
-          type: string
           default: worker_failure
+      additionalProperties: false
+      type: object
       required:
       - task_token
       - failure
       title: FailWorkflowTask
-      additionalProperties: false
     Failure:
-      type: object
       properties:
         message:
           type: string
@@ -9012,12 +13179,27 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
+        application:
+          type: boolean
+          description: Whether `type` is a name from the user's code, even if it is "Timeout" or "Canceled".
+          default: false
+        next_retry_delay:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          description: Wait this long before the next attempt, in place of the retry policy's interval.
+          examples:
+          - 1.5s
+      type: object
       required:
       - message
       title: Failure
       description: Why something failed.
+      examples:
+      - message: The card was declined.
+        type: PaymentError
     FeedEvent:
-      type: object
       properties:
         source:
           type: string
@@ -9029,22 +13211,22 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Problem'
           - type: 'null'
+      type: object
       required:
       - source
       title: FeedEvent
       description: A record of one source, or the error that ended that source.
     FinishWritingRequest:
-      type: object
       properties:
         producer_id:
           type: string
           minLength: 1
+      additionalProperties: false
+      type: object
       required:
       - producer_id
       title: FinishWritingRequest
-      additionalProperties: false
     FollowedNotification:
-      type: object
       properties:
         channel:
           type: string
@@ -9055,8 +13237,8 @@ components:
           - type: string
           - type: 'null'
         metadata:
-          type: object
           additionalProperties: true
+          type: object
         linked_to:
           anyOf:
           - $ref: '#/components/schemas/LinkedTo'
@@ -9064,6 +13246,7 @@ components:
         gap:
           type: boolean
           description: Present, and true, on the first notification after a gap.
+      type: object
       required:
       - channel
       - counter
@@ -9072,15 +13255,71 @@ components:
       - linked_to
       title: FollowedNotification
     HeartbeatResponse:
-      type: object
       properties:
         cancel_requested:
           type: boolean
+      type: object
       required:
       - cancel_requested
       title: HeartbeatResponse
     HistoryEvent:
       title: HistoryEvent
+      discriminator:
+        mapping:
+          ActivityTaskCancelRequested: '#/components/schemas/ActivityTaskCancelRequested'
+          ActivityTaskCanceled: '#/components/schemas/ActivityTaskCanceled'
+          ActivityTaskCompleted: '#/components/schemas/ActivityTaskCompleted'
+          ActivityTaskFailed: '#/components/schemas/ActivityTaskFailed'
+          ActivityTaskScheduled: '#/components/schemas/ActivityTaskScheduled'
+          ActivityTaskStarted: '#/components/schemas/ActivityTaskStarted'
+          ActivityTaskTimedOut: '#/components/schemas/ActivityTaskTimedOut'
+          ChildWorkflowExecutionCanceled: '#/components/schemas/ChildWorkflowExecutionEnded'
+          ChildWorkflowExecutionCompleted: '#/components/schemas/ChildWorkflowExecutionEnded'
+          ChildWorkflowExecutionFailed: '#/components/schemas/ChildWorkflowExecutionEnded'
+          ChildWorkflowExecutionStarted: '#/components/schemas/ChildWorkflowExecutionStarted'
+          ChildWorkflowExecutionTerminated: '#/components/schemas/ChildWorkflowExecutionEnded'
+          ChildWorkflowExecutionTimedOut: '#/components/schemas/ChildWorkflowExecutionEnded'
+          ExternalWorkflowExecutionCancelRequested: '#/components/schemas/ExternalDelivered'
+          ExternalWorkflowExecutionSignaled: '#/components/schemas/ExternalDelivered'
+          MarkerRecorded: '#/components/schemas/MarkerRecorded'
+          MemoUpserted: '#/components/schemas/MemoUpserted'
+          NotificationChannelSubscribed: '#/components/schemas/NotificationChannelSubscribed'
+          NotificationChannelUnsubscribed: '#/components/schemas/NotificationChannelUnsubscribed'
+          RequestCancelExternalWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
+          RequestCancelExternalWorkflowExecutionInitiated: '#/components/schemas/RequestCancelExternalWorkflowExecutionInitiated'
+          SignalExternalWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
+          SignalExternalWorkflowExecutionInitiated: '#/components/schemas/SignalExternalWorkflowExecutionInitiated'
+          StartChildWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
+          StartChildWorkflowExecutionInitiated: '#/components/schemas/StartChildWorkflowExecutionInitiated'
+          TimerCanceled: '#/components/schemas/TimerCanceled'
+          TimerFired: '#/components/schemas/TimerFired'
+          TimerStarted: '#/components/schemas/TimerStarted'
+          UpsertWorkflowSearchAttributes: '#/components/schemas/UpsertWorkflowSearchAttributesEvent'
+          WorkflowExecutionCancelRequested: '#/components/schemas/WorkflowExecutionCancelRequested'
+          WorkflowExecutionCanceled: '#/components/schemas/WorkflowExecutionCanceled'
+          WorkflowExecutionCompleted: '#/components/schemas/WorkflowExecutionCompleted'
+          WorkflowExecutionContinuedAsNew: '#/components/schemas/WorkflowExecutionContinuedAsNew'
+          WorkflowExecutionFailed: '#/components/schemas/WorkflowExecutionFailed'
+          WorkflowExecutionSignaled: '#/components/schemas/WorkflowExecutionSignaled'
+          WorkflowExecutionStarted: '#/components/schemas/WorkflowExecutionStarted'
+          WorkflowExecutionTerminated: '#/components/schemas/WorkflowExecutionTerminated'
+          WorkflowExecutionTimedOut: '#/components/schemas/WorkflowExecutionTimedOut'
+          WorkflowExecutionUpdateCompleted: '#/components/schemas/WorkflowExecutionUpdateCompleted'
+          WorkflowExecutionUpdateRejected: '#/components/schemas/WorkflowExecutionUpdateRejected'
+          WorkflowExecutionUpdateRequested: '#/components/schemas/WorkflowExecutionUpdateRequested'
+          WorkflowStreamClosed: '#/components/schemas/WorkflowStreamClosed'
+          WorkflowStreamCommandFailed: '#/components/schemas/WorkflowStreamCommandFailed'
+          WorkflowStreamCreated: '#/components/schemas/WorkflowStreamCreated'
+          WorkflowStreamReadCompleted: '#/components/schemas/WorkflowStreamReadCompleted'
+          WorkflowStreamReadStarted: '#/components/schemas/WorkflowStreamReadStarted'
+          WorkflowStreamRecordsAppended: '#/components/schemas/WorkflowStreamRecordsAppended'
+          WorkflowStreamSubscribed: '#/components/schemas/WorkflowStreamSubscribed'
+          WorkflowTaskCompleted: '#/components/schemas/WorkflowTaskCompleted'
+          WorkflowTaskFailed: '#/components/schemas/WorkflowTaskFailed'
+          WorkflowTaskScheduled: '#/components/schemas/WorkflowTaskScheduled'
+          WorkflowTaskStarted: '#/components/schemas/WorkflowTaskStarted'
+          WorkflowTaskTimedOut: '#/components/schemas/WorkflowTaskTimedOut'
+        propertyName: type
       oneOf:
       - $ref: '#/components/schemas/WorkflowExecutionStarted'
       - $ref: '#/components/schemas/WorkflowTaskScheduled'
@@ -9100,6 +13339,7 @@ components:
       - $ref: '#/components/schemas/TimerFired'
       - $ref: '#/components/schemas/MarkerRecorded'
       - $ref: '#/components/schemas/UpsertWorkflowSearchAttributesEvent'
+      - $ref: '#/components/schemas/MemoUpserted'
       - $ref: '#/components/schemas/WorkflowExecutionSignaled'
       - $ref: '#/components/schemas/WorkflowExecutionUpdateRequested'
       - $ref: '#/components/schemas/WorkflowExecutionUpdateCompleted'
@@ -9127,89 +13367,37 @@ components:
       - $ref: '#/components/schemas/WorkflowStreamCommandFailed'
       - $ref: '#/components/schemas/NotificationChannelSubscribed'
       - $ref: '#/components/schemas/NotificationChannelUnsubscribed'
-      discriminator:
-        propertyName: type
-        mapping:
-          WorkflowExecutionStarted: '#/components/schemas/WorkflowExecutionStarted'
-          WorkflowTaskScheduled: '#/components/schemas/WorkflowTaskScheduled'
-          WorkflowTaskStarted: '#/components/schemas/WorkflowTaskStarted'
-          WorkflowTaskCompleted: '#/components/schemas/WorkflowTaskCompleted'
-          WorkflowTaskFailed: '#/components/schemas/WorkflowTaskFailed'
-          WorkflowTaskTimedOut: '#/components/schemas/WorkflowTaskTimedOut'
-          ActivityTaskScheduled: '#/components/schemas/ActivityTaskScheduled'
-          ActivityTaskCancelRequested: '#/components/schemas/ActivityTaskCancelRequested'
-          ActivityTaskStarted: '#/components/schemas/ActivityTaskStarted'
-          ActivityTaskCompleted: '#/components/schemas/ActivityTaskCompleted'
-          ActivityTaskFailed: '#/components/schemas/ActivityTaskFailed'
-          ActivityTaskTimedOut: '#/components/schemas/ActivityTaskTimedOut'
-          ActivityTaskCanceled: '#/components/schemas/ActivityTaskCanceled'
-          TimerStarted: '#/components/schemas/TimerStarted'
-          TimerCanceled: '#/components/schemas/TimerCanceled'
-          TimerFired: '#/components/schemas/TimerFired'
-          MarkerRecorded: '#/components/schemas/MarkerRecorded'
-          UpsertWorkflowSearchAttributes: '#/components/schemas/UpsertWorkflowSearchAttributesEvent'
-          WorkflowExecutionSignaled: '#/components/schemas/WorkflowExecutionSignaled'
-          WorkflowExecutionUpdateRequested: '#/components/schemas/WorkflowExecutionUpdateRequested'
-          WorkflowExecutionUpdateCompleted: '#/components/schemas/WorkflowExecutionUpdateCompleted'
-          WorkflowExecutionUpdateRejected: '#/components/schemas/WorkflowExecutionUpdateRejected'
-          WorkflowExecutionCancelRequested: '#/components/schemas/WorkflowExecutionCancelRequested'
-          StartChildWorkflowExecutionInitiated: '#/components/schemas/StartChildWorkflowExecutionInitiated'
-          SignalExternalWorkflowExecutionInitiated: '#/components/schemas/SignalExternalWorkflowExecutionInitiated'
-          RequestCancelExternalWorkflowExecutionInitiated: '#/components/schemas/RequestCancelExternalWorkflowExecutionInitiated'
-          ChildWorkflowExecutionStarted: '#/components/schemas/ChildWorkflowExecutionStarted'
-          ChildWorkflowExecutionCompleted: '#/components/schemas/ChildWorkflowExecutionEnded'
-          ChildWorkflowExecutionFailed: '#/components/schemas/ChildWorkflowExecutionEnded'
-          ChildWorkflowExecutionCanceled: '#/components/schemas/ChildWorkflowExecutionEnded'
-          ChildWorkflowExecutionTerminated: '#/components/schemas/ChildWorkflowExecutionEnded'
-          ChildWorkflowExecutionTimedOut: '#/components/schemas/ChildWorkflowExecutionEnded'
-          ExternalWorkflowExecutionSignaled: '#/components/schemas/ExternalDelivered'
-          ExternalWorkflowExecutionCancelRequested: '#/components/schemas/ExternalDelivered'
-          StartChildWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
-          SignalExternalWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
-          RequestCancelExternalWorkflowExecutionFailed: '#/components/schemas/ExternalFailed'
-          WorkflowExecutionCompleted: '#/components/schemas/WorkflowExecutionCompleted'
-          WorkflowExecutionFailed: '#/components/schemas/WorkflowExecutionFailed'
-          WorkflowExecutionCanceled: '#/components/schemas/WorkflowExecutionCanceled'
-          WorkflowExecutionTerminated: '#/components/schemas/WorkflowExecutionTerminated'
-          WorkflowExecutionTimedOut: '#/components/schemas/WorkflowExecutionTimedOut'
-          WorkflowExecutionContinuedAsNew: '#/components/schemas/WorkflowExecutionContinuedAsNew'
-          WorkflowStreamCreated: '#/components/schemas/WorkflowStreamCreated'
-          WorkflowStreamRecordsAppended: '#/components/schemas/WorkflowStreamRecordsAppended'
-          WorkflowStreamClosed: '#/components/schemas/WorkflowStreamClosed'
-          WorkflowStreamSubscribed: '#/components/schemas/WorkflowStreamSubscribed'
-          WorkflowStreamReadStarted: '#/components/schemas/WorkflowStreamReadStarted'
-          WorkflowStreamReadCompleted: '#/components/schemas/WorkflowStreamReadCompleted'
-          WorkflowStreamCommandFailed: '#/components/schemas/WorkflowStreamCommandFailed'
-          NotificationChannelSubscribed: '#/components/schemas/NotificationChannelSubscribed'
-          NotificationChannelUnsubscribed: '#/components/schemas/NotificationChannelUnsubscribed'
     HistoryResponse:
-      type: object
       properties:
         run_id:
           type: string
         events:
-          type: array
           items:
             $ref: '#/components/schemas/HistoryEvent'
-        stream_slices:
           type: array
+        stream_slices:
           items:
             $ref: '#/components/schemas/StreamSlice'
+          type: array
         next_event_id:
           type: integer
           description: Where the next page starts.
+        has_more:
+          type: boolean
+          description: The history had more events already.
         done:
           type: boolean
           description: The run is closed, and this page holds its last event.
+      type: object
       required:
       - run_id
       - events
       - stream_slices
       - next_event_id
+      - has_more
       - done
       title: HistoryResponse
     ItemProblem:
-      type: object
       properties:
         code:
           type: string
@@ -9221,11 +13409,12 @@ components:
           type: string
           description: What went wrong and what to do, for people.
         details:
-          type: object
           additionalProperties: true
+          type: object
         status:
           type: integer
           description: The HTTP status that a call of its own would have had.
+      type: object
       required:
       - code
       - reason
@@ -9235,16 +13424,15 @@ components:
       title: ItemProblem
       description: Why one item of a call that carries many was refused.
     Lifecycle:
-      type: object
       properties:
         retention:
           anyOf:
           - type: string
           - type: number
           - type: 'null'
+          description: How long the stream stays after its close. Unset, it is the namespace's.
           examples:
           - 1.5s
-          description: How long the stream stays after its close. Unset, it is the namespace's.
         max_items:
           anyOf:
           - type: integer
@@ -9265,40 +13453,135 @@ components:
           examples:
           - 1.5s
         on_full:
+          type: string
           enum:
           - drop_oldest
           - refuse
-          type: string
           default: drop_oldest
-      title: Lifecycle
-    LinkedTo:
       type: object
+      title: Lifecycle
+    Limit:
+      properties:
+        concurrency:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740991
+            minimum: 1
+          - type: 'null'
+          description: How many may run at once.
+        rate:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740991
+            minimum: 1
+          - type: 'null'
+          description: How many may start within any `period`.
+        period:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          examples:
+          - 1.5s
+        key:
+          type: string
+          minLength: 1
+      type: object
+      required:
+      - key
+      title: Limit
+      description: All work of the namespace that names the same key shares the limit.
+    LimitDescription:
+      properties:
+        key:
+          type: string
+        concurrency:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        rate:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        period:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: These three are the numbers in force.
+          examples:
+          - 1.5s
+        overridden:
+          type: boolean
+        paused_until:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        running:
+          type: integer
+        waiting:
+          type: integer
+        recent_starts:
+          type: integer
+          description: How many starts count against the rate now.
+        full:
+          type: boolean
+          description: Nothing more may start now.
+      type: object
+      required:
+      - key
+      - concurrency
+      - rate
+      - period
+      - overridden
+      - paused_until
+      - running
+      - waiting
+      - recent_starts
+      - full
+      title: LimitDescription
+    LimitList:
+      properties:
+        limits:
+          items:
+            $ref: '#/components/schemas/LimitDescription'
+          type: array
+        next_page_token:
+          anyOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - limits
+      - next_page_token
+      title: LimitList
+    LinkedTo:
       properties:
         workflow_id:
           type: string
         run_id:
           type: string
+      type: object
       required:
       - workflow_id
       - run_id
       title: LinkedTo
     ListChannelsResponse:
-      type: object
       properties:
         channels:
-          type: array
           items:
             $ref: '#/components/schemas/ChannelSummary'
+          type: array
         next_page_token:
           anyOf:
           - type: string
           - type: 'null'
+      type: object
       required:
       - channels
       - next_page_token
       title: ListChannelsResponse
     LocalActivity:
-      type: object
       properties:
         id:
           type: string
@@ -9308,18 +13591,18 @@ components:
           maximum: 9007199254740991
           minimum: 1
           default: 1
+      additionalProperties: false
+      type: object
       required:
       - id
       title: LocalActivity
-      additionalProperties: false
     MarkerRecorded:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: MarkerRecorded
           type: string
+          const: MarkerRecorded
         event_time:
           type: string
           format: date-time
@@ -9330,6 +13613,7 @@ components:
         marker_name:
           type: string
         details: {}
+      type: object
       required:
       - event_id
       - type
@@ -9338,8 +13622,43 @@ components:
       - marker_name
       - details
       title: MarkerRecorded
-    NamespaceChange:
+    MemoUpserted:
+      properties:
+        event_id:
+          type: integer
+        type:
+          type: string
+          const: MemoUpserted
+        event_time:
+          type: string
+          format: date-time
+        workflow_task_completed_event_id:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        memo:
+          additionalProperties: true
+          type: object
       type: object
+      required:
+      - event_id
+      - type
+      - event_time
+      - workflow_task_completed_event_id
+      - memo
+      title: MemoUpserted
+    MoveBuildRequest:
+      properties:
+        build_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: The default is the build that the task queue sends new runs to.
+      additionalProperties: false
+      type: object
+      title: MoveBuildRequest
+    NamespaceChange:
       properties:
         name:
           anyOf:
@@ -9352,12 +13671,12 @@ components:
           - type: string
           - type: number
           - type: 'null'
+          description: 'How long closed runs and streams are kept: 7 days by default.'
           examples:
           - 1.5s
-          description: 'How long closed runs and streams are kept: 7 days by default.'
         settings:
-          type: object
           additionalProperties: true
+          type: object
           description: Values by dotted name, such as `stream.enabled`.
         active_cluster:
           anyOf:
@@ -9365,14 +13684,14 @@ components:
             minLength: 1
           - type: 'null'
           description: The cluster that serves this namespace. By default, the one that is called.
+      additionalProperties: false
+      type: object
       title: NamespaceChange
       description: What is left out stays as it is, and `null` restores a default.
-      additionalProperties: false
       examples:
       - settings:
           stream.enabled: true
     NamespaceDescription:
-      type: object
       properties:
         name:
           type: string
@@ -9385,9 +13704,10 @@ components:
           - type: string
           - type: 'null'
         settings:
-          type: object
           additionalProperties: true
+          type: object
           description: Every setting as it now applies, defaults included.
+      type: object
       required:
       - name
       - retention
@@ -9395,22 +13715,21 @@ components:
       - settings
       title: NamespaceDescription
     NamespacePage:
-      type: object
       properties:
         namespaces:
-          type: array
           items:
             $ref: '#/components/schemas/NamespaceDescription'
+          type: array
         next_page_token:
           anyOf:
           - type: string
           - type: 'null'
+      type: object
       required:
       - namespaces
       - next_page_token
       title: NamespacePage
     NewNamespace:
-      type: object
       properties:
         name:
           type: string
@@ -9420,12 +13739,12 @@ components:
           - type: string
           - type: number
           - type: 'null'
+          description: 'How long closed runs and streams are kept: 7 days by default.'
           examples:
           - 1.5s
-          description: 'How long closed runs and streams are kept: 7 days by default.'
         settings:
-          type: object
           additionalProperties: true
+          type: object
           description: Values by dotted name, such as `stream.enabled`.
         active_cluster:
           anyOf:
@@ -9433,18 +13752,18 @@ components:
             minLength: 1
           - type: 'null'
           description: The cluster that serves this namespace. By default, the one that is called.
+      additionalProperties: false
+      type: object
       required:
       - name
       title: NewNamespace
       description: A namespace to create.
-      additionalProperties: false
       examples:
       - name: orders
         retention: 3d
         settings:
           stream.enabled: true
     NewRecord:
-      type: object
       properties:
         body: {}
         topic:
@@ -9454,15 +13773,25 @@ components:
           - type: 'null'
         metadata:
           anyOf:
-          - type: object
-            additionalProperties: true
+          - additionalProperties: true
+            type: object
           - type: 'null'
+      additionalProperties: false
+      type: object
       required:
       - body
       title: NewRecord
+    NoteRequest:
+      properties:
+        note:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
       additionalProperties: false
-    Notification:
       type: object
+      title: NoteRequest
+    Notification:
       properties:
         channel:
           type: string
@@ -9473,12 +13802,13 @@ components:
           - type: string
           - type: 'null'
         metadata:
-          type: object
           additionalProperties: true
+          type: object
         linked_to:
           anyOf:
           - $ref: '#/components/schemas/LinkedTo'
           - type: 'null'
+      type: object
       required:
       - channel
       - counter
@@ -9488,13 +13818,12 @@ components:
       title: Notification
       description: A hint that something has moved on. Only `counter` is ever compared.
     NotificationChannelSubscribed:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: NotificationChannelSubscribed
           type: string
+          const: NotificationChannelSubscribed
         event_time:
           type: string
           format: date-time
@@ -9504,6 +13833,7 @@ components:
           - type: 'null'
         channel:
           type: string
+      type: object
       required:
       - event_id
       - type
@@ -9512,13 +13842,12 @@ components:
       - channel
       title: NotificationChannelSubscribed
     NotificationChannelUnsubscribed:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: NotificationChannelUnsubscribed
           type: string
+          const: NotificationChannelUnsubscribed
         event_time:
           type: string
           format: date-time
@@ -9528,6 +13857,7 @@ components:
           - type: 'null'
         channel:
           type: string
+      type: object
       required:
       - event_id
       - type
@@ -9536,7 +13866,6 @@ components:
       - channel
       title: NotificationChannelUnsubscribed
     NotifyRequest:
-      type: object
       properties:
         counter:
           anyOf:
@@ -9552,15 +13881,15 @@ components:
           description: Opaque text that tells receivers where to look.
         metadata:
           anyOf:
-          - type: object
-            additionalProperties: true
+          - additionalProperties: true
+            type: object
           - type: 'null'
-      title: NotifyRequest
       additionalProperties: false
+      type: object
+      title: NotifyRequest
       examples:
       - position: page-7
     NotifyResponse:
-      type: object
       properties:
         listener_count:
           type: integer
@@ -9570,13 +13899,13 @@ components:
           description: The counter was above the channel's latest.
         latest_counter:
           type: integer
+      type: object
       required:
       - listener_count
       - advanced
       - latest_counter
       title: NotifyResponse
     OpenStream:
-      type: object
       properties:
         stream_name:
           anyOf:
@@ -9590,13 +13919,46 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+      type: object
       required:
       - stream_name
       - stream_id
       - incarnation
       title: OpenStream
-    Owner:
+    OverrideLimitRequest:
+      properties:
+        concurrency:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740991
+            minimum: 1
+          - type: 'null'
+          description: How many may run at once.
+        rate:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740991
+            minimum: 1
+          - type: 'null'
+          description: How many may start within any `period`.
+        period:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          examples:
+          - 1.5s
+        paused_until:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          description: Nothing starts before this time. What is running goes on.
+      additionalProperties: false
       type: object
+      title: OverrideLimitRequest
+      description: What is left out stays as it is, and a null removes that part of the override.
+    Owner:
       properties:
         workflow_id:
           anyOf:
@@ -9608,10 +13970,10 @@ components:
           - type: string
             minLength: 1
           - type: 'null'
+      type: object
       title: Owner
       description: A workflow's run chain, or a standalone activity.
     Parent:
-      type: object
       properties:
         workflow_id:
           type: string
@@ -9619,13 +13981,13 @@ components:
           type: string
         initiated_event_id:
           type: integer
+      type: object
       required:
       - workflow_id
       - run_id
       - initiated_event_id
       title: Parent
     PendingActivity:
-      type: object
       properties:
         start_to_close_timeout:
           anyOf:
@@ -9651,12 +14013,22 @@ components:
           - type: 'null'
           examples:
           - 1.5s
+        priority:
+          type: integer
+        fairness_key:
+          anyOf:
+          - type: string
+          - type: 'null'
+        limits:
+          items:
+            $ref: '#/components/schemas/Limit'
+          type: array
         state:
+          type: string
           enum:
           - backing_off
           - scheduled
           - started
-          type: string
         attempt:
           type: integer
         next_attempt_time:
@@ -9673,6 +14045,30 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
+        waiting_for:
+          anyOf:
+          - type: string
+            enum:
+            - resume
+            - limit
+            - build
+            - backoff
+            - worker
+          - type: 'null'
+          description: 'Why it is not running: its `backoff`, a `resume`, a `limit`, a `build` that has
+            no worker,
+
+            or any `worker`.'
+        blocked_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The key of that limit.
+        build_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The only build that may take it.
         activity_id:
           type: string
         activity_type:
@@ -9696,16 +14092,27 @@ components:
         heartbeat_details: {}
         cancel_requested:
           type: boolean
+        summary:
+          anyOf:
+          - type: string
+          - type: 'null'
+      type: object
       required:
       - start_to_close_timeout
       - schedule_to_close_timeout
       - schedule_to_start_timeout
       - heartbeat_timeout
+      - priority
+      - fairness_key
+      - limits
       - state
       - attempt
       - next_attempt_time
       - started_time
       - last_failure
+      - waiting_for
+      - blocked_by
+      - build_id
       - activity_id
       - activity_type
       - task_queue
@@ -9715,9 +14122,32 @@ components:
       - heartbeat_time
       - heartbeat_details
       - cancel_requested
+      - summary
       title: PendingActivity
-    PendingChild:
+    PendingBackfill:
+      properties:
+        next_time:
+          type: string
+          format: date-time
+        end_time:
+          type: string
+          format: date-time
+        overlap:
+          type: string
+          enum:
+          - skip
+          - buffer_one
+          - buffer_all
+          - cancel_other
+          - terminate_other
+          - allow_all
       type: object
+      required:
+      - next_time
+      - end_time
+      - overlap
+      title: PendingBackfill
+    PendingChild:
       properties:
         workflow_id:
           type: string
@@ -9730,27 +14160,53 @@ components:
         initiated_event_id:
           type: integer
         parent_close_policy:
+          type: string
           enum:
           - terminate
           - request_cancel
           - abandon
-          type: string
+        summary:
+          anyOf:
+          - type: string
+          - type: 'null'
+      type: object
       required:
       - workflow_id
       - workflow_type
       - run_id
       - initiated_event_id
       - parent_close_policy
+      - summary
       title: PendingChild
-    PendingTask:
+    PendingCounts:
+      properties:
+        activities:
+          type: integer
+        failing_activities:
+          type: integer
+        timers:
+          type: integer
+        children:
+          type: integer
+        updates:
+          type: integer
       type: object
+      title: PendingCounts
+      description: All that is pending, however many are listed.
+      required:
+      - activities
+      - failing_activities
+      - timers
+      - children
+      - updates
+    PendingTask:
       properties:
         state:
+          type: string
           enum:
           - backing_off
           - scheduled
           - started
-          type: string
         attempt:
           type: integer
         next_attempt_time:
@@ -9767,15 +14223,42 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
+        waiting_for:
+          anyOf:
+          - type: string
+            enum:
+            - resume
+            - limit
+            - build
+            - backoff
+            - worker
+          - type: 'null'
+          description: 'Why it is not running: its `backoff`, a `resume`, a `limit`, a `build` that has
+            no worker,
+
+            or any `worker`.'
+        blocked_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The key of that limit.
+        build_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The only build that may take it.
+      type: object
       required:
       - state
       - attempt
       - next_attempt_time
       - started_time
       - last_failure
+      - waiting_for
+      - blocked_by
+      - build_id
       title: PendingTask
     PendingTimer:
-      type: object
       properties:
         timer_id:
           type: string
@@ -9784,18 +14267,23 @@ components:
         fire_time:
           type: string
           format: date-time
+        summary:
+          anyOf:
+          - type: string
+          - type: 'null'
+      type: object
       required:
       - timer_id
       - started_event_id
       - fire_time
+      - summary
       title: PendingTimer
     PollChannelResponse:
-      type: object
       properties:
         notifications:
-          type: array
           items:
             $ref: '#/components/schemas/Notification'
+          type: array
         incarnation:
           anyOf:
           - type: string
@@ -9804,13 +14292,13 @@ components:
           type: boolean
           description: Some notifications above `after_counter` are no longer kept, or the read started
             over.
+      type: object
       required:
       - notifications
       - incarnation
       - gap
       title: PollChannelResponse
     PollRequest:
-      type: object
       properties:
         identity:
           anyOf:
@@ -9826,9 +14314,16 @@ components:
           anyOf:
           - type: string
           - type: number
+          default: 0s
           examples:
           - 1.5s
-          default: 0s
+        build_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: The version of the worker's code. A run's first completed task pins it to that
+            build.
         request_id:
           anyOf:
           - type: string
@@ -9837,13 +14332,16 @@ components:
           description: Repeating it returns the tasks that this poll was given and that are still running.
         first_try:
           type: boolean
-          default: false
           description: Promises that `request_id` has not been sent before, which saves looking for its
             tasks.
-      title: PollRequest
+          default: false
       additionalProperties: false
-    Problem:
       type: object
+      title: PollRequest
+      examples:
+      - identity: worker-1
+        wait: 30s
+    Problem:
       properties:
         code:
           type: string
@@ -9855,8 +14353,9 @@ components:
           type: string
           description: What went wrong and what to do, for people.
         details:
-          type: object
           additionalProperties: true
+          type: object
+      type: object
       required:
       - code
       - reason
@@ -9865,7 +14364,6 @@ components:
       title: Problem
       description: The body of every error, and the data of an SSE `problem` event.
     ProducerDescription:
-      type: object
       properties:
         producer_id:
           anyOf:
@@ -9890,6 +14388,7 @@ components:
           - type: string
             format: date-time
           - type: 'null'
+      type: object
       required:
       - producer_id
       - attempt
@@ -9900,47 +14399,86 @@ components:
       - last_append_time
       title: ProducerDescription
     Query:
-      type: object
       properties:
+        input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
         name:
           type: string
-        input: {}
+      type: object
       required:
-      - name
       - input
+      - name
       title: Query
     QueryRequest:
-      type: object
       properties:
         input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          description: Any number of arguments, in place of `input`.
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          description: Context for interceptors, such as a trace. The server only passes it on.
         wait:
           anyOf:
           - type: string
           - type: number
+          default: 10s
           examples:
           - 1.5s
-          default: 10s
-      title: QueryRequest
       additionalProperties: false
-    QueryResponse:
       type: object
+      title: QueryRequest
+      examples:
+      - input:
+          last: 10
+    QueryResponse:
       properties:
         result: {}
         failure:
           anyOf:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
+      type: object
       title: QueryResponse
       required:
       - result
       - failure
-    ReadResponse:
+    Ramp:
+      properties:
+        build_id:
+          type: string
+          minLength: 1
+        percent:
+          type: integer
+          maximum: 100
+          minimum: 0
+          description: Its share of new runs, chosen by a hash of the workflow id.
       type: object
+      required:
+      - build_id
+      - percent
+      title: Ramp
+    ReadResponse:
       properties:
         records:
-          type: array
           items:
             $ref: '#/components/schemas/StreamRecord'
+          type: array
         next_offset:
           type: integer
         base_offset:
@@ -9954,6 +14492,7 @@ components:
           description: The page ends with the close.
         incarnation:
           type: string
+      type: object
       required:
       - records
       - next_offset
@@ -9964,19 +14503,18 @@ components:
       - incarnation
       title: ReadResponse
     ReadStream:
-      type: object
       properties:
         topic:
-          type: array
           items:
             type: string
             minLength: 1
+          type: array
           maxItems: 100
         topic_prefix:
-          type: array
           items:
             type: string
             minLength: 1
+          type: array
           maxItems: 100
         stream_name:
           anyOf:
@@ -10001,10 +14539,10 @@ components:
           - type: 'null'
         start:
           anyOf:
-          - enum:
+          - type: string
+            enum:
             - earliest
             - tail
-            type: string
           - type: 'null'
         max_records:
           type: integer
@@ -10013,34 +14551,34 @@ components:
           default: 1000
         wake_only:
           type: boolean
-          default: false
           description: Deliver no records. Park until there is a match, the stream closes or `wait` runs
             out.
+          default: false
         wait:
           anyOf:
           - type: string
           - type: number
           - type: 'null'
+          description: The default is for ever.
           examples:
           - 1.5s
-          description: The default is for ever.
         create_wait:
           anyOf:
           - type: string
           - type: number
+          description: How long a `wake_only` read waits for a stream that does not exist yet.
+          default: 0s
           examples:
           - 1.5s
-          default: 0s
-          description: How long a `wake_only` read waits for a stream that does not exist yet.
         type:
-          const: ReadStream
           type: string
+          const: ReadStream
+      additionalProperties: false
+      type: object
       required:
       - type
       title: ReadStream
-      additionalProperties: false
     ReadToken:
-      type: object
       properties:
         token:
           type: string
@@ -10048,45 +14586,45 @@ components:
         expire_time:
           type: string
           format: date-time
+      type: object
       required:
       - token
       - expire_time
       title: ReadToken
     ReadTokenRequest:
-      type: object
       properties:
         sources:
-          type: array
           items:
             type: string
             maxLength: 65536
-          minItems: 1
+          type: array
           maxItems: 100
+          minItems: 1
           description: The streams' paths below the namespace, with ids percent-encoded. They need not
             exist yet.
         ttl:
           anyOf:
           - type: string
           - type: number
+          description: How long the token lasts. It never outlives the caller's own.
+          default: 900s
           examples:
           - 1.5s
-          default: 900s
-          description: How long the token lasts. It never outlives the caller's own.
+      additionalProperties: false
+      type: object
       required:
       - sources
       title: ReadTokenRequest
-      additionalProperties: false
       examples:
       - sources:
         - workflows/chat-1/streams/output
     RecentPoller:
-      type: object
       properties:
         kind:
+          type: string
           enum:
           - workflow
           - activity
-          type: string
         identity:
           anyOf:
           - type: string
@@ -10097,29 +14635,34 @@ components:
         active:
           type: boolean
           description: It was polling within the last 15 seconds. A worker with no free slot is not.
+        build_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+      type: object
       required:
       - kind
       - identity
       - last_poll_time
       - active
+      - build_id
       title: RecentPoller
     RecordMarker:
-      type: object
       properties:
         type:
-          const: RecordMarker
           type: string
+          const: RecordMarker
         marker_name:
           type: string
           minLength: 1
         details: {}
+      additionalProperties: false
+      type: object
       required:
       - type
       - marker_name
       title: RecordMarker
-      additionalProperties: false
     RegisterConsumerRequest:
-      type: object
       properties:
         from_offset:
           anyOf:
@@ -10129,10 +14672,10 @@ components:
           - type: 'null'
         start:
           anyOf:
-          - enum:
+          - type: string
+            enum:
             - earliest
             - tail
-            type: string
           - type: 'null'
         last_n:
           anyOf:
@@ -10149,12 +14692,12 @@ components:
           - type: string
             minLength: 1
           - type: 'null'
+      additionalProperties: false
+      type: object
       required:
       - consumer_workflow_id
       title: RegisterConsumerRequest
-      additionalProperties: false
     RegisterConsumerResponse:
-      type: object
       properties:
         start_offset:
           type: integer
@@ -10162,13 +14705,13 @@ components:
           type: integer
         stream_absent:
           type: boolean
+      type: object
       required:
       - start_offset
       - known_head
       - stream_absent
       title: RegisterConsumerResponse
     RegisterRequest:
-      type: object
       properties:
         callback:
           $ref: '#/components/schemas/Endpoint'
@@ -10178,67 +14721,76 @@ components:
             minLength: 1
           - type: 'null'
           description: The listener's id. The default is a random one.
+      additionalProperties: false
+      type: object
       required:
       - callback
       title: RegisterRequest
-      additionalProperties: false
       examples:
       - callback:
           url: https://hooks.example.com/orders
     RegisterResponse:
-      type: object
       properties:
         listener_id:
           type: string
+        warning:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Present when the callback is registered but may not work as you expect.
+      type: object
       required:
       - listener_id
       title: RegisterResponse
     RejectUpdate:
-      type: object
       properties:
         type:
-          const: RejectUpdate
           type: string
+          const: RejectUpdate
         update_id:
           type: string
           minLength: 1
         failure:
           $ref: '#/components/schemas/Failure'
+      additionalProperties: false
+      type: object
       required:
       - type
       - update_id
       - failure
       title: RejectUpdate
-      additionalProperties: false
     Replies:
-      type: object
       properties:
         workflow_tasks:
-          type: array
           items:
             $ref: '#/components/schemas/CompleteWorkflowTask'
+          type: array
           maxItems: 200
         activity_tasks:
-          type: array
           items:
             $ref: '#/components/schemas/CompleteActivityTask'
+          type: array
           maxItems: 200
+      additionalProperties: false
+      type: object
       title: Replies
       description: Each entry is handled as its own call would be, and succeeds or fails by itself.
-      additionalProperties: false
+      examples:
+      - activity_tasks:
+        - result: Hello
+          task_token: task-token
     RepliesResponse:
-      type: object
       properties:
         errors:
-          type: array
           items:
             $ref: '#/components/schemas/ReplyError'
+          type: array
           description: The completions that are not listed here were stored.
+      type: object
       required:
       - errors
       title: RepliesResponse
     ReplyError:
-      type: object
       properties:
         code:
           type: string
@@ -10250,13 +14802,14 @@ components:
           type: string
           description: What went wrong and what to do, for people.
         details:
-          type: object
           additionalProperties: true
+          type: object
         status:
           type: integer
           description: The HTTP status that a call of its own would have had.
         task_token:
           type: string
+      type: object
       required:
       - code
       - reason
@@ -10266,25 +14819,21 @@ components:
       - task_token
       title: ReplyError
     RequestCancelActivityTask:
-      type: object
       properties:
         type:
-          const: RequestCancelActivityTask
           type: string
+          const: RequestCancelActivityTask
         activity_id:
           type: string
           minLength: 1
+      additionalProperties: false
+      type: object
       required:
       - type
       - activity_id
       title: RequestCancelActivityTask
-      additionalProperties: false
     RequestCancelExternalWorkflowExecution:
-      type: object
       properties:
-        type:
-          const: RequestCancelExternalWorkflowExecution
-          type: string
         workflow_id:
           type: string
           minLength: 1
@@ -10293,19 +14842,28 @@ components:
           - type: string
             minLength: 1
           - type: 'null'
-      required:
-      - type
-      - workflow_id
-      title: RequestCancelExternalWorkflowExecution
+        first_run_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: Reach only the chain that began with this run, whichever of its runs is open.
+        type:
+          type: string
+          const: RequestCancelExternalWorkflowExecution
       additionalProperties: false
-    RequestCancelExternalWorkflowExecutionInitiated:
       type: object
+      required:
+      - workflow_id
+      - type
+      title: RequestCancelExternalWorkflowExecution
+    RequestCancelExternalWorkflowExecutionInitiated:
       properties:
         event_id:
           type: integer
         type:
-          const: RequestCancelExternalWorkflowExecutionInitiated
           type: string
+          const: RequestCancelExternalWorkflowExecutionInitiated
         event_time:
           type: string
           format: date-time
@@ -10319,6 +14877,11 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        first_run_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+      type: object
       required:
       - event_id
       - type
@@ -10328,7 +14891,6 @@ components:
       - run_id
       title: RequestCancelExternalWorkflowExecutionInitiated
     ResetRequest:
-      type: object
       properties:
         reason:
           anyOf:
@@ -10345,14 +14907,22 @@ components:
           maximum: 9007199254740991
           minimum: 1
           description: An event that started or ended the workflow task to run again.
+        expected_current_run_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: A reset terminates the id's current run. With this, it is refused if another is
+            current.
+      additionalProperties: false
+      type: object
       required:
       - workflow_task_finish_event_id
       title: ResetRequest
-      additionalProperties: false
     Result:
-      type: object
       properties:
         status:
+          type: string
           enum:
           - running
           - completed
@@ -10361,7 +14931,6 @@ components:
           - terminated
           - timed_out
           - continued_as_new
-          type: string
         run_id:
           type: string
         result: {}
@@ -10369,6 +14938,7 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
+      type: object
       required:
       - status
       - run_id
@@ -10376,16 +14946,47 @@ components:
       - failure
       title: Result
       description: The outcome of the whole chain. While it goes on, `status` is `running`.
-    RetryPolicy:
+    RetryListenerResponse:
+      properties:
+        retried:
+          type: boolean
+          description: False if the callback was not failing.
       type: object
+      required:
+      - retried
+      title: RetryListenerResponse
+    RetryNowRequest:
+      properties:
+        activity_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: The default is the workflow task and every activity.
+      additionalProperties: false
+      type: object
+      title: RetryNowRequest
+    RetryNowResponse:
+      properties:
+        run_id:
+          type: string
+        retried:
+          type: integer
+          description: How many backoffs were ended.
+      type: object
+      required:
+      - run_id
+      - retried
+      title: RetryNowResponse
+    RetryPolicy:
       properties:
         initial_interval:
           anyOf:
           - type: string
           - type: number
+          default: 1s
           examples:
           - 1.5s
-          default: 1s
         backoff_coefficient:
           type: number
           maximum: 1000
@@ -10396,32 +14997,44 @@ components:
           - type: string
           - type: number
           - type: 'null'
+          description: The default is 100 times `initial_interval`.
           examples:
           - 1.5s
-          description: The default is 100 times `initial_interval`.
         maximum_attempts:
           type: integer
           maximum: 9007199254740991
           minimum: 0
-          default: 0
           description: Zero means no limit.
+          default: 0
         non_retryable_error_types:
-          type: array
           items:
             type: string
             minLength: 1
+          type: array
           maxItems: 100
-      title: RetryPolicy
-    RunChannel:
       type: object
+      title: RetryPolicy
+    Root:
+      properties:
+        workflow_id:
+          type: string
+        run_id:
+          type: string
+      type: object
+      required:
+      - workflow_id
+      - run_id
+      title: Root
+      description: The run at the top of a tree of child workflows.
+    RunChannel:
       properties:
         channel:
           type: string
         kind:
+          type: string
           enum:
           - independent
           - linked
-          type: string
         pending_counter:
           anyOf:
           - type: integer
@@ -10432,6 +15045,7 @@ components:
           - type: integer
           - type: 'null'
           description: Given for a linked channel.
+      type: object
       required:
       - channel
       - kind
@@ -10440,15 +15054,126 @@ components:
       title: RunChannel
       description: A channel that a run listens to.
     RunResponse:
-      type: object
       properties:
         run_id:
           type: string
+      type: object
       required:
       - run_id
       title: RunResponse
-    ScheduleActivityTask:
+    ScheduleAction:
+      properties:
+        priority:
+          anyOf:
+          - type: integer
+            maximum: 5
+            minimum: 1
+          - type: 'null'
+          description: From 1, which goes first, to 5. The default is 3.
+        fairness_key:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: Within a priority, keys with waiting work take turns.
+        limits:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Limit'
+            type: array
+            maxItems: 4
+          - type: 'null'
+          description: The work starts only when all of them have room. They are not inherited.
+        workflow_type:
+          type: string
+          minLength: 1
+        task_queue:
+          type: string
+          minLength: 1
+        run_timeout:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          examples:
+          - 1.5s
+        task_timeout:
+          anyOf:
+          - type: string
+          - type: number
+          default: 10s
+          examples:
+          - 1.5s
+        execution_timeout:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          description: Covers the whole chain.
+          examples:
+          - 1.5s
+        retry_policy:
+          anyOf:
+          - $ref: '#/components/schemas/RetryPolicy'
+          - type: 'null'
+        cron_schedule:
+          anyOf:
+          - type: string
+            maxLength: 255
+          - type: 'null'
+          description: Five cron fields, in UTC unless they follow `CRON_TZ=<zone> `.
+        search_attributes:
+          additionalProperties: true
+          type: object
+        summary:
+          anyOf:
+          - type: string
+            maxLength: 400
+          - type: 'null'
+          description: A line for people, which the dashboard shows.
+        input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          description: Any number of arguments, in place of `input`.
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          description: Context for interceptors, such as a trace. The server only passes it on.
+        memo:
+          additionalProperties: true
+          type: object
+        start_delay:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          examples:
+          - 1.5s
+        id_reuse_policy:
+          type: string
+          enum:
+          - allow_duplicate
+          - allow_duplicate_failed_only
+          - reject_duplicate
+          default: allow_duplicate
+        workflow_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: A dash and the nominal time are added to it. The default is the schedule's id.
       type: object
+      required:
+      - workflow_type
+      - task_queue
+      title: ScheduleAction
+      description: The workflow to start, with a start's options.
+    ScheduleActivityTask:
       properties:
         start_to_close_timeout:
           anyOf:
@@ -10478,17 +15203,56 @@ components:
           - type: 'null'
           examples:
           - 1.5s
+        input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          description: Any number of arguments, in place of `input`.
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          description: Context for interceptors, such as a trace. The server only passes it on.
+        priority:
+          anyOf:
+          - type: integer
+            maximum: 5
+            minimum: 1
+          - type: 'null'
+          description: From 1, which goes first, to 5. The default is 3.
+        fairness_key:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: Within a priority, keys with waiting work take turns.
+        limits:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Limit'
+            type: array
+            maxItems: 4
+          - type: 'null'
+          description: The work starts only when all of them have room. They are not inherited.
         activity_type:
           type: string
           minLength: 1
-        input: {}
         retry_policy:
           anyOf:
           - $ref: '#/components/schemas/RetryPolicy'
           - type: 'null'
+        summary:
+          anyOf:
+          - type: string
+            maxLength: 400
+          - type: 'null'
+          description: A line for people, which the dashboard shows.
         type:
-          const: ScheduleActivityTask
           type: string
+          const: ScheduleActivityTask
         activity_id:
           type: string
           minLength: 1
@@ -10498,18 +15262,329 @@ components:
             minLength: 1
           - type: 'null'
           description: The default is the workflow's.
+      additionalProperties: false
+      type: object
       required:
       - activity_type
       - type
       - activity_id
       title: ScheduleActivityTask
-      additionalProperties: false
-    SignalExternalWorkflowExecution:
-      type: object
+    ScheduleDescription:
       properties:
-        type:
-          const: SignalExternalWorkflowExecution
+        spec:
+          $ref: '#/components/schemas/ScheduleSpec'
+        overlap:
           type: string
+          enum:
+          - skip
+          - buffer_one
+          - buffer_all
+          - cancel_other
+          - terminate_other
+          - allow_all
+          description: What happens to a time that comes while an earlier run is still open.
+        catch_up_window:
+          description: After downtime, missed times older than this are skipped. Less than 10 s acts as
+            10 s.
+          examples:
+          - 1.5s
+          type: string
+        pause_on_failure:
+          type: boolean
+          description: Pause when a run fails or times out, after any retries.
+        paused:
+          type: boolean
+        note:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+        remaining_actions:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740991
+            minimum: 0
+          - type: 'null'
+          description: How many more runs the spec may start. Triggers and backfills are not counted.
+        schedule_id:
+          type: string
+        workflow_type:
+          type: string
+        task_queue:
+          type: string
+        create_time:
+          type: string
+          format: date-time
+        update_time:
+          type: string
+          format: date-time
+        next_times:
+          items:
+            type: string
+            format: date-time
+          type: array
+          description: When the next runs start, jitter included. While it is paused, when they would.
+        recent_runs:
+          items:
+            $ref: '#/components/schemas/ScheduledRun'
+          type: array
+          description: The last ten, the latest first.
+        run_count:
+          type: integer
+        skipped_count:
+          type: integer
+        waiting_count:
+          type: integer
+          description: Times that wait for an earlier run to close.
+        action:
+          $ref: '#/components/schemas/ScheduleAction'
+        running:
+          items:
+            $ref: '#/components/schemas/ScheduledRun'
+          type: array
+          description: The latest hundred that are open, the latest first.
+        skipped:
+          items:
+            $ref: '#/components/schemas/SkippedTimes'
+          type: array
+          description: The last twenty spans, the latest first.
+        backfills:
+          items:
+            $ref: '#/components/schemas/PendingBackfill'
+          type: array
+      type: object
+      required:
+      - spec
+      - overlap
+      - catch_up_window
+      - pause_on_failure
+      - paused
+      - note
+      - remaining_actions
+      - schedule_id
+      - workflow_type
+      - task_queue
+      - create_time
+      - update_time
+      - next_times
+      - recent_runs
+      - run_count
+      - skipped_count
+      - waiting_count
+      - action
+      - running
+      - skipped
+      - backfills
+      title: ScheduleDescription
+    ScheduleList:
+      properties:
+        schedules:
+          items:
+            $ref: '#/components/schemas/ScheduleSummary'
+          type: array
+        next_page_token:
+          anyOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - schedules
+      - next_page_token
+      title: ScheduleList
+    ScheduleSpec:
+      properties:
+        cron:
+          anyOf:
+          - items:
+              type: string
+              maxLength: 255
+            type: array
+            maxItems: 50
+          - type: 'null'
+          description: With an empty list and no `every`, the schedule fires only when it is triggered.
+        every:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          description: Counted from 1970-01-01T00:00:00Z, so "1h" is on the hour.
+          examples:
+          - 1.5s
+        offset:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          description: Moves the times of `every` later.
+          examples:
+          - 1.5s
+        time_zone:
+          type: string
+          minLength: 1
+          description: Of cron lines that name no zone, and of times that have no offset.
+          default: UTC
+        jitter:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          description: Delays each run by up to this much, but never past the next time.
+          examples:
+          - 1.5s
+        start_time:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        end_time:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          description: Both ends are included.
+      type: object
+      title: ScheduleSpec
+      description: When a schedule fires. A time that several parts name fires once.
+    ScheduleSummary:
+      properties:
+        spec:
+          $ref: '#/components/schemas/ScheduleSpec'
+        overlap:
+          type: string
+          enum:
+          - skip
+          - buffer_one
+          - buffer_all
+          - cancel_other
+          - terminate_other
+          - allow_all
+          description: What happens to a time that comes while an earlier run is still open.
+        catch_up_window:
+          description: After downtime, missed times older than this are skipped. Less than 10 s acts as
+            10 s.
+          examples:
+          - 1.5s
+          type: string
+        pause_on_failure:
+          type: boolean
+          description: Pause when a run fails or times out, after any retries.
+        paused:
+          type: boolean
+        note:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+        remaining_actions:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740991
+            minimum: 0
+          - type: 'null'
+          description: How many more runs the spec may start. Triggers and backfills are not counted.
+        schedule_id:
+          type: string
+        workflow_type:
+          type: string
+        task_queue:
+          type: string
+        create_time:
+          type: string
+          format: date-time
+        update_time:
+          type: string
+          format: date-time
+        next_times:
+          items:
+            type: string
+            format: date-time
+          type: array
+          description: When the next runs start, jitter included. While it is paused, when they would.
+        recent_runs:
+          items:
+            $ref: '#/components/schemas/ScheduledRun'
+          type: array
+          description: The last ten, the latest first.
+        run_count:
+          type: integer
+        skipped_count:
+          type: integer
+        waiting_count:
+          type: integer
+          description: Times that wait for an earlier run to close.
+      type: object
+      required:
+      - spec
+      - overlap
+      - catch_up_window
+      - pause_on_failure
+      - paused
+      - note
+      - remaining_actions
+      - schedule_id
+      - workflow_type
+      - task_queue
+      - create_time
+      - update_time
+      - next_times
+      - recent_runs
+      - run_count
+      - skipped_count
+      - waiting_count
+      title: ScheduleSummary
+    ScheduledBy:
+      properties:
+        schedule_id:
+          type: string
+        nominal_time:
+          type: string
+          format: date-time
+      type: object
+      required:
+      - schedule_id
+      - nominal_time
+      title: ScheduledBy
+      description: The schedule that started a chain, and the time that it was started for.
+    ScheduledRun:
+      properties:
+        nominal_time:
+          type: string
+          format: date-time
+        start_time:
+          type: string
+          format: date-time
+        workflow_id:
+          type: string
+        first_run_id:
+          type: string
+        cause:
+          type: string
+          enum:
+          - spec
+          - trigger
+          - backfill
+        status:
+          type: string
+          enum:
+          - running
+          - completed
+          - failed
+          - canceled
+          - terminated
+          - timed_out
+          - continued_as_new
+          description: Of the whole chain.
+      type: object
+      required:
+      - nominal_time
+      - start_time
+      - workflow_id
+      - first_run_id
+      - cause
+      - status
+      title: ScheduledRun
+    SignalExternalWorkflowExecution:
+      properties:
         workflow_id:
           type: string
           minLength: 1
@@ -10518,24 +15593,45 @@ components:
           - type: string
             minLength: 1
           - type: 'null'
+        first_run_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: Reach only the chain that began with this run, whichever of its runs is open.
+        input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          description: Any number of arguments, in place of `input`.
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          description: Context for interceptors, such as a trace. The server only passes it on.
+        type:
+          type: string
+          const: SignalExternalWorkflowExecution
         signal_name:
           type: string
           minLength: 1
-        input: {}
+      additionalProperties: false
+      type: object
       required:
-      - type
       - workflow_id
+      - type
       - signal_name
       title: SignalExternalWorkflowExecution
-      additionalProperties: false
     SignalExternalWorkflowExecutionInitiated:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: SignalExternalWorkflowExecutionInitiated
           type: string
+          const: SignalExternalWorkflowExecutionInitiated
         event_time:
           type: string
           format: date-time
@@ -10543,39 +15639,102 @@ components:
           anyOf:
           - type: integer
           - type: 'null'
+        input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
         workflow_id:
           type: string
         run_id:
           anyOf:
           - type: string
           - type: 'null'
+        first_run_id:
+          anyOf:
+          - type: string
+          - type: 'null'
         signal_name:
           type: string
-        input: {}
+      type: object
       required:
       - event_id
       - type
       - event_time
       - workflow_task_completed_event_id
+      - input
       - workflow_id
       - run_id
       - signal_name
-      - input
       title: SignalExternalWorkflowExecutionInitiated
     SignalRequest:
-      type: object
       properties:
         input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          description: Any number of arguments, in place of `input`.
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          description: Context for interceptors, such as a trace. The server only passes it on.
+        content_digests:
+          anyOf:
+          - items:
+              type: string
+              minLength: 1
+            type: array
+            maxItems: 16
+            minItems: 1
+          - type: 'null'
+          description: 'For payloads that are encrypted anew each time. A repeat is compared by these,
+            and not by
+
+            its content: the first is stored, and a repeat must have that one among its own.'
         request_id:
           anyOf:
           - type: string
             minLength: 1
           - type: 'null'
-      title: SignalRequest
       additionalProperties: false
-    SignalWithStartRequest:
       type: object
+      title: SignalRequest
+      examples:
+      - input:
+          approved: true
+    SignalWithStartRequest:
       properties:
+        priority:
+          anyOf:
+          - type: integer
+            maximum: 5
+            minimum: 1
+          - type: 'null'
+          description: From 1, which goes first, to 5. The default is 3.
+        fairness_key:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: Within a priority, keys with waiting work take turns.
+        limits:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Limit'
+            type: array
+            maxItems: 4
+          - type: 'null'
+          description: The work starts only when all of them have room. They are not inherited.
         workflow_type:
           type: string
           minLength: 1
@@ -10593,17 +15752,17 @@ components:
           anyOf:
           - type: string
           - type: number
+          default: 10s
           examples:
           - 1.5s
-          default: 10s
         execution_timeout:
           anyOf:
           - type: string
           - type: number
           - type: 'null'
+          description: Covers the whole chain.
           examples:
           - 1.5s
-          description: Covers the whole chain.
         retry_policy:
           anyOf:
           - $ref: '#/components/schemas/RetryPolicy'
@@ -10615,12 +15774,30 @@ components:
           - type: 'null'
           description: Five cron fields, in UTC unless they follow `CRON_TZ=<zone> `.
         search_attributes:
-          type: object
           additionalProperties: true
+          type: object
+        summary:
+          anyOf:
+          - type: string
+            maxLength: 400
+          - type: 'null'
+          description: A line for people, which the dashboard shows.
         input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          description: Any number of arguments, in place of `input`.
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          description: Context for interceptors, such as a trace. The server only passes it on.
         memo:
-          type: object
           additionalProperties: true
+          type: object
         start_delay:
           anyOf:
           - type: string
@@ -10629,39 +15806,108 @@ components:
           examples:
           - 1.5s
         id_reuse_policy:
+          type: string
           enum:
           - allow_duplicate
           - allow_duplicate_failed_only
           - reject_duplicate
-          type: string
           default: allow_duplicate
+        content_digests:
+          anyOf:
+          - items:
+              type: string
+              minLength: 1
+            type: array
+            maxItems: 16
+            minItems: 1
+          - type: 'null'
+          description: 'For payloads that are encrypted anew each time. A repeat is compared by these,
+            and not by
+
+            its content: the first is stored, and a repeat must have that one among its own.'
         request_id:
           anyOf:
           - type: string
             minLength: 1
           - type: 'null'
         id_conflict_policy:
+          type: string
           enum:
           - use_existing
           - terminate_existing
-          type: string
           default: use_existing
         wait:
           anyOf:
           - type: string
           - type: number
           - type: 'null'
+          description: Wait this long for the outcome, and give it with the answer.
           examples:
           - 1.5s
-          description: Wait this long for the outcome, and give it with the answer.
+        max_start_delay:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          description: The longest that `replace_waiting` may hold the run back, from its first start.
+          examples:
+          - 1.5s
         signal_input: {}
+        signal_args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+        signal_headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+      additionalProperties: false
+      type: object
       required:
       - workflow_type
       - task_queue
       title: SignalWithStartRequest
-      additionalProperties: false
-    SourcedAppend:
+      examples:
+      - signal_input: Hello
+        task_queue: chat
+        workflow_type: Chat
+    SkippedTimes:
+      properties:
+        reason:
+          type: string
+          enum:
+          - overlap
+          - catch_up_window
+          - paused
+          - already_fired
+          - buffer_full
+          - refused
+        first_time:
+          type: string
+          format: date-time
+        last_time:
+          type: string
+          format: date-time
+        count:
+          type: integer
+          description: A pause or an outage is counted up to 1,000. Beyond that, `last_time` is when it
+            ended.
+        message:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Why the start was refused.
       type: object
+      required:
+      - reason
+      - first_time
+      - last_time
+      - count
+      - message
+      title: SkippedTimes
+    SourcedAppend:
       properties:
         task_token:
           anyOf:
@@ -10674,9 +15920,9 @@ components:
           - $ref: '#/components/schemas/LocalActivity'
           - type: 'null'
         records:
-          type: array
           items:
             $ref: '#/components/schemas/NewRecord'
+          type: array
         producer_id:
           anyOf:
           - type: string
@@ -10696,6 +15942,19 @@ components:
             minimum: 0
           - type: 'null'
           description: Numbers one writer's requests, so that a repeat is recognised.
+        content_digests:
+          anyOf:
+          - items:
+              type: string
+              minLength: 1
+            type: array
+            maxItems: 16
+            minItems: 1
+          - type: 'null'
+          description: 'For records that are encrypted anew each time. A repeat is recognised by these
+            instead of by
+
+            its records: the first is stored, and any of them may match it.'
         expected_offset:
           anyOf:
           - type: integer
@@ -10713,12 +15972,12 @@ components:
           type: string
           maxLength: 65536
           description: 'A stream''s path below the namespace: `streams/a`, or `workflows/w/streams/output`.'
+      additionalProperties: false
+      type: object
       required:
       - source
       title: SourcedAppend
-      additionalProperties: false
     StartActivityRequest:
-      type: object
       properties:
         start_to_close_timeout:
           anyOf:
@@ -10748,55 +16007,231 @@ components:
           - type: 'null'
           examples:
           - 1.5s
+        input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          description: Any number of arguments, in place of `input`.
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          description: Context for interceptors, such as a trace. The server only passes it on.
+        priority:
+          anyOf:
+          - type: integer
+            maximum: 5
+            minimum: 1
+          - type: 'null'
+          description: From 1, which goes first, to 5. The default is 3.
+        fairness_key:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: Within a priority, keys with waiting work take turns.
+        limits:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Limit'
+            type: array
+            maxItems: 4
+          - type: 'null'
+          description: The work starts only when all of them have room. They are not inherited.
         activity_type:
           type: string
           minLength: 1
-        input: {}
         retry_policy:
           anyOf:
           - $ref: '#/components/schemas/RetryPolicy'
           - type: 'null'
+        summary:
+          anyOf:
+          - type: string
+            maxLength: 400
+          - type: 'null'
+          description: A line for people, which the dashboard shows.
+        content_digests:
+          anyOf:
+          - items:
+              type: string
+              minLength: 1
+            type: array
+            maxItems: 16
+            minItems: 1
+          - type: 'null'
+          description: 'For payloads that are encrypted anew each time. A repeat is compared by these,
+            and not by
+
+            its content: the first is stored, and a repeat must have that one among its own.'
         request_id:
           anyOf:
           - type: string
             minLength: 1
           - type: 'null'
         id_conflict_policy:
+          type: string
           enum:
           - fail
           - use_existing
           - terminate_existing
-          type: string
           default: fail
         wait:
           anyOf:
           - type: string
           - type: number
           - type: 'null'
+          description: Wait this long for the outcome, and give it with the answer.
           examples:
           - 1.5s
-          description: Wait this long for the outcome, and give it with the answer.
         task_queue:
           type: string
           minLength: 1
         id_reuse_policy:
+          type: string
           enum:
           - allow_duplicate
           - allow_duplicate_failed_only
           - reject_duplicate
-          type: string
           default: allow_duplicate
         search_attributes:
-          type: object
           additionalProperties: true
+          type: object
+      additionalProperties: false
+      type: object
       required:
       - activity_type
       - task_queue
       title: StartActivityRequest
-      additionalProperties: false
-    StartChildWorkflowExecution:
-      type: object
+      examples:
+      - activity_type: answer
+        input: Hello
+        start_to_close_timeout: 1m
+        task_queue: chat
+    StartBatchRequest:
       properties:
+        action:
+          type: string
+          enum:
+          - cancel
+          - terminate
+          - signal
+          - delete
+          - pause
+          - resume
+          - retry_now
+          - reset
+          - move_build
+        query:
+          type: string
+          maxLength: 65536
+          description: 'A filter. Only `delete` and `reset` apply to closed runs: the others leave them
+            out.'
+        kind:
+          type: string
+          enum:
+          - workflow
+          - activity
+          description: With `activity`, the filter and the action are for standalone activities.
+          default: workflow
+        reason:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+        max_per_second:
+          anyOf:
+          - type: number
+            maximum: 1000000
+            minimum: 0.001
+          - type: 'null'
+          description: The default is as fast as leaves other callers undisturbed.
+        signal_name:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+        reset_to:
+          anyOf:
+          - type: string
+            enum:
+            - first_workflow_task
+            - last_workflow_task
+          - type: 'null'
+          description: 'The task that a reset runs again: the run''s first, or the last that completed.'
+        build_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: For `move_build`. The default is the build that each task queue sends new runs
+            to.
+        input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          description: Any number of arguments, in place of `input`.
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          description: Context for interceptors, such as a trace. The server only passes it on.
+        dry_run:
+          type: boolean
+          description: Only count the runs.
+          default: false
+        request_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+      additionalProperties: false
+      type: object
+      required:
+      - action
+      - query
+      title: StartBatchRequest
+      examples:
+      - action: retry_now
+        query: TailraceProblem IS NOT NULL
+    StartBatchResponse:
+      properties:
+        count:
+          type: integer
+          description: How many runs the batch is for.
+      type: object
+      required:
+      - count
+      title: StartBatchResponse
+    StartChildWorkflowExecution:
+      properties:
+        priority:
+          anyOf:
+          - type: integer
+            maximum: 5
+            minimum: 1
+          - type: 'null'
+          description: From 1, which goes first, to 5. The default is 3.
+        fairness_key:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: Within a priority, keys with waiting work take turns.
+        limits:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Limit'
+            type: array
+            maxItems: 4
+          - type: 'null'
+          description: The work starts only when all of them have room. They are not inherited.
         workflow_type:
           type: string
           minLength: 1
@@ -10817,17 +16252,17 @@ components:
           anyOf:
           - type: string
           - type: number
+          default: 10s
           examples:
           - 1.5s
-          default: 10s
         execution_timeout:
           anyOf:
           - type: string
           - type: number
           - type: 'null'
+          description: Covers the whole chain.
           examples:
           - 1.5s
-          description: Covers the whole chain.
         retry_policy:
           anyOf:
           - $ref: '#/components/schemas/RetryPolicy'
@@ -10839,12 +16274,30 @@ components:
           - type: 'null'
           description: Five cron fields, in UTC unless they follow `CRON_TZ=<zone> `.
         search_attributes:
-          type: object
           additionalProperties: true
+          type: object
+        summary:
+          anyOf:
+          - type: string
+            maxLength: 400
+          - type: 'null'
+          description: A line for people, which the dashboard shows.
         input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          description: Any number of arguments, in place of `input`.
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          description: Context for interceptors, such as a trace. The server only passes it on.
         memo:
-          type: object
           additionalProperties: true
+          type: object
         start_delay:
           anyOf:
           - type: string
@@ -10853,39 +16306,39 @@ components:
           examples:
           - 1.5s
         id_reuse_policy:
+          type: string
           enum:
           - allow_duplicate
           - allow_duplicate_failed_only
           - reject_duplicate
-          type: string
           default: allow_duplicate
         type:
-          const: StartChildWorkflowExecution
           type: string
+          const: StartChildWorkflowExecution
         workflow_id:
           type: string
           minLength: 1
         parent_close_policy:
+          type: string
           enum:
           - terminate
           - request_cancel
           - abandon
-          type: string
           default: terminate
+      additionalProperties: false
+      type: object
       required:
       - workflow_type
       - type
       - workflow_id
       title: StartChildWorkflowExecution
-      additionalProperties: false
     StartChildWorkflowExecutionInitiated:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: StartChildWorkflowExecutionInitiated
           type: string
+          const: StartChildWorkflowExecutionInitiated
         event_time:
           type: string
           format: date-time
@@ -10893,6 +16346,27 @@ components:
           anyOf:
           - type: integer
           - type: 'null'
+        priority:
+          anyOf:
+          - type: integer
+            maximum: 5
+            minimum: 1
+          - type: 'null'
+          description: From 1, which goes first, to 5. The default is 3.
+        fairness_key:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: Within a priority, keys with waiting work take turns.
+        limits:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Limit'
+            type: array
+            maxItems: 4
+          - type: 'null'
+          description: The work starts only when all of them have room. They are not inherited.
         workflow_type:
           type: string
           minLength: 1
@@ -10913,9 +16387,9 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+          description: Covers the whole chain.
           examples:
           - 1.5s
-          description: Covers the whole chain.
         retry_policy:
           anyOf:
           - $ref: '#/components/schemas/RetryPolicy'
@@ -10927,12 +16401,30 @@ components:
           - type: 'null'
           description: Five cron fields, in UTC unless they follow `CRON_TZ=<zone> `.
         search_attributes:
-          type: object
           additionalProperties: true
+          type: object
+        summary:
+          anyOf:
+          - type: string
+            maxLength: 400
+          - type: 'null'
+          description: A line for people, which the dashboard shows.
         input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          description: Any number of arguments, in place of `input`.
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          description: Context for interceptors, such as a trace. The server only passes it on.
         memo:
-          type: object
           additionalProperties: true
+          type: object
         start_delay:
           anyOf:
           - type: string
@@ -10940,19 +16432,20 @@ components:
           examples:
           - 1.5s
         id_reuse_policy:
+          type: string
           enum:
           - allow_duplicate
           - allow_duplicate_failed_only
           - reject_duplicate
-          type: string
         workflow_id:
           type: string
         parent_close_policy:
+          type: string
           enum:
           - terminate
           - request_cancel
           - abandon
-          type: string
+      type: object
       required:
       - event_id
       - type
@@ -10974,8 +16467,28 @@ components:
       - parent_close_policy
       title: StartChildWorkflowExecutionInitiated
     StartRequest:
-      type: object
       properties:
+        priority:
+          anyOf:
+          - type: integer
+            maximum: 5
+            minimum: 1
+          - type: 'null'
+          description: From 1, which goes first, to 5. The default is 3.
+        fairness_key:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: Within a priority, keys with waiting work take turns.
+        limits:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Limit'
+            type: array
+            maxItems: 4
+          - type: 'null'
+          description: The work starts only when all of them have room. They are not inherited.
         workflow_type:
           type: string
           minLength: 1
@@ -10993,17 +16506,17 @@ components:
           anyOf:
           - type: string
           - type: number
+          default: 10s
           examples:
           - 1.5s
-          default: 10s
         execution_timeout:
           anyOf:
           - type: string
           - type: number
           - type: 'null'
+          description: Covers the whole chain.
           examples:
           - 1.5s
-          description: Covers the whole chain.
         retry_policy:
           anyOf:
           - $ref: '#/components/schemas/RetryPolicy'
@@ -11015,12 +16528,30 @@ components:
           - type: 'null'
           description: Five cron fields, in UTC unless they follow `CRON_TZ=<zone> `.
         search_attributes:
-          type: object
           additionalProperties: true
+          type: object
+        summary:
+          anyOf:
+          - type: string
+            maxLength: 400
+          - type: 'null'
+          description: A line for people, which the dashboard shows.
         input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          description: Any number of arguments, in place of `input`.
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          description: Context for interceptors, such as a trace. The server only passes it on.
         memo:
-          type: object
           additionalProperties: true
+          type: object
         start_delay:
           anyOf:
           - type: string
@@ -11029,39 +16560,69 @@ components:
           examples:
           - 1.5s
         id_reuse_policy:
+          type: string
           enum:
           - allow_duplicate
           - allow_duplicate_failed_only
           - reject_duplicate
-          type: string
           default: allow_duplicate
+        content_digests:
+          anyOf:
+          - items:
+              type: string
+              minLength: 1
+            type: array
+            maxItems: 16
+            minItems: 1
+          - type: 'null'
+          description: 'For payloads that are encrypted anew each time. A repeat is compared by these,
+            and not by
+
+            its content: the first is stored, and a repeat must have that one among its own.'
         request_id:
           anyOf:
           - type: string
             minLength: 1
           - type: 'null'
         id_conflict_policy:
+          type: string
           enum:
           - fail
           - use_existing
           - terminate_existing
-          type: string
+          - replace_waiting
+          description: 'With `replace_waiting`, a run that still waits out its `start_delay` gets this
+            input, and
+
+            its delay starts again.'
           default: fail
         wait:
           anyOf:
           - type: string
           - type: number
           - type: 'null'
+          description: Wait this long for the outcome, and give it with the answer.
           examples:
           - 1.5s
-          description: Wait this long for the outcome, and give it with the answer.
+        max_start_delay:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          description: The longest that `replace_waiting` may hold the run back, from its first start.
+          examples:
+          - 1.5s
+      additionalProperties: false
+      type: object
       required:
       - workflow_type
       - task_queue
       title: StartRequest
-      additionalProperties: false
+      examples:
+      - input: Hello
+        task_queue: chat
+        workflow_type: Chat
     StartResponse:
-      type: object
       properties:
         run_id:
           type: string
@@ -11072,7 +16633,8 @@ components:
           type: boolean
         status:
           anyOf:
-          - enum:
+          - type: string
+            enum:
             - running
             - completed
             - failed
@@ -11080,7 +16642,6 @@ components:
             - terminated
             - timed_out
             - continued_as_new
-            type: string
           - type: 'null'
           description: With `wait`, this and what follows are as the result call gives them.
         result: {}
@@ -11088,6 +16649,7 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
+      type: object
       required:
       - run_id
       - first_run_id
@@ -11097,11 +16659,10 @@ components:
       - failure
       title: StartResponse
     StartTimer:
-      type: object
       properties:
         type:
-          const: StartTimer
           type: string
+          const: StartTimer
         timer_id:
           type: string
           minLength: 1
@@ -11111,14 +16672,19 @@ components:
           - type: number
           examples:
           - 1.5s
+        summary:
+          anyOf:
+          - type: string
+            maxLength: 400
+          - type: 'null'
+      additionalProperties: false
+      type: object
       required:
       - type
       - timer_id
       - duration
       title: StartTimer
-      additionalProperties: false
     StopRequest:
-      type: object
       properties:
         reason:
           anyOf:
@@ -11130,10 +16696,12 @@ components:
           - type: string
             minLength: 1
           - type: 'null'
-      title: StopRequest
       additionalProperties: false
-    StreamCursor:
       type: object
+      title: StopRequest
+      examples:
+      - reason: The customer left.
+    StreamCursor:
       properties:
         stream_name:
           anyOf:
@@ -11151,6 +16719,7 @@ components:
           type: string
         from_offset:
           type: integer
+      type: object
       required:
       - stream_name
       - stream_id
@@ -11159,7 +16728,6 @@ components:
       - from_offset
       title: StreamCursor
     StreamDescription:
-      type: object
       properties:
         stream_id:
           anyOf:
@@ -11176,11 +16744,11 @@ components:
           - $ref: '#/components/schemas/StreamOwner'
           - type: 'null'
         status:
+          type: string
           enum:
           - open
           - closed
           - expired
-          type: string
         base_offset:
           type: integer
         head_offset:
@@ -11209,13 +16777,14 @@ components:
           - $ref: '#/components/schemas/CloseRecord'
           - type: 'null'
         producers:
-          type: array
           items:
             $ref: '#/components/schemas/ProducerDescription'
-        consumers:
           type: array
+        consumers:
           items:
             $ref: '#/components/schemas/ConsumerDescription'
+          type: array
+      type: object
       required:
       - stream_id
       - stream_name
@@ -11235,22 +16804,21 @@ components:
       - consumers
       title: StreamDescription
     StreamList:
-      type: object
       properties:
         streams:
-          type: array
           items:
             $ref: '#/components/schemas/StreamSummary'
+          type: array
         next_page_token:
           anyOf:
           - type: string
           - type: 'null'
+      type: object
       required:
       - streams
       - next_page_token
       title: StreamList
     StreamOwner:
-      type: object
       properties:
         workflow_id:
           anyOf:
@@ -11264,13 +16832,13 @@ components:
           - type: 'null'
         first_run_id:
           type: string
+      type: object
       required:
       - workflow_id
       - activity_id
       - first_run_id
       title: StreamOwner
     StreamRange:
-      type: object
       properties:
         stream_name:
           anyOf:
@@ -11293,6 +16861,7 @@ components:
         done:
           type: boolean
           description: The range ends with the close.
+      type: object
       required:
       - stream_name
       - stream_id
@@ -11304,18 +16873,17 @@ components:
       title: StreamRange
     StreamRecord:
       title: StreamRecord
+      discriminator:
+        mapping:
+          close: '#/components/schemas/CloseRecord'
+          data: '#/components/schemas/DataRecord'
+          superseded: '#/components/schemas/SupersededRecord'
+        propertyName: kind
       oneOf:
       - $ref: '#/components/schemas/DataRecord'
       - $ref: '#/components/schemas/SupersededRecord'
       - $ref: '#/components/schemas/CloseRecord'
-      discriminator:
-        propertyName: kind
-        mapping:
-          data: '#/components/schemas/DataRecord'
-          superseded: '#/components/schemas/SupersededRecord'
-          close: '#/components/schemas/CloseRecord'
     StreamSlice:
-      type: object
       properties:
         stream_name:
           anyOf:
@@ -11344,9 +16912,10 @@ components:
           - type: 'null'
           description: The event that recorded the range. It is null for what the task at hand is to consume.
         records:
-          type: array
           items:
             $ref: '#/components/schemas/StreamRecord'
+          type: array
+      type: object
       required:
       - stream_name
       - stream_id
@@ -11360,7 +16929,6 @@ components:
       title: StreamSlice
       description: The records of a range, for a workflow.
     StreamSummary:
-      type: object
       properties:
         stream_id:
           anyOf:
@@ -11377,11 +16945,11 @@ components:
           - $ref: '#/components/schemas/StreamOwner'
           - type: 'null'
         status:
+          type: string
           enum:
           - open
           - closed
           - expired
-          type: string
         base_offset:
           type: integer
         head_offset:
@@ -11405,6 +16973,7 @@ components:
           - type: 'null'
         lifecycle:
           $ref: '#/components/schemas/Lifecycle'
+      type: object
       required:
       - stream_id
       - stream_name
@@ -11421,21 +16990,20 @@ components:
       - lifecycle
       title: StreamSummary
     SubscribeNotificationChannel:
-      type: object
       properties:
         type:
-          const: SubscribeNotificationChannel
           type: string
+          const: SubscribeNotificationChannel
         channel:
           type: string
           minLength: 1
+      additionalProperties: false
+      type: object
       required:
       - type
       - channel
       title: SubscribeNotificationChannel
-      additionalProperties: false
     SubscribeRequest:
-      type: object
       properties:
         from_offset:
           anyOf:
@@ -11445,10 +17013,10 @@ components:
           - type: 'null'
         start:
           anyOf:
-          - enum:
+          - type: string
+            enum:
             - earliest
             - tail
-            type: string
           - type: 'null'
         last_n:
           anyOf:
@@ -11467,18 +17035,20 @@ components:
           - type: string
             minLength: 1
           - type: 'null'
-      title: SubscribeRequest
       additionalProperties: false
-    SubscribeResponse:
       type: object
+      title: SubscribeRequest
+      examples:
+      - stream_id: orders
+    SubscribeResponse:
       properties:
         start_offset:
           type: integer
+      type: object
       required:
       - start_offset
       title: SubscribeResponse
     SubscribeStream:
-      type: object
       properties:
         from_offset:
           anyOf:
@@ -11488,10 +17058,10 @@ components:
           - type: 'null'
         start:
           anyOf:
-          - enum:
+          - type: string
+            enum:
             - earliest
             - tail
-            type: string
           - type: 'null'
         last_n:
           anyOf:
@@ -11516,20 +17086,20 @@ components:
           - type: 'null'
           description: Whose `stream_name` it is. The default is the workflow's own chain.
         type:
-          const: SubscribeStream
           type: string
+          const: SubscribeStream
         stream_name_or_id:
           anyOf:
           - type: string
             minLength: 1
           - type: 'null'
           description: The chain's stream of that name, else the standalone one, else a new owned one.
+      additionalProperties: false
+      type: object
       required:
       - type
       title: SubscribeStream
-      additionalProperties: false
     Subscription:
-      type: object
       properties:
         stream_name:
           anyOf:
@@ -11554,6 +17124,7 @@ components:
           type: integer
         ended:
           type: boolean
+      type: object
       required:
       - stream_name
       - stream_id
@@ -11565,32 +17136,32 @@ components:
       - ended
       title: Subscription
     SupersededRecord:
-      type: object
       properties:
         offset:
           type: integer
         kind:
-          const: superseded
           type: string
+          const: superseded
         time:
           type: string
           format: date-time
         cause:
+          type: string
           enum:
           - activity_retry
           - task_failed
           - run_retry
           - reset
-          type: string
         withdrawn:
-          type: array
           items:
             $ref: '#/components/schemas/Withdrawn'
+          type: array
         withdraw_run:
           anyOf:
           - type: string
           - type: 'null'
           description: The run that was retried, for `run_retry`.
+      type: object
       required:
       - offset
       - kind
@@ -11601,7 +17172,6 @@ components:
       title: SupersededRecord
       description: Drop each earlier record of a listed writer at or after its `from_offset`.
     TaskQueueDescription:
-      type: object
       properties:
         task_queue:
           type: string
@@ -11614,55 +17184,72 @@ components:
           examples:
           - 1.5s
         backlogs:
-          type: array
           items:
             $ref: '#/components/schemas/Backlog'
+          type: array
           description: One for each kind of task that is waiting.
         pollers:
-          type: array
           items:
             $ref: '#/components/schemas/RecentPoller'
+          type: array
           description: Those of the last five minutes on any node, the latest first.
+        current:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The build that new runs go to, but for those of the ramp.
+        ramp:
+          anyOf:
+          - $ref: '#/components/schemas/Ramp'
+          - type: 'null'
+        builds:
+          items:
+            $ref: '#/components/schemas/BuildDescription'
+          type: array
+          description: Those that have open runs or recent pollers, or that new runs go to.
+      type: object
       required:
       - task_queue
       - backlog_count
       - backlog_age
       - backlogs
       - pollers
+      - current
+      - ramp
+      - builds
       title: TaskQueueDescription
     TaskQueueList:
-      type: object
       properties:
         task_queues:
-          type: array
           items:
             $ref: '#/components/schemas/TaskQueueDescription'
+          type: array
         next_page_token:
           anyOf:
           - type: string
           - type: 'null'
+      type: object
       required:
       - task_queues
       - next_page_token
       title: TaskQueueList
     TaskReply:
-      type: object
       properties:
         task_token:
           type: string
           maxLength: 65536
+      additionalProperties: false
+      type: object
       required:
       - task_token
       title: TaskReply
-      additionalProperties: false
     TimerCanceled:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: TimerCanceled
           type: string
+          const: TimerCanceled
         event_time:
           type: string
           format: date-time
@@ -11677,6 +17264,7 @@ components:
           - type: integer
           - type: 'null'
           description: Null if the timer had already fired.
+      type: object
       required:
       - event_id
       - type
@@ -11686,13 +17274,12 @@ components:
       - started_event_id
       title: TimerCanceled
     TimerFired:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: TimerFired
           type: string
+          const: TimerFired
         event_time:
           type: string
           format: date-time
@@ -11700,6 +17287,7 @@ components:
           type: string
         started_event_id:
           type: integer
+      type: object
       required:
       - event_id
       - type
@@ -11708,13 +17296,12 @@ components:
       - started_event_id
       title: TimerFired
     TimerStarted:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: TimerStarted
           type: string
+          const: TimerStarted
         event_time:
           type: string
           format: date-time
@@ -11728,6 +17315,12 @@ components:
           examples:
           - 1.5s
           type: string
+        summary:
+          anyOf:
+          - type: string
+            maxLength: 400
+          - type: 'null'
+      type: object
       required:
       - event_id
       - type
@@ -11736,59 +17329,133 @@ components:
       - timer_id
       - duration
       title: TimerStarted
-    TruncateRequest:
+    TriggerRequest:
+      properties:
+        overlap:
+          anyOf:
+          - type: string
+            enum:
+            - skip
+            - buffer_one
+            - buffer_all
+            - cancel_other
+            - terminate_other
+            - allow_all
+          - type: 'null'
+          description: The default is the schedule's.
+        request_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+      additionalProperties: false
       type: object
+      title: TriggerRequest
+    TriggerResponse:
+      properties:
+        outcome:
+          type: string
+          enum:
+          - started
+          - waiting
+          - skipped
+          description: It waits or is skipped when an earlier run is open, as the overlap policy says.
+        nominal_time:
+          type: string
+          format: date-time
+        workflow_id:
+          type: string
+        run_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - outcome
+      - nominal_time
+      - workflow_id
+      - run_id
+      title: TriggerResponse
+    TruncateRequest:
       properties:
         new_base_offset:
           type: integer
           maximum: 9007199254740991
           minimum: 0
+      additionalProperties: false
+      type: object
       required:
       - new_base_offset
       title: TruncateRequest
-      additionalProperties: false
     TruncateResponse:
-      type: object
       properties:
         base_offset:
           type: integer
+      type: object
       required:
       - base_offset
       title: TruncateResponse
     UnsubscribeNotificationChannel:
-      type: object
       properties:
         type:
-          const: UnsubscribeNotificationChannel
           type: string
+          const: UnsubscribeNotificationChannel
         channel:
           type: string
           minLength: 1
+      additionalProperties: false
+      type: object
       required:
       - type
       - channel
       title: UnsubscribeNotificationChannel
-      additionalProperties: false
     UpdateRequest:
-      type: object
       properties:
         input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          description: Any number of arguments, in place of `input`.
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          description: Context for interceptors, such as a trace. The server only passes it on.
         wait:
           anyOf:
           - type: string
           - type: number
+          default: 10s
           examples:
           - 1.5s
-          default: 10s
+        content_digests:
+          anyOf:
+          - items:
+              type: string
+              minLength: 1
+            type: array
+            maxItems: 16
+            minItems: 1
+          - type: 'null'
+          description: 'For payloads that are encrypted anew each time. A repeat is compared by these,
+            and not by
+
+            its content: the first is stored, and a repeat must have that one among its own.'
         update_id:
           anyOf:
           - type: string
             minLength: 1
           - type: 'null'
-      title: UpdateRequest
       additionalProperties: false
-    UpdateResponse:
       type: object
+      title: UpdateRequest
+      examples:
+      - input: Hello
+        update_id: turn-1
+    UpdateResponse:
       properties:
         result: {}
         failure:
@@ -11800,11 +17467,12 @@ components:
         run_id:
           type: string
         stage:
+          type: string
           enum:
           - requested
           - completed
           - rejected
-          type: string
+      type: object
       required:
       - result
       - failure
@@ -11812,29 +17480,292 @@ components:
       - run_id
       - stage
       title: UpdateResponse
-    UpsertWorkflowSearchAttributes:
+    UpdateScheduleRequest:
+      properties:
+        spec:
+          anyOf:
+          - $ref: '#/components/schemas/ScheduleSpec'
+          - type: 'null'
+        action:
+          anyOf:
+          - $ref: '#/components/schemas/ScheduleAction'
+          - type: 'null'
+        overlap:
+          anyOf:
+          - type: string
+            enum:
+            - skip
+            - buffer_one
+            - buffer_all
+            - cancel_other
+            - terminate_other
+            - allow_all
+          - type: 'null'
+        catch_up_window:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          examples:
+          - 1.5s
+        pause_on_failure:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        paused:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        note:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          description: Null removes it.
+        remaining_actions:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740991
+            minimum: 0
+          - type: 'null'
+          description: Null removes the limit.
+      additionalProperties: false
       type: object
+      title: UpdateScheduleRequest
+      description: Each field that is given replaces the old one whole.
+      examples:
+      - overlap: buffer_one
+    UpdateWithStartRequest:
+      properties:
+        priority:
+          anyOf:
+          - type: integer
+            maximum: 5
+            minimum: 1
+          - type: 'null'
+          description: From 1, which goes first, to 5. The default is 3.
+        fairness_key:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: Within a priority, keys with waiting work take turns.
+        limits:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Limit'
+            type: array
+            maxItems: 4
+          - type: 'null'
+          description: The work starts only when all of them have room. They are not inherited.
+        workflow_type:
+          type: string
+          minLength: 1
+        task_queue:
+          type: string
+          minLength: 1
+        run_timeout:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          examples:
+          - 1.5s
+        task_timeout:
+          anyOf:
+          - type: string
+          - type: number
+          default: 10s
+          examples:
+          - 1.5s
+        execution_timeout:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          description: Covers the whole chain.
+          examples:
+          - 1.5s
+        retry_policy:
+          anyOf:
+          - $ref: '#/components/schemas/RetryPolicy'
+          - type: 'null'
+        cron_schedule:
+          anyOf:
+          - type: string
+            maxLength: 255
+          - type: 'null'
+          description: Five cron fields, in UTC unless they follow `CRON_TZ=<zone> `.
+        search_attributes:
+          additionalProperties: true
+          type: object
+        summary:
+          anyOf:
+          - type: string
+            maxLength: 400
+          - type: 'null'
+          description: A line for people, which the dashboard shows.
+        input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          description: Any number of arguments, in place of `input`.
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          description: Context for interceptors, such as a trace. The server only passes it on.
+        memo:
+          additionalProperties: true
+          type: object
+        start_delay:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          examples:
+          - 1.5s
+        id_reuse_policy:
+          type: string
+          enum:
+          - allow_duplicate
+          - allow_duplicate_failed_only
+          - reject_duplicate
+          default: allow_duplicate
+        content_digests:
+          anyOf:
+          - items:
+              type: string
+              minLength: 1
+            type: array
+            maxItems: 16
+            minItems: 1
+          - type: 'null'
+          description: 'For payloads that are encrypted anew each time. A repeat is compared by these,
+            and not by
+
+            its content: the first is stored, and a repeat must have that one among its own.'
+        request_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+        id_conflict_policy:
+          type: string
+          enum:
+          - fail
+          - use_existing
+          - terminate_existing
+          default: use_existing
+        wait:
+          anyOf:
+          - type: string
+          - type: number
+          description: How long to wait for the update's answer.
+          default: 10s
+          examples:
+          - 1.5s
+        max_start_delay:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          description: The longest that `replace_waiting` may hold the run back, from its first start.
+          examples:
+          - 1.5s
+        update_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+        update_input: {}
+        update_args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+        update_headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+      additionalProperties: false
+      type: object
+      required:
+      - workflow_type
+      - task_queue
+      title: UpdateWithStartRequest
+    UpdateWithStartResponse:
+      properties:
+        result: {}
+        failure:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+        update_id:
+          type: string
+        run_id:
+          type: string
+        stage:
+          type: string
+          enum:
+          - requested
+          - completed
+          - rejected
+        first_run_id:
+          type: string
+        started:
+          type: boolean
+      type: object
+      required:
+      - result
+      - failure
+      - update_id
+      - run_id
+      - stage
+      - first_run_id
+      - started
+      title: UpdateWithStartResponse
+    UpsertMemo:
       properties:
         type:
-          const: UpsertWorkflowSearchAttributes
           type: string
-        search_attributes:
-          type: object
+          const: UpsertMemo
+        memo:
           additionalProperties: true
+          type: object
+          description: A null removes its key.
+      additionalProperties: false
+      type: object
+      required:
+      - type
+      - memo
+      title: UpsertMemo
+    UpsertWorkflowSearchAttributes:
+      properties:
+        type:
+          type: string
+          const: UpsertWorkflowSearchAttributes
+        search_attributes:
+          additionalProperties: true
+          type: object
           description: A null removes its attribute.
+      additionalProperties: false
+      type: object
       required:
       - type
       - search_attributes
       title: UpsertWorkflowSearchAttributes
-      additionalProperties: false
     UpsertWorkflowSearchAttributesEvent:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: UpsertWorkflowSearchAttributes
           type: string
+          const: UpsertWorkflowSearchAttributes
         event_time:
           type: string
           format: date-time
@@ -11843,8 +17774,9 @@ components:
           - type: integer
           - type: 'null'
         search_attributes:
-          type: object
           additionalProperties: true
+          type: object
+      type: object
       required:
       - event_id
       - type
@@ -11853,30 +17785,30 @@ components:
       - search_attributes
       title: UpsertWorkflowSearchAttributesEvent
     Withdrawn:
-      type: object
       properties:
         writer:
           type: integer
         from_offset:
           type: integer
+      type: object
       required:
       - writer
       - from_offset
       title: Withdrawn
     WorkflowCount:
-      type: object
       properties:
         count:
           type: integer
+      type: object
       required:
       - count
       title: WorkflowCount
     WorkflowDescription:
-      type: object
       properties:
         run_id:
           type: string
         status:
+          type: string
           enum:
           - running
           - completed
@@ -11885,7 +17817,6 @@ components:
           - terminated
           - timed_out
           - continued_as_new
-          type: string
         task_queue:
           type: string
         start_time:
@@ -11897,8 +17828,22 @@ components:
             format: date-time
           - type: 'null'
         search_attributes:
-          type: object
           additionalProperties: true
+          type: object
+        problem:
+          anyOf:
+          - type: string
+            enum:
+            - workflow_task_failing
+            - activity_failing
+          - type: 'null'
+          description: Set from a failed attempt until one succeeds.
+        paused:
+          type: boolean
+        summary:
+          anyOf:
+          - type: string
+          - type: 'null'
         workflow_id:
           type: string
         workflow_type:
@@ -11906,12 +17851,35 @@ components:
         first_run_id:
           type: string
         memo:
-          type: object
           additionalProperties: true
+          type: object
         parent:
           anyOf:
           - $ref: '#/components/schemas/Parent'
           - type: 'null'
+        root:
+          anyOf:
+          - $ref: '#/components/schemas/Root'
+          - type: 'null'
+        schedule:
+          anyOf:
+          - $ref: '#/components/schemas/ScheduledBy'
+          - type: 'null'
+        build_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The build that it is pinned to, or until it is, the one that is running its task.
+        priority:
+          type: integer
+        fairness_key:
+          anyOf:
+          - type: string
+          - type: 'null'
+        limits:
+          items:
+            $ref: '#/components/schemas/Limit'
+          type: array
         state_transition_count:
           type: integer
         attempt:
@@ -11956,45 +17924,80 @@ components:
             format: date-time
           - type: 'null'
           description: Set while a start delay, a retry's backoff or a cron schedule holds the run back.
+        last_failure:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+          description: Why the run before this one failed, for a retry or a cron run.
+        auto_upgrade:
+          type: boolean
+        waiting_for:
+          anyOf:
+          - type: string
+            enum:
+            - resume
+            - limit
+            - build
+            - backoff
+            - worker
+            - start_delay
+            - retry
+            - cron
+            - workflow_task
+            - activity
+            - child
+            - timer
+            - stream
+            - signal
+          - type: 'null'
+          description: The first thing that an open run needs in order to go on.
+        blocked_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The key of a limit that holds back the run, or one of its listed activities.
+        pending_counts:
+          $ref: '#/components/schemas/PendingCounts'
         pending_workflow_task:
           anyOf:
           - $ref: '#/components/schemas/PendingTask'
           - type: 'null'
         pending_activities:
-          type: array
           items:
             $ref: '#/components/schemas/PendingActivity'
-        pending_timers:
           type: array
+        pending_timers:
           items:
             $ref: '#/components/schemas/PendingTimer'
-        pending_children:
           type: array
+        pending_children:
           items:
             $ref: '#/components/schemas/PendingChild'
-        pending_updates:
           type: array
+        pending_updates:
           items:
             type: string
-        parked_reads:
           type: array
+        parked_reads:
           items:
             type: integer
+          type: array
           description: The ids of their WorkflowStreamReadStarted events.
         streams:
-          type: array
           items:
             $ref: '#/components/schemas/OpenStream'
+          type: array
           description: The open streams that the chain owns.
         cursors:
-          type: array
           items:
             $ref: '#/components/schemas/Subscription'
-        channels:
           type: array
+        channels:
           items:
             $ref: '#/components/schemas/RunChannel'
+          type: array
           description: The channels that it subscribes to, and then its linked ones.
+      type: object
       required:
       - run_id
       - status
@@ -12002,11 +18005,20 @@ components:
       - start_time
       - close_time
       - search_attributes
+      - problem
+      - paused
+      - summary
       - workflow_id
       - workflow_type
       - first_run_id
       - memo
       - parent
+      - root
+      - schedule
+      - build_id
+      - priority
+      - fairness_key
+      - limits
       - state_transition_count
       - attempt
       - history_length
@@ -12019,6 +18031,11 @@ components:
       - retry_policy
       - cron_schedule
       - first_task_time
+      - last_failure
+      - auto_upgrade
+      - waiting_for
+      - blocked_by
+      - pending_counts
       - pending_workflow_task
       - pending_activities
       - pending_timers
@@ -12030,13 +18047,12 @@ components:
       - channels
       title: WorkflowDescription
     WorkflowExecutionCancelRequested:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowExecutionCancelRequested
           type: string
+          const: WorkflowExecutionCancelRequested
         event_time:
           type: string
           format: date-time
@@ -12044,20 +18060,20 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+      type: object
+      title: WorkflowExecutionCancelRequested
       required:
       - event_id
       - type
       - event_time
       - reason
-      title: WorkflowExecutionCancelRequested
     WorkflowExecutionCanceled:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowExecutionCanceled
           type: string
+          const: WorkflowExecutionCanceled
         event_time:
           type: string
           format: date-time
@@ -12071,6 +18087,8 @@ components:
           - type: 'null'
           description: The successor, if the chain goes on.
         details: {}
+      type: object
+      title: WorkflowExecutionCanceled
       required:
       - event_id
       - type
@@ -12078,15 +18096,13 @@ components:
       - workflow_task_completed_event_id
       - new_run_id
       - details
-      title: WorkflowExecutionCanceled
     WorkflowExecutionCompleted:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowExecutionCompleted
           type: string
+          const: WorkflowExecutionCompleted
         event_time:
           type: string
           format: date-time
@@ -12100,6 +18116,8 @@ components:
           - type: 'null'
           description: The successor, if the chain goes on.
         result: {}
+      type: object
+      title: WorkflowExecutionCompleted
       required:
       - event_id
       - type
@@ -12107,15 +18125,13 @@ components:
       - workflow_task_completed_event_id
       - new_run_id
       - result
-      title: WorkflowExecutionCompleted
     WorkflowExecutionContinuedAsNew:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowExecutionContinuedAsNew
           type: string
+          const: WorkflowExecutionContinuedAsNew
         event_time:
           type: string
           format: date-time
@@ -12128,29 +18144,39 @@ components:
           - type: string
           - type: 'null'
           description: The successor, if the chain goes on.
+        input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
         workflow_type:
           type: string
         task_queue:
           type: string
-        input: {}
+      type: object
       required:
       - event_id
       - type
       - event_time
       - workflow_task_completed_event_id
       - new_run_id
+      - input
       - workflow_type
       - task_queue
-      - input
       title: WorkflowExecutionContinuedAsNew
     WorkflowExecutionFailed:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowExecutionFailed
           type: string
+          const: WorkflowExecutionFailed
         event_time:
           type: string
           format: date-time
@@ -12165,6 +18191,7 @@ components:
           description: The successor, if the chain goes on.
         failure:
           $ref: '#/components/schemas/Failure'
+      type: object
       required:
       - event_id
       - type
@@ -12174,23 +18201,33 @@ components:
       - failure
       title: WorkflowExecutionFailed
     WorkflowExecutionSignaled:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowExecutionSignaled
           type: string
+          const: WorkflowExecutionSignaled
         event_time:
           type: string
           format: date-time
         input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
         message_number:
           type: integer
           description: Counts the chain's signals and updates. A message keeps it when it moves to another
             run.
         signal_name:
           type: string
+      type: object
       required:
       - event_id
       - type
@@ -12200,16 +18237,36 @@ components:
       - signal_name
       title: WorkflowExecutionSignaled
     WorkflowExecutionStarted:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowExecutionStarted
           type: string
+          const: WorkflowExecutionStarted
         event_time:
           type: string
           format: date-time
+        priority:
+          anyOf:
+          - type: integer
+            maximum: 5
+            minimum: 1
+          - type: 'null'
+          description: From 1, which goes first, to 5. The default is 3.
+        fairness_key:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: Within a priority, keys with waiting work take turns.
+        limits:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Limit'
+            type: array
+            maxItems: 4
+          - type: 'null'
+          description: The work starts only when all of them have room. They are not inherited.
         workflow_type:
           type: string
           minLength: 1
@@ -12230,9 +18287,9 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+          description: Covers the whole chain.
           examples:
           - 1.5s
-          description: Covers the whole chain.
         retry_policy:
           anyOf:
           - $ref: '#/components/schemas/RetryPolicy'
@@ -12244,8 +18301,25 @@ components:
           - type: 'null'
           description: Five cron fields, in UTC unless they follow `CRON_TZ=<zone> `.
         search_attributes:
-          type: object
           additionalProperties: true
+          type: object
+        summary:
+          anyOf:
+          - type: string
+            maxLength: 400
+          - type: 'null'
+          description: A line for people, which the dashboard shows.
+        input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
         workflow_id:
           type: string
         original_run_id:
@@ -12253,10 +18327,9 @@ components:
           description: The run that wrote this event. A reset's copy keeps it, so it can seed randomness.
         first_run_id:
           type: string
-        input: {}
         memo:
-          type: object
           additionalProperties: true
+          type: object
         attempt:
           type: integer
         start_delay:
@@ -12269,13 +18342,21 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Parent'
           - type: 'null'
+        root:
+          anyOf:
+          - $ref: '#/components/schemas/Root'
+          - type: 'null'
+        schedule:
+          anyOf:
+          - $ref: '#/components/schemas/ScheduledBy'
+          - type: 'null'
         initiator:
           anyOf:
-          - enum:
+          - type: string
+            enum:
             - continue_as_new
             - retry
             - cron
-            type: string
           - type: 'null'
         continued_run_id:
           anyOf:
@@ -12287,9 +18368,10 @@ components:
           - type: 'null'
         last_completion_result: {}
         cursors:
-          type: array
           items:
             $ref: '#/components/schemas/StreamCursor'
+          type: array
+      type: object
       required:
       - event_id
       - type
@@ -12302,10 +18384,10 @@ components:
       - retry_policy
       - cron_schedule
       - search_attributes
+      - input
       - workflow_id
       - original_run_id
       - first_run_id
-      - input
       - memo
       - attempt
       - start_delay
@@ -12317,13 +18399,12 @@ components:
       - cursors
       title: WorkflowExecutionStarted
     WorkflowExecutionTerminated:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowExecutionTerminated
           type: string
+          const: WorkflowExecutionTerminated
         event_time:
           type: string
           format: date-time
@@ -12340,6 +18421,8 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+      type: object
+      title: WorkflowExecutionTerminated
       required:
       - event_id
       - type
@@ -12347,15 +18430,13 @@ components:
       - workflow_task_completed_event_id
       - new_run_id
       - reason
-      title: WorkflowExecutionTerminated
     WorkflowExecutionTimedOut:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowExecutionTimedOut
           type: string
+          const: WorkflowExecutionTimedOut
         event_time:
           type: string
           format: date-time
@@ -12369,10 +18450,11 @@ components:
           - type: 'null'
           description: The successor, if the chain goes on.
         timeout_type:
+          type: string
           enum:
           - run
           - execution
-          type: string
+      type: object
       required:
       - event_id
       - type
@@ -12382,13 +18464,12 @@ components:
       - timeout_type
       title: WorkflowExecutionTimedOut
     WorkflowExecutionUpdateCompleted:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowExecutionUpdateCompleted
           type: string
+          const: WorkflowExecutionUpdateCompleted
         event_time:
           type: string
           format: date-time
@@ -12403,6 +18484,7 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
+      type: object
       required:
       - event_id
       - type
@@ -12413,13 +18495,12 @@ components:
       - failure
       title: WorkflowExecutionUpdateCompleted
     WorkflowExecutionUpdateRejected:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowExecutionUpdateRejected
           type: string
+          const: WorkflowExecutionUpdateRejected
         event_time:
           type: string
           format: date-time
@@ -12431,6 +18512,7 @@ components:
           type: string
         failure:
           $ref: '#/components/schemas/Failure'
+      type: object
       required:
       - event_id
       - type
@@ -12440,17 +18522,26 @@ components:
       - failure
       title: WorkflowExecutionUpdateRejected
     WorkflowExecutionUpdateRequested:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowExecutionUpdateRequested
           type: string
+          const: WorkflowExecutionUpdateRequested
         event_time:
           type: string
           format: date-time
         input: {}
+        args:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+        headers:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
         message_number:
           type: integer
           description: Counts the chain's signals and updates. A message keeps it when it moves to another
@@ -12459,6 +18550,7 @@ components:
           type: string
         update_name:
           type: string
+      type: object
       required:
       - event_id
       - type
@@ -12469,37 +18561,36 @@ components:
       - update_name
       title: WorkflowExecutionUpdateRequested
     WorkflowList:
-      type: object
       properties:
         executions:
-          type: array
           items:
             $ref: '#/components/schemas/WorkflowSummary'
+          type: array
         next_page_token:
           anyOf:
           - type: string
           - type: 'null'
+      type: object
       required:
       - executions
       - next_page_token
       title: WorkflowList
     WorkflowListener:
-      type: object
       properties:
         kind:
-          const: workflow
           type: string
+          const: workflow
         workflow_id:
           type: string
         run_id:
           type: string
+      type: object
       required:
       - kind
       - workflow_id
       - run_id
       title: WorkflowListener
     WorkflowPollRequest:
-      type: object
       properties:
         identity:
           anyOf:
@@ -12515,9 +18606,16 @@ components:
           anyOf:
           - type: string
           - type: number
+          default: 0s
           examples:
           - 1.5s
-          default: 0s
+        build_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+          description: The version of the worker's code. A run's first completed task pins it to that
+            build.
         request_id:
           anyOf:
           - type: string
@@ -12526,26 +18624,29 @@ components:
           description: Repeating it returns the tasks that this poll was given and that are still running.
         first_try:
           type: boolean
-          default: false
           description: Promises that `request_id` has not been sent before, which saves looking for its
             tasks.
+          default: false
         history:
+          type: string
           enum:
           - full
           - new
-          type: string
-          default: full
           description: With `new`, a task carries only the events after `previous_started_event_id`.
-      title: WorkflowPollRequest
+          default: full
       additionalProperties: false
-    WorkflowStreamClosed:
       type: object
+      title: WorkflowPollRequest
+      examples:
+      - identity: worker-1
+        wait: 30s
+    WorkflowStreamClosed:
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowStreamClosed
           type: string
+          const: WorkflowStreamClosed
         event_time:
           type: string
           format: date-time
@@ -12570,13 +18671,14 @@ components:
         offset:
           type: integer
         status:
+          type: string
           enum:
           - completed
           - failed
           - canceled
           - terminated
           - timed_out
-          type: string
+      type: object
       required:
       - event_id
       - type
@@ -12590,13 +18692,12 @@ components:
       - status
       title: WorkflowStreamClosed
     WorkflowStreamCommandFailed:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowStreamCommandFailed
           type: string
+          const: WorkflowStreamCommandFailed
         event_time:
           type: string
           format: date-time
@@ -12630,6 +18731,7 @@ components:
           anyOf:
           - type: integer
           - type: 'null'
+      type: object
       required:
       - event_id
       - type
@@ -12651,13 +18753,12 @@ components:
 
         or else the subscription to the stream.'
     WorkflowStreamCreated:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowStreamCreated
           type: string
+          const: WorkflowStreamCreated
         event_time:
           type: string
           format: date-time
@@ -12681,6 +18782,7 @@ components:
           type: string
         lifecycle:
           $ref: '#/components/schemas/Lifecycle'
+      type: object
       required:
       - event_id
       - type
@@ -12693,27 +18795,26 @@ components:
       - lifecycle
       title: WorkflowStreamCreated
     WorkflowStreamReadCompleted:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowStreamReadCompleted
           type: string
+          const: WorkflowStreamReadCompleted
         event_time:
           type: string
           format: date-time
         topic:
-          type: array
           items:
             type: string
             minLength: 1
+          type: array
           maxItems: 100
         topic_prefix:
-          type: array
           items:
             type: string
             minLength: 1
+          type: array
           maxItems: 100
         stream_name:
           anyOf:
@@ -12742,6 +18843,7 @@ components:
           type: boolean
         timed_out:
           type: boolean
+      type: object
       required:
       - event_id
       - type
@@ -12764,13 +18866,12 @@ components:
 
         A wake has none: its range is empty, and lies where reading should go on.'
     WorkflowStreamReadStarted:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowStreamReadStarted
           type: string
+          const: WorkflowStreamReadStarted
         event_time:
           type: string
           format: date-time
@@ -12779,16 +18880,16 @@ components:
           - type: integer
           - type: 'null'
         topic:
-          type: array
           items:
             type: string
             minLength: 1
+          type: array
           maxItems: 100
         topic_prefix:
-          type: array
           items:
             type: string
             minLength: 1
+          type: array
           maxItems: 100
         stream_name:
           anyOf:
@@ -12813,10 +18914,10 @@ components:
           - type: 'null'
         start:
           anyOf:
-          - enum:
+          - type: string
+            enum:
             - earliest
             - tail
-            type: string
           - type: 'null'
         max_records:
           type: integer
@@ -12830,13 +18931,13 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          examples:
-          - 1.5s
           description: The default is for ever.
-        create_wait:
           examples:
           - 1.5s
+        create_wait:
           description: How long a `wake_only` read waits for a stream that does not exist yet.
+          examples:
+          - 1.5s
           type: string
         incarnation:
           anyOf:
@@ -12847,6 +18948,8 @@ components:
           - type: integer
           - type: 'null'
           description: This and `incarnation` are null if the stream does not exist yet.
+      type: object
+      title: WorkflowStreamReadStarted
       required:
       - event_id
       - type
@@ -12865,15 +18968,13 @@ components:
       - create_wait
       - incarnation
       - start_offset
-      title: WorkflowStreamReadStarted
     WorkflowStreamRecordsAppended:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowStreamRecordsAppended
           type: string
+          const: WorkflowStreamRecordsAppended
         event_time:
           type: string
           format: date-time
@@ -12899,6 +19000,7 @@ components:
           type: integer
         to_offset:
           type: integer
+      type: object
       required:
       - event_id
       - type
@@ -12912,13 +19014,12 @@ components:
       - to_offset
       title: WorkflowStreamRecordsAppended
     WorkflowStreamSubscribed:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowStreamSubscribed
           type: string
+          const: WorkflowStreamSubscribed
         event_time:
           type: string
           format: date-time
@@ -12942,6 +19043,7 @@ components:
           type: string
         start_offset:
           type: integer
+      type: object
       required:
       - event_id
       - type
@@ -12955,11 +19057,11 @@ components:
       title: WorkflowStreamSubscribed
       description: Without a `workflow_task_completed_event_id`, a client made the subscription.
     WorkflowSummary:
-      type: object
       properties:
         run_id:
           type: string
         status:
+          type: string
           enum:
           - running
           - completed
@@ -12968,7 +19070,6 @@ components:
           - terminated
           - timed_out
           - continued_as_new
-          type: string
         task_queue:
           type: string
         start_time:
@@ -12980,8 +19081,22 @@ components:
             format: date-time
           - type: 'null'
         search_attributes:
-          type: object
           additionalProperties: true
+          type: object
+        problem:
+          anyOf:
+          - type: string
+            enum:
+            - workflow_task_failing
+            - activity_failing
+          - type: 'null'
+          description: Set from a failed attempt until one succeeds.
+        paused:
+          type: boolean
+        summary:
+          anyOf:
+          - type: string
+          - type: 'null'
         workflow_id:
           type: string
         workflow_type:
@@ -12989,12 +19104,26 @@ components:
         first_run_id:
           type: string
         memo:
-          type: object
           additionalProperties: true
+          type: object
         parent:
           anyOf:
           - $ref: '#/components/schemas/Parent'
           - type: 'null'
+        root:
+          anyOf:
+          - $ref: '#/components/schemas/Root'
+          - type: 'null'
+        schedule:
+          anyOf:
+          - $ref: '#/components/schemas/ScheduledBy'
+          - type: 'null'
+        build_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The build that it is pinned to, or until it is, the one that is running its task.
+      type: object
       required:
       - run_id
       - status
@@ -13002,14 +19131,19 @@ components:
       - start_time
       - close_time
       - search_attributes
+      - problem
+      - paused
+      - summary
       - workflow_id
       - workflow_type
       - first_run_id
       - memo
       - parent
+      - root
+      - schedule
+      - build_id
       title: WorkflowSummary
     WorkflowTask:
-      type: object
       properties:
         task_token:
           type: string
@@ -13028,7 +19162,15 @@ components:
         previous_started_event_id:
           type: integer
           description: Where the last completed task started, or 0.
+        previous_started_time:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          description: That event's time. A cached run that saw another time is from before a restore.
         started_event_id:
+          type: integer
+        history_bytes:
           type: integer
         continue_as_new_suggested:
           type: boolean
@@ -13037,18 +19179,19 @@ components:
           - $ref: '#/components/schemas/Query'
           - type: 'null'
         events:
-          type: array
           items:
             $ref: '#/components/schemas/HistoryEvent'
+          type: array
         next_event_id:
           anyOf:
           - type: integer
           - type: 'null'
           description: 'Set if the events stop short: page the rest in from the history call.'
         stream_slices:
-          type: array
           items:
             $ref: '#/components/schemas/StreamSlice'
+          type: array
+      type: object
       required:
       - task_token
       - workflow_id
@@ -13057,7 +19200,9 @@ components:
       - attempt
       - task_timeout
       - previous_started_event_id
+      - previous_started_time
       - started_event_id
+      - history_bytes
       - continue_as_new_suggested
       - query
       - events
@@ -13066,13 +19211,12 @@ components:
       title: WorkflowTask
       description: With `query` set, replay the completed tasks up to `started_event_id` and answer it.
     WorkflowTaskCompleted:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowTaskCompleted
           type: string
+          const: WorkflowTaskCompleted
         event_time:
           type: string
           format: date-time
@@ -13081,9 +19225,17 @@ components:
         started_event_id:
           type: integer
         consumed_stream_ranges:
-          type: array
           items:
             $ref: '#/components/schemas/StreamRange'
+          type: array
+        flags:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          description: What the worker asked to have recorded, so that a replay behaves as this task did.
+      type: object
       required:
       - event_id
       - type
@@ -13093,13 +19245,12 @@ components:
       - consumed_stream_ranges
       title: WorkflowTaskCompleted
     WorkflowTaskFailed:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowTaskFailed
           type: string
+          const: WorkflowTaskFailed
         event_time:
           type: string
           format: date-time
@@ -13108,6 +19259,7 @@ components:
         started_event_id:
           type: integer
         cause:
+          type: string
           enum:
           - worker_failure
           - nondeterminism
@@ -13116,7 +19268,6 @@ components:
           - unhandled_command
           - undelivered
           - reset
-          type: string
         failure:
           $ref: '#/components/schemas/Failure'
         base_run_id:
@@ -13128,6 +19279,7 @@ components:
           - type: string
           - type: 'null'
           description: 'For a reset: the run that goes on from here.'
+      type: object
       required:
       - event_id
       - type
@@ -13140,13 +19292,12 @@ components:
       - new_run_id
       title: WorkflowTaskFailed
     WorkflowTaskScheduled:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowTaskScheduled
           type: string
+          const: WorkflowTaskScheduled
         event_time:
           type: string
           format: date-time
@@ -13155,9 +19306,10 @@ components:
         attempt:
           type: integer
         notifications:
-          type: array
           items:
             $ref: '#/components/schemas/Notification'
+          type: array
+      type: object
       required:
       - event_id
       - type
@@ -13167,13 +19319,12 @@ components:
       - notifications
       title: WorkflowTaskScheduled
     WorkflowTaskStarted:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowTaskStarted
           type: string
+          const: WorkflowTaskStarted
         event_time:
           type: string
           format: date-time
@@ -13185,6 +19336,11 @@ components:
           - type: 'null'
         continue_as_new_suggested:
           type: boolean
+        build_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+      type: object
       required:
       - event_id
       - type
@@ -13194,13 +19350,12 @@ components:
       - continue_as_new_suggested
       title: WorkflowTaskStarted
     WorkflowTaskTimedOut:
-      type: object
       properties:
         event_id:
           type: integer
         type:
-          const: WorkflowTaskTimedOut
           type: string
+          const: WorkflowTaskTimedOut
         event_time:
           type: string
           format: date-time
@@ -13208,6 +19363,7 @@ components:
           type: integer
         started_event_id:
           type: integer
+      type: object
       required:
       - event_id
       - type
@@ -13216,12 +19372,12 @@ components:
       - started_event_id
       title: WorkflowTaskTimedOut
     WorkflowTasks:
-      type: object
       properties:
         tasks:
-          type: array
           items:
             $ref: '#/components/schemas/WorkflowTask'
+          type: array
+      type: object
       required:
       - tasks
       title: WorkflowTasks
@@ -13352,3 +19508,15 @@ components:
       scheme: bearer
       bearerFormat: JWT
       description: Needed once the server has --auth-secret or --auth-jwks-url.
+tags:
+- name: Workflows
+- name: Activities
+- name: Lists
+- name: Schedules
+- name: Batches
+- name: Limits
+- name: Workers
+- name: Streams
+- name: Chat clients
+- name: Channels
+- name: Namespaces

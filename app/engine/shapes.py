@@ -1,6 +1,7 @@
 """The building blocks of everything that crosses the wire."""
 
 import re
+from collections.abc import Callable
 from operator import not_
 from typing import Annotated, Any, TypeVar
 
@@ -59,6 +60,23 @@ class Shape(BaseModel):
         """The values that `source` has for this shape's fields, to make another shape with."""
         values = structs.asdict(source) if isinstance(source, Struct) else source.__dict__
         return {name: values[name] for name in cls.__pydantic_fields__ if name in values}
+
+
+_ShapeT = TypeVar("_ShapeT", bound=Shape)
+
+
+def example(**fields: object) -> Callable[[type[_ShapeT]], type[_ShapeT]]:
+    """Gives a shape its example in the OpenAPI document. A subclass does not inherit it."""
+
+    def decorate(shape: type[_ShapeT]) -> type[_ShapeT]:
+        def add(schema: dict[str, Any], described: type[Any]) -> None:
+            if described is shape:
+                schema["examples"] = [fields]
+
+        shape.model_config["json_schema_extra"] = add
+        return shape
+
+    return decorate
 
 
 def encode(value: BaseModel) -> bytes:
@@ -163,6 +181,7 @@ class Empty(Shape):
     """A success with nothing to say."""
 
 
+@example(message="The card was declined.", type="PaymentError")
 class Failure(Shape):
     """Why something failed."""
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
-from ..engine.shapes import Empty, Flag, Id, Name, Shape, Text, encode
+from ..engine.shapes import Empty, Flag, Id, Name, Shape, Text, example
 from ..engine.stream import addressing, append, lifecycle
 from ..engine.stream.addressing import Address
 from ..engine.stream.calls import (
@@ -23,7 +23,6 @@ from ..engine.stream.calls import (
 from ..engine.stream.records import CloseRecord
 from ..engine.transaction import Transaction
 from ..engine.workflow.calls import RunChoice
-from ..services.histories import json_list
 from .http import NAMESPACE, STREAM, Access, Call, Quota, Source, StreamRoute, needs, parse_source
 from .http.items import ItemProblem, item_problem, outcomes
 from .stream_addresses import ACTIVITY_STREAM, WORKFLOW_STREAM, address_of
@@ -40,6 +39,7 @@ class SourcedAppend(AppendRequest):
     """A stream's path below the namespace: `streams/a`, or `workflows/w/streams/output`."""
 
 
+@example(appends=[{"source": "streams/orders", "records": [{"body": "Hello"}]}])
 class Appends(Shape):
     appends: Annotated[list[SourcedAppend], Field(max_length=MAX_APPENDS_PER_CALL)] = []
 
@@ -62,10 +62,10 @@ def _append(call: Call, address: Address, body: AppendRequest) -> Awaitable[Appe
     return call.node.stream_writers.append(call.namespace, address, body, call.take_body_bytes())
 
 
-def _encode_result(outcome: AppendResponse | Exception) -> bytes:
+def _result(outcome: AppendResponse | Exception) -> AppendResult:
     if isinstance(outcome, Exception):
-        return encode(AppendResult(error=item_problem(outcome)))
-    return b'{"appended":%b,"error":null}' % encode(outcome)
+        return AppendResult(error=item_problem(outcome))
+    return AppendResult(appended=outcome)
 
 
 async def _close(call: Call, address: Address, body: CloseRequest) -> bytes:
@@ -126,10 +126,9 @@ async def add_owned_messages(
 @router.post(
     f"{NAMESPACE}/appends",
     operation_id="AddMessagesToStreams",
-    response_model=AppendResults,
     openapi_extra=needs(Access.WRITE, Quota.WRITE),
 )
-async def add_to_many(call: Call, body: Appends) -> bytes:
+async def add_to_many(call: Call, body: Appends) -> AppendResults:
     """Make many appends in one call.
 
     Each is handled as its own call would be, counts against the quota, and succeeds or fails by
@@ -141,8 +140,7 @@ async def add_to_many(call: Call, body: Appends) -> bytes:
             call.node.quotas.admit(call.namespace, Quota.WRITE)
         return _append(call, address_of(call, _parse_source(each.source)), each)
 
-    results = [_encode_result(it) for it in await outcomes(submit, body.appends)]
-    return b'{"results":%b}' % json_list(results)
+    return AppendResults(results=[_result(it) for it in await outcomes(submit, body.appends)])
 
 
 @router.post(

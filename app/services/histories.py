@@ -48,10 +48,6 @@ class _Recent:
         self.size = 0
 
 
-def json_list(items: Sequence[bytes]) -> bytes:
-    return b"[%b]" % b",".join(items)
-
-
 class Histories:
     def __init__(self, database: Database, viewer: Viewer) -> None:
         self._database, self._viewer = database, viewer

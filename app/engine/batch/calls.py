@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from ..durations import Wait
 from ..jobs import ExecutionKind
-from ..shapes import Flag, Id, Name, Shape, Text
+from ..shapes import Flag, Id, Name, Shape, Text, example
 from ..workflow.arguments import Arguments
 
 Action = Literal[
@@ -46,6 +46,7 @@ class BatchSettings(Shape):
         return self.action not in ("delete", "reset")
 
 
+@example(action="retry_now", query="TailraceProblem IS NOT NULL")
 class StartBatchRequest(Arguments, BatchSettings):
     dry_run: Flag = False
     """Only count the runs."""

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, StringConstraints, model_validator
 
 from ..durations import Duration
 from ..outcome import Status
-from ..shapes import Count, Flag, Id, Name, Shape
+from ..shapes import Count, Flag, Id, Name, Shape, example
 from ..typed_times import RangeEnd, RangeStart
 from ..workflow.options import StartFields
 from .spec import ScheduleSpec
@@ -58,10 +58,15 @@ class ScheduleDefinition(ScheduleSettings):
     action: ScheduleAction
 
 
+@example(
+    spec={"cron": ["30 2 * * *"], "time_zone": "America/New_York"},
+    action={"workflow_type": "Report", "task_queue": "reports"},
+)
 class CreateScheduleRequest(ScheduleDefinition):
     request_id: Id | None = None
 
 
+@example(overlap="buffer_one")
 class UpdateScheduleRequest(Shape):
     """Each field that is given replaces the old one whole."""
 
@@ -95,6 +100,7 @@ class TriggerResponse(Shape):
     run_id: str | None
 
 
+@example(start_time="2024-03-01T00:00:00Z", end_time="2024-03-02T00:00:00Z")
 class BackfillRequest(Shape):
     """Both ends are included. A time with no offset is in the schedule's zone."""
 

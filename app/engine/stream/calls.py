@@ -16,6 +16,7 @@ from ..shapes import (
     PositiveCount,
     Shape,
     Text,
+    example,
 )
 from .fields import (
     Closing,
@@ -29,6 +30,7 @@ from .fields import (
 from .records import CloseRecord, NewRecord, Record
 
 
+@example(lifecycle={"max_items": 100_000})
 class CreateStreamRequest(Shape):
     lifecycle: Lifecycle = Field(default_factory=Lifecycle)
 
@@ -49,6 +51,7 @@ class TaskCredentials(Shape):
     local_activity: LocalActivity | None = None
 
 
+@example(records=[{"body": "Hello", "topic": "tokens"}])
 class AppendRequest(TaskCredentials):
     records: list[NewRecord] = Field(default_factory=list)
     producer_id: Id | None = None
@@ -76,6 +79,7 @@ class FinishWritingRequest(Shape):
     producer_id: Id
 
 
+@example(result="done")
 class CloseRequest(Closing, TaskCredentials):
     pass
 
@@ -165,6 +169,7 @@ class StreamSlice(StreamRange):
     records: list[Record]
 
 
+@example(stream_id="orders")
 class SubscribeRequest(StreamAddress, Start):
     pass
 

@@ -17,6 +17,7 @@ from ..shapes import (
     PositiveCount,
     Shape,
     Text,
+    example,
 )
 from ..stream.calls import StreamSlice
 from .arguments import Args, Arguments, Headers
@@ -60,6 +61,7 @@ class StartPolicies(Repeatable):
     """Wait this long for the outcome, and give it with the answer."""
 
 
+@example(workflow_type="Chat", task_queue="chat", input="Hello")
 class StartRequest(StartPolicies, StartFields):
     id_conflict_policy: Literal[IdConflictPolicy, "replace_waiting"] = "fail"  # type: ignore[assignment]
     """With `replace_waiting`, a run that still waits out its `start_delay` gets this input, and
@@ -76,6 +78,7 @@ class StartRequest(StartPolicies, StartFields):
         return self
 
 
+@example(workflow_type="Chat", task_queue="chat", signal_input="Hello")
 class SignalWithStartRequest(StartRequest):
     id_conflict_policy: Literal["use_existing", "terminate_existing"] = "use_existing"
     signal_input: Payload = None
@@ -93,6 +96,7 @@ class UpdateWithStartRequest(StartRequest):
     update_headers: Headers = None
 
 
+@example(activity_type="answer", task_queue="chat", input="Hello", start_to_close_timeout="1m")
 class StartActivityRequest(StartPolicies, ActivityFields):
     task_queue: Id
     id_reuse_policy: IdReusePolicy = "allow_duplicate"
@@ -123,10 +127,12 @@ class RunResponse(Shape):
     run_id: str
 
 
+@example(input={"approved": True})
 class SignalRequest(Repeatable, Arguments):
     request_id: Id | None = None
 
 
+@example(reason="The customer left.")
 class StopRequest(Shape):
     reason: Text | None = None
     request_id: Id | None = None
@@ -154,6 +160,7 @@ class MoveBuildRequest(Shape):
     """The default is the build that the task queue sends new runs to."""
 
 
+@example(input={"last": 10})
 class QueryRequest(Arguments):
     wait: Wait = DEFAULT_ANSWER_WAIT
 
@@ -163,6 +170,7 @@ class QueryResponse(Shape):
     failure: Failure | None = None
 
 
+@example(input="Hello", update_id="turn-1")
 class UpdateRequest(Repeatable, QueryRequest):
     update_id: Id | None = None
 

@@ -6,7 +6,18 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, SkipValidation
 
 from ..durations import Duration, Wait
-from ..shapes import BoundedFailure, Flag, Id, Name, Payload, PositiveCount, Shape, Sparse, Text
+from ..shapes import (
+    BoundedFailure,
+    Flag,
+    Id,
+    Name,
+    Payload,
+    PositiveCount,
+    Shape,
+    Sparse,
+    Text,
+    example,
+)
 from ..stream.calls import StreamSlice
 from .arguments import Headers, Passed, PassedArgs
 from .commands import Command
@@ -19,6 +30,7 @@ MAX_FLAGS_PER_TASK = 32
 HistoryMode = Literal["full", "new"]
 
 
+@example(identity="worker-1", wait="30s")
 class PollRequest(Shape):
     identity: Id | None = None
     max_tasks: PositiveCount = 1
@@ -31,6 +43,7 @@ class PollRequest(Shape):
     """Promises that `request_id` has not been sent before, which saves looking for its tasks."""
 
 
+@example(identity="worker-1", wait="30s")
 class WorkflowPollRequest(PollRequest):
     history: HistoryMode = "full"
     """With `new`, a task carries only the events after `previous_started_event_id`."""
@@ -97,6 +110,9 @@ class TaskReply(Shape):
     task_token: Text
 
 
+@example(
+    task_token="task-token", commands=[{"type": "CompleteWorkflowExecution", "result": "done"}]
+)
 class CompleteWorkflowTask(TaskReply):
     # The engine validates them, because a malformed command has to fail its task.
     commands: SkipValidation[list[Command]] = Field(default_factory=list)
@@ -111,11 +127,13 @@ class FailWorkflowTask(TaskReply):
     cause: Literal["worker_failure", "nondeterminism", "payload_too_large"] = "worker_failure"
 
 
+@example(task_token="task-token", result=42)
 class AnswerQuery(TaskReply):
     result: Payload = None
     failure: BoundedFailure | None = None
 
 
+@example(task_token="task-token", result="Hello")
 class CompleteActivityTask(TaskReply):
     result: Payload = None
 
@@ -135,6 +153,7 @@ class HeartbeatResponse(Shape):
     cancel_requested: bool
 
 
+@example(activity_tasks=[{"task_token": "task-token", "result": "Hello"}])
 class Replies(Shape):
     """Each entry is handled as its own call would be, and succeeds or fails by itself."""
 

@@ -44,8 +44,8 @@ A route module exports a FastAPI `router`, which is listed in `application.py`::
 - A handler is never cancelled when its client goes. Whatever waits must also wait on
   `call.hangup`, which a shutdown completes too.
 - A call with a `wait` above zero counts as a long poll, whatever its quota class.
-- The OpenAPI example of a request is its model's first `examples` entry (`json_schema_extra`),
-  or else is made from the required fields. Run `scripts/openapi` after changing a route.
+- The OpenAPI example of a request is its model's `@example(...)`, or else is made
+  from the required fields. Run `scripts/openapi` after changing a route.
 """
 
 from ...services.access import Access

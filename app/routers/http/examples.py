@@ -7,47 +7,6 @@ Schema = Mapping[str, Any]
 
 MAX_DEPTH = 8
 
-# For the engine's models whose required fields alone would teach nothing, or be refused.
-_BY_MODEL: dict[str, object] = {
-    "StartRequest": {"workflow_type": "Chat", "task_queue": "chat", "input": "Hello"},
-    "StartActivityRequest": {
-        "activity_type": "answer",
-        "task_queue": "chat",
-        "input": "Hello",
-        "start_to_close_timeout": "1m",
-    },
-    "SignalRequest": {"input": {"approved": True}},
-    "SignalWithStartRequest": {
-        "workflow_type": "Chat",
-        "task_queue": "chat",
-        "signal_input": "Hello",
-    },
-    "QueryRequest": {"input": {"last": 10}},
-    "UpdateRequest": {"input": "Hello", "update_id": "turn-1"},
-    "CreateScheduleRequest": {
-        "spec": {"cron": ["30 2 * * *"], "time_zone": "America/New_York"},
-        "action": {"workflow_type": "Report", "task_queue": "reports"},
-    },
-    "UpdateScheduleRequest": {"overlap": "buffer_one"},
-    "BackfillRequest": {"start_time": "2024-03-01T00:00:00Z", "end_time": "2024-03-02T00:00:00Z"},
-    "StartBatchRequest": {"action": "retry_now", "query": "TailraceProblem IS NOT NULL"},
-    "StopRequest": {"reason": "The customer left."},
-    "WorkflowPollRequest": {"identity": "worker-1", "wait": "30s"},
-    "PollRequest": {"identity": "worker-1", "wait": "30s"},
-    "AnswerQuery": {"task_token": "task-token", "result": 42},
-    "CompleteActivityTask": {"task_token": "task-token", "result": "Hello"},
-    "Replies": {"activity_tasks": [{"task_token": "task-token", "result": "Hello"}]},
-    "Failure": {"message": "The card was declined.", "type": "PaymentError"},
-    "CreateStreamRequest": {"lifecycle": {"max_items": 100_000}},
-    "SubscribeRequest": {"stream_id": "orders"},
-    "Appends": {"appends": [{"source": "streams/orders", "records": [{"body": "Hello"}]}]},
-    "AppendRequest": {"records": [{"body": "Hello", "topic": "tokens"}]},
-    "CloseRequest": {"result": "done"},
-    "CompleteWorkflowTask": {
-        "task_token": "task-token",
-        "commands": [{"type": "CompleteWorkflowExecution", "result": "done"}],
-    },
-}
 _TEXT_BY_NAME = {
     "namespace": "default",
     "workflow_id": "chat-1",
@@ -92,7 +51,7 @@ def example_of(schema: Schema, named: Mapping[str, Schema], name: str = "", dept
         return schema["const"]
     if reference := schema.get("$ref"):
         model = reference.rpartition("/")[2]
-        return _BY_MODEL.get(model) or example_of(named[model], named, name, depth)
+        return example_of(named[model], named, name, depth)
     if choices := schema.get("anyOf") or schema.get("oneOf"):
         is_null = {"type": "null"} in choices and name not in _TEXT_BY_NAME
         return None if is_null else example_of(choices[0], named, name, depth)
