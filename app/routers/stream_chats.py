@@ -6,15 +6,11 @@ that it has sent. Past the bounds below it keeps none, and tells its client to r
 
 from collections.abc import AsyncIterator, Callable
 from datetime import timedelta
-from typing import Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from fastapi import APIRouter
 from pydantic import ConfigDict, Field
 from pydantic_core import from_json
-
-from tailrace.contrib.ui import ai_sdk
-from tailrace.contrib.ui.ag_ui import AgUiTranslation
-from tailrace.contrib.ui.translation import Translation
 
 from ..engine.durations import Wait
 from ..engine.shapes import MIB, Count, Id, Json, Name, Shape
@@ -27,6 +23,13 @@ from ..services.stream_readers import Bell, StreamReader
 from ..services.tails import FETCH_BYTES, Batch
 from .http import STREAM, Access, Call, ForeignEventStream, Quota, Source, StreamRoute, needs
 from .stream_addresses import ACTIVITY_STREAM, WORKFLOW_STREAM, address_of
+
+# The SDK is imported at the first such read, so that other servers start faster and stay smaller.
+if TYPE_CHECKING:
+    from tailrace.contrib.ui.translation import Translation
+
+Translate = Callable[[str], "Translation"]
+"""Makes the translation, given the answer's id."""
 
 router = APIRouter(tags=["Chat clients"], route_class=StreamRoute)
 
@@ -89,7 +92,7 @@ class _Kept:
 
     total_bytes: ClassVar[int] = 0
 
-    def __init__(self, translation: Translation) -> None:
+    def __init__(self, translation: "Translation") -> None:
         self.is_over_budget = False
         self._translation = translation
         self._bytes = 0
@@ -112,7 +115,7 @@ class _Kept:
 
 
 async def _events(
-    call: Call, reader: StreamReader, batch: Batch | None, translate: Callable[[str], Translation]
+    call: Call, reader: StreamReader, batch: Batch | None, translate: Translate
 ) -> AsyncIterator[bytes]:
     bell = Bell(call.hangup)
     with reader.following(bell):
@@ -142,7 +145,7 @@ async def _follow(
     call: Call,
     address: Address,
     query: AnswerRequest,
-    translate: Callable[[str], Translation],
+    translate: Translate,
     headers: dict[str, str],
 ) -> ForeignEventStream:
     reader = StreamReader(
@@ -160,7 +163,9 @@ async def _follow(
 async def _as_ai_sdk(
     call: Call, address: Address, query: AiSdkRequest | OwnedAiSdkRequest
 ) -> ForeignEventStream:
-    def translate(answer_id: str) -> Translation:
+    from tailrace.contrib.ui import ai_sdk
+
+    def translate(answer_id: str) -> "Translation":
         return ai_sdk.AiSdkTranslation(answer_id, 6 if query.version == 6 else 7)
 
     return await _follow(call, address, query, translate, ai_sdk.HEADERS)
@@ -169,7 +174,9 @@ async def _as_ai_sdk(
 async def _as_ag_ui(
     call: Call, address: Address, query: AnswerRequest, run: AgUiRun | None = None
 ) -> ForeignEventStream:
-    def translate(answer_id: str) -> Translation:
+    from tailrace.contrib.ui.ag_ui import AgUiTranslation
+
+    def translate(answer_id: str) -> "Translation":
         if run is None:
             return AgUiTranslation(answer_id, answer_id.partition(".")[0], answer_id)
         given = [message.model_dump(exclude_unset=True) for message in run.messages]

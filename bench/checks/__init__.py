@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from bench.checks import (
     channels,
+    chat,
     dispatch,
     isolation,
     memory,
@@ -31,5 +32,6 @@ CHECKS: dict[str, Callable[[Lab, Report], Awaitable[None]]] = {
     "fan-out": channels.fan_out,
     "stream-channel": channels.stream_channel,
     "idle-readers": readers.idle_readers,
+    "chat-routes": chat.chat_routes,
     **released.CHECKS,
 }
