@@ -5,7 +5,7 @@ Their labels for names are empty unless `--metrics-names` is set, and then have 
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Literal
+from typing import Literal, TypeVar
 
 from prometheus_client import Counter, Histogram
 from prometheus_client.core import GaugeMetricFamily, Metric
@@ -44,12 +44,19 @@ _RECORD_BYTES = Counter(
     "tailrace_record_bytes", "Their size as JSON.", ["direction", "namespace"], registry=REGISTRY
 )
 
+SeriesT = TypeVar("SeriesT", Counter, Histogram)
 Names = tuple[str, ...]
 
 
 @cache
 def _record_series(direction: str, namespace: str) -> tuple[Counter, Counter]:
     return _RECORDS.labels(direction, namespace), _RECORD_BYTES.labels(direction, namespace)
+
+
+@cache
+def _series(metric: SeriesT, *labels: str) -> SeriesT:
+    """The library's own lookup takes a lock and checks the labels, at every commit."""
+    return metric.labels(*labels)
 
 
 class WorkMetrics:
@@ -69,13 +76,13 @@ class WorkMetrics:
     def count_commit(self, workspace: Workspace) -> None:
         for run in workspace.emitted(RunClosed):
             names = self._labels(run.namespace, run.type, run.task_queue)
-            _RUNS.labels(run.kind, run.status, *names).inc()
+            _series(_RUNS, run.kind, run.status, *names).inc()
         for attempt in workspace.emitted(AttemptEnded):
             names = self._labels(attempt.namespace, attempt.type, attempt.task_queue)
-            _ATTEMPTS.labels(attempt.kind, attempt.outcome, *names).inc()
+            _series(_ATTEMPTS, attempt.kind, attempt.outcome, *names).inc()
         for task in workspace.emitted(TaskStarted):
             names = self._labels(task.namespace, task.type, task.task_queue)
-            _QUEUE_SECONDS.labels(task.kind, *names).observe(task.queue_time.total_seconds())
+            _series(_QUEUE_SECONDS, task.kind, *names).observe(task.queue_time.total_seconds())
         for written in workspace.emitted(RecordsWritten):
             sizes = [len(it.data) for it in written.records if it.kind == "data"]
             self.count_records("appended", written.namespace, sizes)

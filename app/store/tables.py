@@ -15,7 +15,8 @@ from ..engine.workflow.builds import BuildsKey
 from ..engine.workflow.limits import LimitKey
 from ..engine.workflow.pending import Activity, Pending, PendingKey, matters_at_close
 from ..engine.workflow.queries import QueryKey
-from ..engine.workflow.requests import ReceiptKey, RequestKey
+from ..engine.workflow.receipts import ReceiptKey
+from ..engine.workflow.requests import RequestKey
 from ..engine.workflow.stash import StashKey
 from ..engine.workflow.state import ExecutionKey, Run, RunKey
 from .row_sql import Column, Table

@@ -10,7 +10,7 @@ from app.engine.namespace import HistorySettings
 from app.engine.shapes import Failure
 from app.engine.workflow import messages, tasks
 from app.engine.workflow.calls import SignalRequest
-from app.engine.workflow.requests import ReceiptKey
+from app.engine.workflow.receipts import ReceiptKey
 from app.engine.workflow.worker_calls import FailWorkflowTask
 from tests.support.runs import Runs
 from tests.support.worker import complete_workflow

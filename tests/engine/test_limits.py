@@ -68,3 +68,16 @@ def test_no_limit_is_ever_passed_and_all_work_ends_leaving_no_row(seed):
         elif not runs.all(LimitKey) and not runs.get(runs.key()).counts.activities:
             return
     pytest.fail(f"stuck: {runs.all(LimitKey)}")
+
+
+def test_starts_made_while_the_clock_was_days_ahead_count_for_one_period():
+    runs, rated = Runs(), [{"key": "c", "rate": 1, "period": "10s"}]
+    runs.start()
+    runs.complete_task(*(schedule_activity(name, limits=rated) for name in "ab"))
+    runs.now += timedelta(days=2)
+    token = runs.take(runs.ready("activity")[0])
+    runs.now -= timedelta(days=2)
+    runs.run(partial(activities.complete, token=token, result=None))
+    runs.now += PERIOD + timedelta(seconds=1)
+    run_due_jobs(runs)
+    assert runs.take(runs.ready("activity")[0])

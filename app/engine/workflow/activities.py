@@ -17,16 +17,16 @@ from ..shapes import Failure
 from ..stream import ownership, withdrawal
 from ..tokens import Token, task_not_found
 from ..transaction import Transaction
-from . import events, executions, history, pending, queueing, requests, stash
+from . import events, executions, history, pending, queueing, receipts, stash
 from .options import RetryPolicy
 from .pending import Activity
 from .queue import Poller
 from .stash import unstash, unstash_failure
-from .state import Execution, Run, StandaloneActivity
+from .state import Execution, Reply, Run, StandaloneActivity
 from .worker_calls import ActivityDetails, ActivityTask, FailActivityTask
 
 DEFAULT_RETRY_POLICY = RetryPolicy()
-_OUTCOMES: dict[requests.Reply, AttemptOutcome] = {
+_OUTCOMES: dict[Reply, AttemptOutcome] = {
     "complete": "completed",
     "fail": "failed",
     "cancel": "canceled",
@@ -104,15 +104,13 @@ def task_for(tx: Transaction, execution: Execution, activity: Activity) -> Activ
     )
 
 
-def _replying(
-    tx: Transaction, token: Token, reply: requests.Reply
-) -> tuple[Execution, Activity] | None:
+def _replying(tx: Transaction, token: Token, reply: Reply) -> tuple[Execution, Activity] | None:
     """None if this very reply was stored before."""
     if found := executions.running_activity(tx, token):
-        requests.give_receipt(tx, token, reply)
+        receipts.give(tx, found[0], token, reply)
         _count_attempt(tx, found[1], _OUTCOMES[reply])
     else:
-        requests.require_receipt(tx, token, reply)
+        receipts.require(tx, token, reply)
     return found
 
 

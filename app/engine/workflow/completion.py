@@ -20,7 +20,7 @@ from . import (
     history,
     limits,
     pending,
-    requests,
+    receipts,
     stream_commands,
     stream_reads,
     tasks,
@@ -70,7 +70,7 @@ def complete(
     """Returns why the task failed instead, which the caller raises once that is committed."""
     run = executions.running_task(tx, token)
     if run is None:
-        requests.require_receipt(tx, token, "complete")
+        receipts.require(tx, token, "complete")
         return None
     try:
         if isinstance(parsed, Refusal):
@@ -83,7 +83,7 @@ def complete(
         cause = _cause(refusal)
         tasks.fail(tx, run, cause, Failure(message=refusal.message, type=cause))
         return refusal
-    requests.give_receipt(tx, token, "complete")
+    receipts.give(tx, run, token, "complete")
     return None
 
 

@@ -32,6 +32,7 @@ MAX_LINES_PER_ADMISSION = 10
 GROUPS_PER_PERIOD = 100
 # An admission that found nothing to do saw rows that its own batch had changed.
 RETRY_ADMISSION_AFTER = timedelta(milliseconds=20)
+MAX_CLOCK_STEP = timedelta(seconds=1)
 
 
 class Starts(State, array_like=True):
@@ -287,6 +288,10 @@ def admit(tx: Transaction, key: LimitKey) -> None:
 def settle(tx: Transaction, key: LimitKey, state: LimitState) -> None:
     """A key with blocked work has a job for when it next has room. An idle key has no row."""
     state.lines = {name: it for name, it in state.lines.items() if it.ready or it.blocked}
+    for group in state.starts:
+        if group.last_time > tx.now + MAX_CLOCK_STEP:
+            # The clock has been put back, and must not hold up the work for as long again.
+            group.first_time = group.last_time = tx.now
     starts, period = state.recent_starts(tx.now), state.numbers.period
     if state.override and state.override.numbers == LimitNumbers():
         state.override = state.override if state.paused_until(tx.now) else None

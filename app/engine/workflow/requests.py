@@ -1,4 +1,4 @@
-"""Remembers what was done, so that repeating a call or a worker's reply does nothing again."""
+"""Remembers what was done, so that repeating a call does nothing again."""
 
 import hashlib
 import json
@@ -7,7 +7,6 @@ from typing import Any, Literal
 from ..errors import AlreadyExists
 from ..shapes import Failure, Shape
 from ..stored import State
-from ..tokens import Token, task_not_found
 from ..transaction import Row, Transaction
 from . import executions
 from .calls import UpdateStage
@@ -95,32 +94,3 @@ def fingerprint(content: tuple[Shape | str | None, ...]) -> str:
         for part in content
     ]
     return hashlib.blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=16).hexdigest()
-
-
-Reply = Literal["complete", "fail", "cancel"]
-
-
-class Receipt(State):
-    reply: Reply
-
-
-class ReceiptKey(Row[Receipt], frozen=True):
-    run_id: str
-    event_id: int
-    attempt: int
-    shape = Receipt
-
-
-def _receipt_key(tx: Transaction, token: Token) -> ReceiptKey:
-    return ReceiptKey(tx.space, token.run_id, token.event_id, token.attempt)
-
-
-def give_receipt(tx: Transaction, token: Token, reply: Reply) -> None:
-    tx.create(_receipt_key(tx, token), Receipt(reply=reply))
-
-
-def require_receipt(tx: Transaction, token: Token, reply: Reply) -> None:
-    """For a task that is over: only the reply that ended it may be repeated."""
-    receipt = tx.get(_receipt_key(tx, token))
-    if receipt is None or receipt.reply != reply:
-        raise task_not_found()

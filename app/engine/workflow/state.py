@@ -20,6 +20,7 @@ from .options import Limit, RunOptions, ScheduledBy
 from .pending import Activity, Counts
 from .stash import Stashed
 
+Reply = Literal["complete", "fail", "cancel"]
 Problem = Literal["workflow_task_failing", "activity_failing"]
 
 
@@ -111,6 +112,8 @@ class BaseExecution(State, kw_only=True, tag_field="kind"):
     alarm_time: datetime | None = None
     """When the execution's alarm job is due, which is never after its earliest deadline."""
     chain: Chain = field(default_factory=Chain)
+    receipts: list[tuple[int, int, Reply]] = field(default_factory=list)
+    """The event id, attempt and reply of the tasks that ended last."""
     counts: Counts = field(default_factory=Counts)
     build_id: str | None = None
     """The build that it is pinned to, or until it is, the one that is running its task."""
@@ -123,11 +126,11 @@ class BaseExecution(State, kw_only=True, tag_field="kind"):
 
     @property
     def problem(self) -> Problem | None:
-        return "activity_failing" if self.is_open and self.counts.failing_activities else None
+        return "activity_failing" if self.counts.failing_activities and self.is_open else None
 
     @property
     def listing(self) -> tuple[Problem | None, bool, str | None]:
-        return self.problem, self.is_open and self.chain.paused, self.build_id
+        return self.problem, self.chain.paused and self.is_open, self.build_id
 
     def count_transition(self, tx: Transaction) -> None:
         if tx.first_time(("transition", self.run_id)):
@@ -198,7 +201,7 @@ class Run(BaseExecution, kw_only=True, tag="workflow"):
 
     @property
     def problem(self) -> Problem | None:
-        return "workflow_task_failing" if self.is_open and self.task_failures else super().problem
+        return "workflow_task_failing" if self.task_failures and self.is_open else super().problem
 
     @property
     def needed_limits(self) -> list[Limit]:

@@ -19,7 +19,7 @@ from ..shapes import Failure
 from ..stream import withdrawal
 from ..tokens import Token, task_not_found
 from ..transaction import Transaction
-from . import events, executions, history, pending, queueing, readers, requests, stream_reads
+from . import events, executions, history, pending, queueing, readers, receipts, stream_reads
 from .options import MAX_TASK_DURATION
 from .pending import QueuedTask
 from .queue import Poller, Ticket
@@ -170,13 +170,13 @@ def report_failure(tx: Transaction, token: Token, request: FailWorkflowTask) -> 
     """Failures that write no event leave no receipt either, or those would pile up instead."""
     if run := executions.running_task(tx, token):
         if run.task_failures < MAX_RECORDED_FAILURES:
-            requests.give_receipt(tx, token, "fail")
+            receipts.give(tx, run, token, "fail")
         fail(tx, run, request.cause, request.failure)
         return
     run = executions.find_open_run(tx, token.execution_id, token.run_id)
     is_still_failing = run and run.task_failures > MAX_RECORDED_FAILURES
     if not (run and is_still_failing and token.event_id > run.completed_started_id):
-        requests.require_receipt(tx, token, "fail")
+        receipts.require(tx, token, "fail")
 
 
 def time_out(tx: Transaction, run: Run) -> None:
