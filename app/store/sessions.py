@@ -140,6 +140,8 @@ class Session:
                 to_read |= {
                     key: None for keys in found for key in keys if key not in workspace.rows
                 }
+        if to_peek:
+            to_peek = [key for key in to_peek if Peek(key.namespace, key) not in workspace.answers]
         if to_read or to_peek:
             await self._read(to_read, to_peek)
 

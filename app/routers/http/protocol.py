@@ -25,6 +25,7 @@ from ...engine.shapes import KIB
 from .connection import EXTENSION
 from .errors import encode_problem, status_of
 from .sender import Sender
+from .uploads import SMALL_READ_BYTES, turns_of
 
 # The URL parser keeps its offsets in 16 bits.
 MAX_URL_BYTES = 64 * KIB - 1
@@ -42,10 +43,22 @@ class _Flow(FlowControl):
     """uvicorn reads on after every response, however many requests are waiting."""
 
     is_held = False
+    _awaits_turn = False
 
     def resume_reading(self) -> None:
         if self.read_paused and not self.is_held:
-            super().resume_reading()
+            self.read_paused = False
+            if not self._awaits_turn:
+                self._transport.resume_reading()
+
+    def await_turn(self) -> None:
+        self._awaits_turn = True
+        self._transport.pause_reading()
+
+    def take_turn(self) -> None:
+        self._awaits_turn = False
+        if not self.read_paused and not self._transport.is_closing():
+            self._transport.resume_reading()
 
 
 class HttpProtocol(HttpToolsProtocol):
@@ -162,6 +175,11 @@ class HttpProtocol(HttpToolsProtocol):
             start = end
         self._unparsed = data[start:] if self._refusal is None else b""
         self.flow.is_held = bool(self.pipeline)
+        if len(data) > SMALL_READ_BYTES and self.cycle is not None:
+            turns = turns_of(self.loop)
+            if turns.is_over_budget(len(data)) and self.cycle.more_body:
+                self.flow.await_turn()
+                turns.wait(self.url, self.flow.take_turn)
 
     def _parse(self, piece: bytes) -> None:
         if self._head_bytes is not None:
