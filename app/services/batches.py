@@ -29,6 +29,8 @@ logger = logging.getLogger(__name__)
 
 MAX_BATCH_SECONDS = 0.1
 MAX_OPERATION_SECONDS = 0.05
+# How many rows a search finds is not known until it has been answered.
+MAX_FOUND_ROWS = 5000
 TOO_MANY_ROUNDS = "an operation took more rounds than any should"
 
 Checkpoint = Callable[[], None]
@@ -141,6 +143,9 @@ def _note_needs(session: Session, entry: Entry, needs: Sequence[Need]) -> Sequen
         if held := session.busy.intersection(locks):
             entry.fate, entry.blocked_on = Fate.BLOCKED, held.pop()
             return ()
+    if session.oversized and not session.oversized.isdisjoint(needs):
+        entry.fate = Fate.HEAVY
+        return ()
     entry.fate = Fate.UNFINISHED
     entry.seconds += load_seconds(needs)
     # A new lock voids earlier answers. Asking again along with it saves a round for each.
@@ -181,6 +186,7 @@ async def run_batch(session: Session, entries: Sequence[Entry], run: Runner) -> 
     for entry in entries:
         spent[entry.share] = entry.seconds = 0.0
         entry.lookups = ()
+    session.max_found_rows = MAX_FOUND_ROWS
     total_seconds, meter = 0.0, _Meter()
     checkpoint = meter.checkpoint
     settled: set[Hashable] = set()

@@ -56,5 +56,5 @@ class CommitHealth:
             if now - max(start, self._commit_time) > MAX_TRANSACTION_SECONDS:
                 return f"a transaction has waited {now - start:.0f} s for {awaited}"
         is_recent = now - self._last_failure_time <= FAILURE_MEMORY_SECONDS
-        is_lasting = self._last_failure_time - self._first_failure_time >= MAX_FAILING_SECONDS
-        return self._cause if is_recent and is_lasting else None
+        is_persistent = self._last_failure_time - self._first_failure_time >= MAX_FAILING_SECONDS
+        return self._cause if is_recent and is_persistent else None

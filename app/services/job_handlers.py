@@ -36,6 +36,8 @@ logger = logging.getLogger(__name__)
 DELIVERIES_PER_OPERATION = 50
 # Fan-out goes a few runs at a time, so that no client's write waits behind a thousand of them.
 WAKES_AT_ONCE = 20
+MAX_WAKE_WAIT_SECONDS = 0.5
+WAKE_AGAIN = timedelta(milliseconds=100)
 SWEEP_INTERVAL = timedelta(seconds=1)
 MAX_SWEPT_AT_ONCE = 200
 READERS_CHECK_INTERVAL_SECONDS = 60.0
@@ -84,7 +86,7 @@ class JobHandlers:
                 key = workflow_key(space, job.workflow_id)
                 await self._commit(space, partial(external.stop_child, job=job), key)
             case jobs.WakeReaders():
-                await self._wake_readers(space, job.incarnation)
+                return await self._wake_readers(space, job.incarnation)
             case jobs.PurgeRecords():
                 done = await expiry.purge_records(
                     self._database, space, job.incarnation, job.below_offset
@@ -135,28 +137,26 @@ class JobHandlers:
             )
             await self._commit(space, operation, workflow_key(space, job.workflow_id))
 
-    async def _wake_readers(self, space: str, incarnation: str) -> None:
-        readers = await consumers_to_wake(self._database, space, incarnation)
-        await self._wake(
-            [(ConsumerKey(space, incarnation, run_id), name) for run_id, name in readers]
-        )
+    async def _wake_readers(self, space: str, incarnation: str) -> timedelta | None:
+        found = await consumers_to_wake(self._database, space, incarnation)
+        readers = [(ConsumerKey(space, incarnation, run_id), name) for run_id, name in found]
+        return None if await self._wake(readers) else WAKE_AGAIN
 
-    async def _wake(self, readers: Sequence[tuple[ConsumerKey, str]]) -> None:
-        failure = None
-        for some in chunks(readers, WAKES_AT_ONCE):
-            try:
-                await all_of(
-                    self._commit(
-                        key.namespace,
-                        partial(subscriptions.wake, consumer=key, workflow_id=workflow_id),
-                        workflow_key(key.namespace, workflow_id),
-                    )
-                    for key, workflow_id in some
-                )
-            except Exception as error:
-                failure = error
-        if failure is not None:
-            raise failure
+    async def _wake(self, readers: Sequence[tuple[ConsumerKey, str]]) -> bool:
+        """Returns whether all were woken. One that is held, or fails, keeps no other waiting."""
+        wakes: list[asyncio.Task[None]] = []
+        try:
+            for some in chunks(readers, WAKES_AT_ONCE):
+                wakes += [asyncio.create_task(self._wake_one(*reader)) for reader in some]
+                await asyncio.wait(wakes[-len(some) :], timeout=MAX_WAKE_WAIT_SECONDS)
+        finally:
+            done = [wake for wake in wakes if not wake.cancel()]
+        await all_of(done)
+        return len(done) == len(wakes)
+
+    async def _wake_one(self, key: ConsumerKey, workflow_id: str) -> None:
+        operation = partial(subscriptions.wake, consumer=key, workflow_id=workflow_id)
+        await self._commit(key.namespace, operation, workflow_key(key.namespace, workflow_id))
 
     async def _sweep(self) -> timedelta:
         """A row that is held, or whose operation fails, is found again by the next sweep."""
@@ -165,9 +165,9 @@ class JobHandlers:
         random.shuffle(namespaces)
         due = await expiry.find_due(self._database, namespaces, MAX_SWEPT_AT_ONCE)
         steps: list[tuple[Operation[object], Need]] = [
-            *((partial(lifecycle.tend, key=key), key) for key in due.streams),
+            *((partial(lifecycle.sweep, key=key), key) for key in due.streams),
             *((partial(queries.forget, key=key), key) for key in due.queries),
-            *((partial(places.tend, key=key), key) for key in due.channels),
+            *((partial(places.sweep, key=key), key) for key in due.channels),
             *((partial(retention.expire, key=key, run_id=run), key) for key, run in due.runs),
         ]
         swept = await asyncio.gather(*(self._sweep_row(*step) for step in steps))

@@ -1,7 +1,8 @@
 """One database transaction, as the engine's workspace."""
 
+import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from operator import attrgetter
 from typing import Any, Literal, NoReturn
@@ -56,6 +57,9 @@ class Session:
     ) -> None:
         self.workspace = workspace
         self.busy: set[Need] = set()
+        self.max_found_rows: float = math.inf
+        """How many rows a namespace's searches may load in a round. Others go in `oversized`."""
+        self.oversized: set[Need] = set()
         self._database, self._connection = database, connection
         self._locking = locking
 
@@ -134,12 +138,11 @@ class Session:
                 to_read[need] = None
         if to_lock:
             await self._lock(to_lock)
+        found_counts: dict[str, int] = {}
         for kind, of_kind in lookups.items():
-            found = await self._answer(kind, of_kind)
+            answers = await self._answer(kind, of_kind)
             if issubclass(kind, Search) and not issubclass(kind.row_type, Lockable):
-                to_read |= {
-                    key: None for keys in found for key in keys if key not in workspace.rows
-                }
+                to_read.update(dict.fromkeys(self._found_rows(answers, found_counts)))
         if to_peek:
             to_peek = [key for key in to_peek if Peek(key.namespace, key) not in workspace.answers]
         if to_read or to_peek:
@@ -170,15 +173,28 @@ class Session:
                 if lookup.is_permanent or lookup.namespace not in namespaces
             }
 
-    async def _answer(self, kind: type[Any], lookups: list[Lookup[Any]]) -> Sequence[Any]:
-        answers = self.workspace.answers
-        lookups = [lookup for lookup in lookups if lookup not in answers]
+    async def _answer(self, kind: type[Any], lookups: list[Lookup[Any]]) -> dict[Lookup[Any], Any]:
+        """Returns the new answers."""
+        lookups = [lookup for lookup in lookups if lookup not in self.workspace.answers]
         if lookups and kind in JOINT_ANSWERS:
             found = await JOINT_ANSWERS[kind](self._connection, lookups)
         else:
             found = [await ANSWERS[kind](self._connection, lookup) for lookup in lookups]
-        answers.update(zip(lookups, found, strict=True))
-        return found
+        answers = dict(zip(lookups, found, strict=True))
+        self.workspace.answers.update(answers)
+        return answers
+
+    def _found_rows(
+        self, answers: dict[Lookup[Any], list[Row[Any]]], counts: dict[str, int]
+    ) -> Iterator[Row[Any]]:
+        for search, keys in answers.items():
+            count = counts.get(search.namespace, 0) + len(keys)
+            if count > self.max_found_rows:
+                self.oversized.add(search)
+                del self.workspace.answers[search]
+            else:
+                counts[search.namespace] = count
+                yield from (key for key in keys if key not in self.workspace.rows)
 
     async def _read(self, to_read: Collection[Row[Any]], to_peek: list[Row[Any]]) -> None:
         by_type: _KeysByType = defaultdict(list)

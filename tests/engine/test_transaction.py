@@ -8,7 +8,11 @@ from app.engine import operations, transaction
 from app.engine.errors import Invalid, Refusal, TooLarge
 from app.engine.stored import State
 from app.engine.transaction import Effect, Row, Search, Workspace
+from app.engine.workflow import completion
+from app.engine.workflow.worker_calls import CompleteWorkflowTask
 from tests.support.engine import Engine
+from tests.support.runs import Runs
+from tests.support.worker import schedule_activity
 
 
 class Note(State):
@@ -182,3 +186,18 @@ def test_an_operation_that_is_too_large_cannot_commit_a_part(engine):
 
     with pytest.raises(TooLarge):
         too_large(engine, go_on)
+
+
+def test_a_completion_that_is_too_large_fails_its_own_task_and_does_nothing_else():
+    runs = Runs()
+    runs.start()
+    token = runs.take(runs.ready("task")[0])
+    parsed = completion.parse([schedule_activity(str(number)) for number in range(500)])
+
+    def complete(tx):
+        tx.refusal = TooLarge("too large")
+        return completion.complete(tx, token, parsed, CompleteWorkflowTask(task_token=""))
+
+    assert runs.run(complete, runs.key()).message == "too large"
+    [failed] = [event for event in runs.history() if event.type == "WorkflowTaskFailed"]
+    assert (failed.failure.message, runs.ready("activity")) == ("too large", [])

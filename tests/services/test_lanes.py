@@ -13,9 +13,11 @@ from app.engine.namespace import Namespace, StreamSettings
 from app.engine.stream import lifecycle
 from app.engine.stream.fields import Lifecycle
 from app.engine.stream.state import StreamKey
+from app.engine.transaction import Search
 from app.engine.workflow.stash import Stashed, StashKey
 from app.services import batches, committer, heavy
 from app.services.batches import Entry, RowHeld
+from app.store import lookups
 from tests.support import eventually_async
 from tests.support.stalls import open_transaction
 
@@ -84,6 +86,27 @@ async def test_an_operation_on_thousands_of_rows_loads_them_off_the_quick_lane(l
 
     assert await lanes.commit(BUSY, rewrite) is False
     assert notes(lanes) == 5000
+
+
+class AllNotes(Search, frozen=True):
+    row_type = StashKey
+
+    def matches(self, key, value):
+        return True
+
+
+@pytest.mark.parametrize(("max_rows", "is_quick"), [(3, True), (2, False)])
+async def test_a_search_that_finds_too_much_moves_its_operation(
+    lanes, monkeypatch, max_rows, is_quick
+):
+    async def answer(_, search):
+        return [StashKey(search.namespace, "run", str(number)) for number in range(3)]
+
+    monkeypatch.setitem(lookups.ANSWERS, AllNotes, answer)
+    monkeypatch.setattr(batches, "MAX_FOUND_ROWS", max_rows)
+    await lanes.commit(BUSY, lambda tx: [write_note(tx, number) for number in range(3)])
+    found = await lanes.commit(BUSY, lambda tx: (len(tx.find(AllNotes("busy"))), is_on_the_loop()))
+    assert found == (3, is_quick)
 
 
 async def test_a_heavy_operation_keeps_its_transaction_from_looking_idle(lanes, monkeypatch):

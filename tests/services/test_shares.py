@@ -1,14 +1,17 @@
 """Queues and the connection pool serve namespaces in turn, and refuse a flood first."""
 
 import asyncio
+from functools import partial
 
 import pytest
 
 from app.engine.namespace import Namespace
 from app.engine.shapes import MIB
+from app.routers.http.uploads import MAX_BYTES_PER_TURN, UploadTurns
 from app.services.backlog import Backlog
 from app.services.batches import Entry
 from app.store.shares import NODE_SHARE, FairSemaphore, Share, current_share
+from tests.support import eventually_async
 
 
 def add(backlog, name, count, size=0):
@@ -74,3 +77,15 @@ async def test_a_namespace_holds_half_of_the_pool_and_waiters_take_turns():
     pool.release(a)
     await asyncio.gather(*waiters)
     assert order == [NODE_SHARE, a, c, a, c]
+
+
+async def test_uploads_past_a_turns_budget_wait_and_namespaces_take_turns():
+    turns, resumed = UploadTurns(), []
+    assert not turns.is_over_budget(MAX_BYTES_PER_TURN)
+    for name in ["flood"] * 100 + ["quiet"]:
+        assert turns.is_over_budget(1)
+        turns.wait(f"/api/v1/namespaces/{name}/appends".encode(), partial(resumed.append, name))
+    await asyncio.sleep(0)
+    assert resumed == ["flood", "quiet"]
+    assert not turns.is_over_budget(1)
+    await eventually_async(lambda: len(resumed) == 101)

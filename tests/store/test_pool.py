@@ -1,4 +1,5 @@
 import asyncio
+import math
 import random
 from contextlib import AsyncExitStack
 
@@ -7,6 +8,7 @@ import pytest
 
 from app.engine.errors import Invalid, NotFound, Unavailable
 from app.store import database as pool_module
+from app.store import silence
 from app.store.database import Conflict, Database
 from tests.support import eventually_async, free_port
 from tests.support.pooler import pgbouncer
@@ -132,6 +134,40 @@ async def test_a_borrower_is_freed_from_a_primary_that_hangs(open_pool, database
         assert await ask(pool, "SELECT 1") == 1
 
 
+@pytest.fixture
+def quick_watch(monkeypatch):
+    monkeypatch.setattr(pool_module, "WATCH_INTERVAL_SECONDS", 0.02)
+    monkeypatch.setattr(pool_module, "SUSPECT_LOAN_SECONDS", 0.2)
+    monkeypatch.setattr(pool_module, "MAX_LOAN_SECONDS", math.inf)
+
+
+@pytest.mark.usefixtures("quick_watch")
+async def test_a_borrower_is_freed_from_a_connection_that_alone_went_silent(
+    open_pool, database, in_background
+):
+    with Relay(database) as relay:
+        pool = open_pool(relay.url)
+        assert await ask(pool, "SELECT 1") == 1
+        relay.silence()
+        in_background(pool.watch())
+        with pytest.raises(Unavailable, match="lost"):
+            await ask(pool, "SELECT 1")
+        assert await ask(pool, "SELECT 1") == 1
+
+
+@pytest.mark.usefixtures("quick_watch")
+async def test_behind_a_pooler_a_slow_query_is_kept_and_a_silent_connection_is_closed(
+    open_pool, database, in_background, monkeypatch
+):
+    monkeypatch.setattr(silence, "MIN_POOLED_SECONDS", 0.5)
+    with pgbouncer(database) as url:
+        pool = open_pool(url)
+        in_background(pool.watch())
+        assert await ask(pool, "SELECT 1 FROM pg_sleep(1)") == 1
+        async with pool.connection() as unused:
+            await eventually_async(unused.is_closed)
+
+
 async def test_a_slow_query_on_a_healthy_primary_is_left_alone(pool, in_background, monkeypatch):
     monkeypatch.setattr(pool_module, "WATCH_INTERVAL_SECONDS", 0.02)
     monkeypatch.setattr(pool_module, "SUSPECT_LOAN_SECONDS", 0.02)
@@ -148,6 +184,9 @@ async def test_behind_a_pooler_statements_work_and_limits_hold(open_pool, databa
         async with pool.connection() as connection:
             await connection.execute("BEGIN")
             assert await connection.fetchval("SHOW lock_timeout") == "3s"
+        async with pool.connection() as connection:
+            await connection.execute("BEGIN; SET LOCAL lock_timeout = 7")
+            assert await connection.fetchval("SHOW lock_timeout") == "7ms"
         assert await ask(pool, "SHOW lock_timeout") == "0"
 
 

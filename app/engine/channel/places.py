@@ -199,7 +199,7 @@ def note_use(tx: Transaction, place: Place) -> None:
         tx.put(place.home, None)
 
 
-def tend(tx: Transaction, key: ChannelKey) -> None:
+def sweep(tx: Transaction, key: ChannelKey) -> None:
     """Do what the sweep found due: join a stream that has appeared, or end an idle channel."""
     place = in_row(tx, key)
     if (channel := place.channel) is None:

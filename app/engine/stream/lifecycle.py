@@ -142,7 +142,7 @@ def delete(tx: Transaction, stream: Stream, *, force: bool) -> None:
         _purge(tx, stream)
 
 
-def tend(tx: Transaction, key: StreamKey) -> None:
+def sweep(tx: Transaction, key: StreamKey) -> None:
     """Do what has fallen due: expire a closed stream, or drop records past `max_age`."""
     stream = tx.get(key)
     if stream is None or stream.due_time is None or stream.due_time > tx.now:
