@@ -95,6 +95,7 @@ async def run_heavy(session: Session, entry: Entry, run: Runner) -> None:
         refusal = TooLarge(
             f"This needs more than one operation's limit of {limit}: do it in smaller steps.",
             reason="operation_too_large",
+            limit="operation",
         )
         pacer.max_seconds = entry.seconds + MAX_FALLBACK_SECONDS
         if not await _run_within(session, entry, run, pacer, MAX_ROUNDS, refusal):
