@@ -24,7 +24,7 @@ from ..engine.stored import decode_state
 from ..engine.stream.describe import NewestWriters, StreamsOfOwner
 from ..engine.stream.marks import Mark, Marks, MarksAround
 from ..engine.stream.pages import Encoded, RecordsAt
-from ..engine.stream.searching import HasWritten, Matches, NewestStart
+from ..engine.stream.searching import MAX_SCANNED_RECORDS, HasWritten, Matches, NewestStart
 from ..engine.stream.state import (
     BytesOfChain,
     ClosedStreamsOf,
@@ -39,6 +39,7 @@ from ..engine.stream.state import (
     WritersOfTask,
     WritersOnStream,
 )
+from ..engine.workflow.idle_readings import ReadingKey, ReadingsOfRun
 from .database import Connection
 from .lookups import answers, answers_together
 from .repeating import fetch_each
@@ -123,6 +124,12 @@ async def _bytes_of_chain(connection: Connection, lookup: BytesOfChain) -> dict[
     arguments = lookup.namespace, lookup.first_run_id
     rows = await connection.fetch(statement("bytes_of_chain"), *arguments)
     return {incarnation.hex: size for incarnation, size in rows}
+
+
+@answers(ReadingsOfRun)
+async def _readings_of_run(connection: Connection, search: ReadingsOfRun) -> list[ReadingKey]:
+    rows = await connection.fetch(statement("readings_of_run"), search.namespace, search.run_id)
+    return [ReadingKey(search.namespace, search.run_id, row[0].hex) for row in rows]
 
 
 _NAMES_OF_MEMBERS = {
@@ -231,7 +238,8 @@ class _Search:
             self.found = offsets[-1:] or self.found
             self.offsets = range(self.offsets.start, offsets[-1] if is_cut_short else window.start)
         self.wanted -= len(offsets)
-        self.is_scanning = self.is_scanning and len(offsets) >= MIN_MATCHES_PER_WINDOW
+        is_short = self.lookup.to_offset - self.lookup.from_offset <= MAX_SCANNED_RECORDS
+        self.is_scanning &= is_short or len(offsets) >= MIN_MATCHES_PER_WINDOW
 
 
 async def _run(

@@ -12,15 +12,21 @@ from ..engine.stream.state import ConsumerKey, StreamKey, WriterKey
 from ..engine.transaction import Row
 from ..engine.workflow import tasks
 from ..engine.workflow.builds import BuildsKey
+from ..engine.workflow.idle_readings import ReadingKey
 from ..engine.workflow.limits import LimitKey
 from ..engine.workflow.pending import Activity, Pending, PendingKey, matters_at_close
 from ..engine.workflow.queries import QueryKey
 from ..engine.workflow.receipts import ReceiptKey
 from ..engine.workflow.requests import RequestKey
 from ..engine.workflow.stash import StashKey
-from ..engine.workflow.state import ExecutionKey, Run, RunKey
+from ..engine.workflow.state import Execution, ExecutionKey, Run, RunKey
 from .row_sql import Column, Table
 from .run_columns import RUN_COLUMNS
+
+
+def _will_look_at_streams(run: Execution) -> bool:
+    """A task looks at the readings in its run's header when it starts, so those need no wake-up."""
+    return type(run) is Run and tasks.is_waiting(run) and not run.idle_reading_count
 
 
 def _of_ticket(name: str, sql_type: str) -> Column:
@@ -37,7 +43,7 @@ _DECLARED = [
     Table(
         "executions",
         ExecutionKey,
-        [Column("task_waiting", "boolean", lambda it: type(it) is Run and tasks.is_waiting(it))],
+        [Column("task_waiting", "boolean", _will_look_at_streams)],
     ),
     Table(
         "streams",
@@ -109,6 +115,7 @@ _DECLARED = [
             Column("is_spent", "boolean"),
         ],
     ),
+    Table("readings", ReadingKey),
     Table("consumers", ConsumerKey, [Column("workflow_id", "text")]),
     Table(
         "ring_pages",

@@ -45,6 +45,14 @@ async def of_a_run(trial: Trial, count: int) -> None:
         await trial.post("workflows/w/terminate")
 
 
+async def commands(trial: Trial, count: int) -> None:
+    kinds = "SubscribeNotificationChannel", "UnsubscribeNotificationChannel"
+    task = await trial.first_task()
+    async with trial.measure("Join and leave channels in one task"):
+        visits = [command(kind, channel=name) for name in names(count // 2) for kind in kinds]
+        await trial.complete(task, visits)
+
+
 async def ring(trial: Trial, count: int) -> None:
     notify = partial(trial.post, "channels/c/notify", metadata={"pad": "x" * 2000})
     async with trial.measure("Fill a channel's ring"):
@@ -61,5 +69,6 @@ CASES = [
     Case("subscribers", 1000, "listeners", subscribers),
     Case("callbacks", 1000, "listeners", callbacks),
     Case("run-channels", 32, "channels", of_a_run, repeats=5),
+    Case("channel-commands", 10_000, "commands", commands),
     Case("ring", 1000, "notifications", ring),
 ]

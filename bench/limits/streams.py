@@ -75,6 +75,8 @@ async def subscriptions(trial: Trial, count: int) -> None:
         task = await trial.task()
     expect("slices", len(task["stream_slices"]), count)
     await trial.complete(task)
+    async with trial.measure("Signal a run with subscriptions"):
+        await trial.signal_and_task()
     async with trial.measure("Append to each subscribed stream, and deliver"):
         await _append_to_each(trial, count, [RECORD])
         task = await trial.task()

@@ -28,3 +28,12 @@ CREATE INDEX writers_kept ON tailrace.writers (namespace, incarnation, kept_for_
 -- Every row passes the test, which keeps a search by key from picking this index.
 CREATE INDEX writers_by_number ON tailrace.writers (namespace, incarnation, number)
     WHERE number > 0;
+
+-- What an open run knows of a stream that it has read, and is not waiting on.
+CREATE TABLE tailrace.readings (
+    namespace text COLLATE "C" NOT NULL,
+    run_id text COLLATE "C" NOT NULL,
+    incarnation uuid NOT NULL,
+    state bytea NOT NULL,
+    PRIMARY KEY (namespace, run_id, incarnation)
+);

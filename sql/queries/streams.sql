@@ -24,6 +24,10 @@ GROUP BY producer_id HAVING max((tailrace.readable(state) ->> 'last_time')::time
 -- Bounded by the limit on consumers.
 SELECT run_id FROM tailrace.consumers WHERE namespace = $1 AND incarnation = $2;
 
+-- name: readings_of_run
+-- Bounded by the limit on the streams that a run reads.
+SELECT incarnation FROM tailrace.readings WHERE namespace = $1 AND run_id = $2;
+
 -- name: consumers_to_wake
 -- A run whose task has not started yet will look at the stream when it does, so it is left out.
 SELECT c.run_id, c.workflow_id FROM tailrace.consumers c

@@ -232,6 +232,8 @@ def _admit_client(tx: Transaction, stream: Stream) -> None:
 def _idle_clients(tx: Transaction, stream: Stream) -> list[dict[WriterKey, Writer]]:
     """The attempts of each client that has been idle for the retention."""
     since = tx.now - (stream.lifecycle.retention or tx.namespace.retention)
+    if stream.create_time > since:
+        return []
     names = tx.ask(IdleClients(tx.space, stream.incarnation, since))
     found = tx.each([WritersOnStream(tx.space, stream.incarnation, it) for it in names], tx.find)
     return [it for it in found if it and all(writer.last_time <= since for writer in it.values())]

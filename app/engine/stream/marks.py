@@ -15,6 +15,7 @@ from . import errors, log
 from .state import Stream
 
 MARKS_PER_PAGE = 256
+MAX_MARKS_PER_PAGE = 16_384
 MAX_PAGES_PER_OPERATION = 2
 
 
@@ -124,15 +125,21 @@ def new_base(tx: Transaction, stream: Stream, goal: Goal) -> Mark:
 
 
 def _near_base(tx: Transaction, stream: Stream, goal: Goal) -> Mark | None:
-    """One page serves all the small appends that a batch makes to a full stream."""
-    stored_head = log.stored_head(tx, stream)
-    is_far = goal.items > stream.base_items + MAX_PAGES_PER_OPERATION * MARKS_PER_PAGE
+    """A page serves many of the appends that a batch makes to a full stream.
+
+    Each of them waits for the one before, so the more they have added, the larger the page.
+    """
+    stored_head, size = log.stored_head(tx, stream), MARKS_PER_PAGE
+    if len(log.unwritten(tx, stream)) > 1:
+        while size < min(2 * (stream.head_offset - stored_head), MAX_MARKS_PER_PAGE):
+            size *= 8
+    is_far = goal.items > stream.base_items + MAX_PAGES_PER_OPERATION * size
     if is_far or not goal.is_reached(at(tx, stream, stored_head)):
         return None
     pages: set[Marks] = tx.memo.setdefault(Marks, set())
-    first = stream.base_offset - stream.base_offset % MARKS_PER_PAGE
-    for low in range(first, stored_head, MARKS_PER_PAGE):
-        lookup = Marks(tx.space, stream.incarnation, low, min(low + MARKS_PER_PAGE, stored_head))
+    first = stream.base_offset - stream.base_offset % size
+    for low in range(first, stored_head, size):
+        lookup = Marks(tx.space, stream.incarnation, low, min(low + size, stored_head))
         if lookup not in pages and len(pages) == MAX_PAGES_PER_OPERATION:
             break
         pages.add(lookup)

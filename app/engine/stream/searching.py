@@ -11,6 +11,15 @@ from .state import Stream
 
 # For a lookup's weight: how many offsets the database finds in the time that a row takes to load.
 OFFSETS_PER_ROW = 20
+# In a range up to this long, a prefix filter looks at every record and never at the topic index.
+MAX_SCANNED_RECORDS = 20_000
+
+
+def _weight(topics: Topics, span: int, count: int) -> int:
+    """By the index, a prefix costs a probe for each of its topics, and they may be countless."""
+    is_unbounded = bool(topics.prefixes) and span > MAX_SCANNED_RECORDS
+    found = span if is_unbounded else min(count, span)
+    return 2 + len(topics.exact) + len(topics.prefixes) + found // OFFSETS_PER_ROW
 
 
 class Matches(Lookup[list[int]], frozen=True):
@@ -25,8 +34,7 @@ class Matches(Lookup[list[int]], frozen=True):
 
     @property
     def weight(self) -> int:
-        found = min(self.limit, self.to_offset - self.from_offset)
-        return 2 + len(self.topics.exact) + len(self.topics.prefixes) + found // OFFSETS_PER_ROW
+        return _weight(self.topics, self.to_offset - self.from_offset, self.limit)
 
 
 class NewestStart(Lookup[int | None], frozen=True):
@@ -42,7 +50,7 @@ class NewestStart(Lookup[int | None], frozen=True):
 
     @property
     def weight(self) -> int:
-        return 2 + min(self.count, self.to_offset - self.from_offset) // OFFSETS_PER_ROW
+        return _weight(self.topics, self.to_offset - self.from_offset, self.count)
 
 
 class HasWritten(Lookup[bool], frozen=True):
@@ -71,8 +79,13 @@ def matches(
     found: Sequence[int] = offsets
     if skip_withdrawn or not topics.passes_all:
         low, high = offsets.start, min(offsets.stop, log.stored_head(tx, stream))
-        lookup = Matches(tx.space, stream.incarnation, low, high, topics, wanted, skip_withdrawn)
-        found = tx.ask(lookup) if low < high else []
+        # Where a prefix has many matches, its first part is enough, and that is a light lookup.
+        middle = min(low + MAX_SCANNED_RECORDS, high) if topics.prefixes else high
+        found = []
+        for part in (low, middle), (middle, high):
+            if part[0] < part[1] and (count := wanted - len(found)):
+                lookup = Matches(tx.space, stream.incarnation, *part, topics, count, skip_withdrawn)
+                found = [*found, *tx.ask(lookup)]
         if high < offsets.stop and len(found) < wanted:
             recent = _unwritten_matches(tx, stream, offsets, topics)
             found = [*found, *islice(recent, wanted - len(found))]

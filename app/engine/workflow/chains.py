@@ -207,7 +207,7 @@ def _retry(tx: Transaction, run: Run, failure: Failure) -> WorkflowExecutionStar
         start_delay=backoff,
         continued_failure=failure,
         last_completion_result=first.last_completion_result,
-        cursors=readers.cursors_at_start(run),
+        cursors=readers.cursors_at_start(tx, run),
     )
 
 

@@ -46,6 +46,8 @@ def parse(raw: object) -> list[Command] | Refusal:
     """A refusal is returned, not raised, because it has to fail the task."""
     if not isinstance(raw, list) or len(raw) > MAX_COMMANDS_PER_TASK:
         return Invalid(f"commands must be a list of at most {MAX_COMMANDS_PER_TASK} commands.")
+    if too_many := stream_commands.check_record_count(raw):
+        return too_many
     parsed: list[Command] = []
     for index, value in enumerate(raw):
         kind = value.get("type") if isinstance(value, dict) else None

@@ -14,7 +14,7 @@ from ..stream import ownership
 from ..stream.fields import StreamRef
 from ..stream.state import STANDALONE, owned_incarnation
 from ..transaction import Transaction
-from . import activities, stash, waiting
+from . import activities, idle_readings, stash, waiting
 from .arguments import PassedArgs
 from .events import Parent, Root
 from .options import (
@@ -243,7 +243,7 @@ def describe_workflow(tx: Transaction, run: Run, max_pending: int) -> WorkflowDe
         streams=_open_streams(tx, run),
         cursors=[
             Subscription(**dict(it.stream), **Subscription.fields_from(it.cursor), floor=it.floor)
-            for it in run.readings.values()
+            for it in idle_readings.with_idle(tx, run)
             if it.cursor
         ],
     )

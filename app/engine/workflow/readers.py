@@ -5,10 +5,11 @@ job that has every reader look again, and a run takes its floor under the stream
 """
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from ..errors import Invalid
 from ..shapes import MIB
-from ..stream import addressing, caps, errors, floors, marks, ownership
+from ..stream import addressing, errors, floors, marks, ownership
 from ..stream.fields import (
     DEFAULT_STREAM_NAME,
     Start,
@@ -20,7 +21,7 @@ from ..stream.log import Topics
 from ..stream.marks import Mark
 from ..stream.state import STANDALONE, ConsumerKey, Stream, StreamKey, key_of
 from ..transaction import Transaction
-from . import events, history
+from . import events, history, idle_readings
 from .commands import CarriedCursor
 from .state import Cursor, Reading, Run
 
@@ -38,9 +39,10 @@ def live_cursors(run: Run) -> Iterator[tuple[Reading, Cursor]]:
 
 def check_can_read(tx: Transaction, run: Run, stream: Stream) -> None:
     ownership.check_storable(tx, stream)
+    idle_readings.recall(tx, run, stream.incarnation)
     if stream.incarnation not in run.readings:
         floors.check_room(tx, stream)
-        if len(run.readings) >= MAX_STREAMS_READ_PER_RUN:
+        if idle_readings.count(run) >= MAX_STREAMS_READ_PER_RUN:
             raise errors.exhausted(
                 "streams read by this run", "maxStreamsReadPerRun", MAX_STREAMS_READ_PER_RUN
             )
@@ -58,6 +60,7 @@ def subscribe(
     tx: Transaction, run: Run, stream: Stream, start: Start, completed_event_id: int | None
 ) -> int:
     """Subscribing again never moves the cursor. A client that does so writes nothing."""
+    idle_readings.recall(tx, run, stream.incarnation)
     reading = run.readings.get(stream.incarnation)
     if reading and reading.cursor:
         offset = reading.cursor.start_offset
@@ -89,6 +92,8 @@ def take_floor(tx: Transaction, run: Run, stream: Stream) -> None:
 
 
 def require_streams(tx: Transaction, run: Run) -> None:
+    """For a step that concerns every stream that a run has read."""
+    idle_readings.recall_all(tx, run)
     tx.require(*(key_of(tx.space, reading.stream) for reading in run.readings.values()))
     tx.require(*(ConsumerKey(tx.space, incarnation, run.run_id) for incarnation in run.readings))
 
@@ -114,10 +119,10 @@ def cursors_now(run: Run) -> list[StreamCursor]:
     ]
 
 
-def cursors_at_start(run: Run) -> list[StreamCursor]:
+def cursors_at_start(tx: Transaction, run: Run) -> list[StreamCursor]:
     return [
         StreamCursor(**dict(reading.stream), from_offset=reading.cursor.start_offset)
-        for reading in run.readings.values()
+        for reading in idle_readings.with_idle(tx, run)
         if reading.cursor
     ]
 
@@ -170,10 +175,11 @@ def is_behind(tx: Transaction, run: Run) -> bool:
     return bool(run.readings and _behind(tx, run))
 
 
-def end_lost_cursors(tx: Transaction, run: Run, stream_id: str | None = None) -> None:
-    """All of them, or those on one standalone stream."""
-    for reading, _, stream in _behind(tx, run):
-        if stream is None and stream_id in (None, reading.stream.stream_id):
+def end_lost_cursors(tx: Transaction, run: Run, incarnation: str | None = None) -> None:
+    """All whose stream is gone, or only the one on a given stream."""
+    chosen = [it for it, _ in live_cursors(run) if incarnation in (None, it.stream.incarnation)]
+    for reading, stream in _peek(tx, chosen):
+        if stream is None:
             history.record(tx, run, lost(reading.stream, "SubscribeStream"))
 
 
@@ -219,20 +225,10 @@ def range_of(stream: Stream, low: int, high: int) -> StreamRange:
 
 def should_let_go(tx: Transaction, run: Run, ranges: list[StreamRange], range_bytes: int) -> bool:
     """Whether the run, counting the task at hand, holds enough that it should continue as new."""
-    if run.consumed_bytes + range_bytes >= SUGGEST_AFTER_CONSUMED_BYTES:
+    has_consumed_much = run.consumed_bytes + range_bytes >= SUGGEST_AFTER_CONSUMED_BYTES
+    if has_consumed_much or run.has_idle_floor_in_the_way:
         return True
-    consuming = {consumed.incarnation for consumed in ranges}
-    holding = [
-        reading
-        for incarnation, reading in run.readings.items()
-        if reading.has_consumed or incarnation in consuming
-        if not (reading.cursor and reading.cursor.ended)
-    ]
-    for reading, stream in _peek(tx, holding):
-        if stream is not None:
-            max_items = stream.lifecycle.max_items
-            if 2 * (stream.head_bytes - reading.floor_bytes) >= caps.byte_cap(tx, stream).maximum:
-                return True
-            if max_items and 2 * (stream.head_items - reading.floor_items) >= max_items:
-                return True
-    return False
+    if any(tx.each(run.readings.values(), partial(idle_readings.is_in_the_way, tx))):
+        return True
+    consuming = _peek(tx, [run.readings[consumed.incarnation] for consumed in ranges])
+    return any(stream and idle_readings.holds_half(tx, it, stream) for it, stream in consuming)

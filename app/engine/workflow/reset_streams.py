@@ -22,7 +22,7 @@ from ..stream.state import (
     key_of,
 )
 from ..transaction import Transaction
-from . import events, readers
+from . import events, idle_readings, readers
 from .events import Event
 from .state import Run
 
@@ -53,10 +53,10 @@ def prefetch(tx: Transaction, fork: Fork, new_run_id: str) -> None:
     """Loads most of what `take_over` needs, before the long step of copying the history."""
 
     def streams_read() -> None:
-        readings = fork.base.readings
+        readings = [it.stream for it in idle_readings.with_idle(tx, fork.base)]
         tx.require(
-            *(key_of(tx.space, reading.stream) for reading in readings.values()),
-            *(ConsumerKey(tx.space, incarnation, new_run_id) for incarnation in readings),
+            *(key_of(tx.space, stream) for stream in readings),
+            *(ConsumerKey(tx.space, stream.incarnation, new_run_id) for stream in readings),
         )
 
     def streams_written() -> None:

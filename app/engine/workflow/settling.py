@@ -7,7 +7,7 @@ problem, and each limit counts its tickets. So no rule has to remember any of th
 from datetime import datetime
 
 from ..transaction import Transaction
-from . import alarms, chains, executions, limits, tasks
+from . import alarms, chains, executions, idle_readings, limits, tasks
 from .limits import LimitKey, SlotsFreed, TicketChanged
 from .pending import PendingKey
 from .state import Execution, ExecutionKey, Run
@@ -45,6 +45,7 @@ def _settle_execution(tx: Transaction, execution: Execution, row_time: datetime 
             chains.terminate(tx, execution, reason)
             return
         tasks.schedule_if_needed(tx, execution)
+        idle_readings.put_away(tx, execution)
     alarms.set_alarm(tx, execution, row_time)
     if execution.listed != execution.listing:
         executions.publish(tx, execution)

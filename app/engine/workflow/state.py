@@ -69,6 +69,8 @@ class Reading(State):
     floor_bytes: int = 0
     has_consumed: bool = False
     cursor: Cursor | None = None
+    number: int | None = None
+    """Its place among the run's readings. It is given one when any of them is put away."""
 
 
 class Wake(State, kw_only=True):
@@ -187,6 +189,9 @@ class Run(BaseExecution, kw_only=True, tag="workflow"):
     closing_until: datetime | None = None
 
     readings: dict[str, Reading] = field(default_factory=dict)
+    idle_reading_count: int = 0
+    """How many more are in rows of their own: see `idle_readings`."""
+    has_idle_floor_in_the_way: bool = False
     wakes: dict[int, Wake] = field(default_factory=dict)
     consumed_bytes: int = 0
     channels: RunChannels | None = None

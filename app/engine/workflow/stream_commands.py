@@ -16,6 +16,7 @@ from ..stream.state import STANDALONE, ConsumerKey, Stream, StreamKey
 from ..transaction import Need, Transaction
 from . import commands, events, executions, history, readers, stream_reads
 from .commands import StreamCommand
+from .idle_readings import ReadingKey
 from .state import ExecutionKey, Run
 from .stream_reads import address_of
 
@@ -24,19 +25,25 @@ MAX_RECORDS_PER_TASK = 200_000
 MAX_OWN_RECORDS_SEARCHED_PER_TASK = 1_000_000
 
 
-def _check_sizes(stream_commands: Sequence[StreamCommand]) -> None:
+def check_record_count(raw_commands: list[object]) -> TooLarge | None:
+    """Before they are parsed, since that is much of what too many records would cost."""
+    lists = [it.get("records") for it in raw_commands if isinstance(it, dict)]
+    total = sum(len(records) for records in lists if isinstance(records, list))
+    if total <= MAX_RECORDS_PER_TASK:
+        return None
+    what = f"AppendStreamRecords commands hold {total} records"
+    return _too_much(what, "maxRecordsPerTask", MAX_RECORDS_PER_TASK)
+
+
+def _check_searching(stream_commands: Sequence[StreamCommand]) -> None:
     appended: Counter[str] = Counter()
-    total = searched = 0
+    searched = 0
     for command in stream_commands:
         name = command.stream_id or command.stream_name or DEFAULT_STREAM_NAME
         if isinstance(command, commands.AppendStreamRecords):
             appended[name] += len(command.records)
-            total += len(command.records)
         elif isinstance(command, commands.ReadStream) and (command.topic or command.topic_prefix):
             searched += appended[name]
-    if total > MAX_RECORDS_PER_TASK:
-        what = f"AppendStreamRecords commands hold {total} records"
-        raise _too_much(what, "maxRecordsPerTask", MAX_RECORDS_PER_TASK)
     if searched > MAX_OWN_RECORDS_SEARCHED_PER_TASK:
         what = f"filtered ReadStream commands would search {searched} records that it appends"
         raise _too_much(what, "maxOwnRecordsSearchedPerTask", MAX_OWN_RECORDS_SEARCHED_PER_TASK)
@@ -53,7 +60,7 @@ def _too_much(what: str, limit: str, maximum: int) -> TooLarge:
 
 def require_streams(tx: Transaction, run: Run, stream_commands: Sequence[StreamCommand]) -> None:
     """Check what a task's commands come to in all, and load what they name in two rounds."""
-    _check_sizes(stream_commands)
+    _check_searching(stream_commands)
     keys = [_first_lock(tx, run, command) for command in stream_commands]
     tx.require(*keys)
     author = producers.workflow_author(run)
@@ -62,6 +69,8 @@ def require_streams(tx: Transaction, run: Run, stream_commands: Sequence[StreamC
         if isinstance(key, StreamKey) and (stream := tx.look(key)):
             if isinstance(command, commands.ReadStream | commands.SubscribeStream):
                 needs[ConsumerKey(tx.space, stream.incarnation, run.run_id)] = None
+                if run.idle_reading_count:
+                    needs[ReadingKey(tx.space, run.run_id, stream.incarnation)] = None
             elif stream.writer_count:
                 needs[append.writer_key(tx, stream, author)] = None
     tx.require(*needs)

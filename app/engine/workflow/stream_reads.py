@@ -1,6 +1,6 @@
 """The ReadStream command: pages that are answered at once, and wakes that park."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from functools import partial
 from operator import call
@@ -22,11 +22,13 @@ from ..transaction import Transaction
 from . import events, executions, history, readers
 from .commands import ReadFields
 from .evolve import hold
-from .state import Run, Wake
+from .state import Reading, Run, Wake
 
 # A stream that does not exist has no row to wait on, so a wake looks for it now and then.
 SHORTEST_LOOK_INTERVAL = timedelta(milliseconds=250)
 LONGEST_LOOK_INTERVAL = timedelta(seconds=10)
+# To note how far a parked read has searched writes its run, so that is done only this often.
+MAX_RECORDS_SEARCHED_AGAIN = 1000
 
 
 def address_of(tx: Transaction, run: Run, named: StreamAddress) -> Address:
@@ -94,11 +96,33 @@ def _completed(
     )
 
 
-def catch_up(tx: Transaction, run: Run) -> None:
-    """Have a run look at its streams as they now are."""
+def catch_up(tx: Transaction, run: Run, incarnation: str | None = None) -> None:
+    """Have a run look at its streams as they now are, or at only one of them."""
     if run.readings:
-        readers.end_lost_cursors(tx, run)
-    tx.each(list(run.wakes), partial(_look, tx, run))
+        readers.end_lost_cursors(tx, run, incarnation)
+    parked = [it for it, wake in run.wakes.items() if incarnation in (None, wake.incarnation)]
+    tx.each(parked, partial(_look, tx, run))
+
+
+def has_news(tx: Transaction, run: Run, reading: Reading) -> bool:
+    """Whether `catch_up` on one stream would lead to anything. It changes nothing."""
+    cursor = reading.cursor if reading.cursor and not reading.cursor.ended else None
+    parked = [it for it in run.wakes.values() if it.incarnation == reading.stream.incarnation]
+    if not (cursor or parked):
+        return False
+    if (stream := addressing.still_there(tx, reading.stream, lock=False)) is None:
+        return True
+    # A run that has a task looks at its cursors when that ends.
+    if cursor and cursor.offset < stream.head_offset and run.task is None:
+        return True
+    if any(stream.head_offset - it.offset > MAX_RECORDS_SEARCHED_AGAIN for it in parked):
+        return True
+    return any(tx.each(parked, partial(_first_match, tx, stream)))
+
+
+def _first_match(tx: Transaction, stream: Stream, wake: Wake) -> Sequence[int]:
+    unseen = range(wake.offset, stream.head_offset)
+    return searching.matches(tx, stream, unseen, Topics.of(wake.read), 1)
 
 
 def _look(tx: Transaction, run: Run, event_id: int) -> None:
@@ -117,14 +141,15 @@ def _look_for_match(tx: Transaction, run: Run, event_id: int, wake: Wake, incarn
         failed.started_event_id = event_id
         history.record(tx, run, failed)
         return
-    unseen = range(wake.offset, stream.head_offset)
-    found = searching.matches(tx, stream, unseen, Topics.of(wake.read), 1)
+    found = _first_match(tx, stream, wake)
     if found or (wake.deadline is not None and wake.deadline <= tx.now):
         offset = found[0] if found else stream.head_offset
         event = _completed(readers.range_of(stream, offset, offset), wake.read, event_id)
         event.timed_out = not found
         event.done = stream.close is not None and stream.close.offset == offset
         history.record(tx, run, event)
+    else:
+        wake.offset = stream.head_offset
 
 
 def _look_for_stream(tx: Transaction, run: Run, event_id: int, wake: Wake) -> None:

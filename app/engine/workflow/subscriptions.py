@@ -11,10 +11,10 @@ from ..stream.calls import (
 from ..stream.log import Topics
 from ..stream.state import ConsumerKey
 from ..transaction import Transaction
-from . import executions, readers, stream_reads
+from . import executions, idle_readings, readers, stream_reads
 from .evolve import hold
 from .executions import as_run
-from .state import ExecutionKey
+from .state import ExecutionKey, Run
 
 
 def subscribe(
@@ -47,12 +47,12 @@ def advance(
     """It concerns only a cursor on that standalone stream. A run that has none is no consumer."""
     run = as_run(executions.get(tx, key, run_id))
     current = as_run(executions.last_of_chain(tx, key, run.first_run_id) or run)
-    cursors = readers.cursors_at_start(current) if current.is_open else []
+    cursors = readers.cursors_at_start(tx, current) if current.is_open else []
     cursor = next((it for it in reversed(cursors) if it.stream_id == stream_id), None)
     if cursor is None:
         return AdvanceConsumerResponse(consumer_closed=True)
     # A run that is behind gets its task when this operation ends.
-    readers.end_lost_cursors(tx, current, stream_id)
+    readers.end_lost_cursors(tx, current, cursor.incarnation)
     if run.is_open:
         return AdvanceConsumerResponse(consumer_closed=False)
     return AdvanceConsumerResponse(
@@ -63,8 +63,18 @@ def advance(
 
 
 def wake(tx: Transaction, consumer: ConsumerKey, workflow_id: str) -> None:
-    """Have a run look at its streams again. A floor whose run is not open is dropped."""
-    if run := executions.find_open_run(tx, workflow_id, consumer.run_id):
-        stream_reads.catch_up(tx, run)
-    else:
+    """Have a run look at one stream again. A floor whose run is not open is dropped.
+
+    Most wake-ups change nothing, so the run is only looked at until one does.
+    """
+    key, incarnation = executions.workflow_key(tx.space, workflow_id), consumer.incarnation
+    run = tx.look(key)
+    if not (isinstance(run, Run) and run.is_open and run.run_id == consumer.run_id):
         floors.drop(tx, consumer)
+    elif reading := run.readings.get(incarnation):
+        if stream_reads.has_news(tx, run, reading):
+            stream_reads.catch_up(tx, as_run(executions.get(tx, key)), incarnation)
+    elif not run.has_idle_floor_in_the_way:
+        idle = idle_readings.look(tx, run, incarnation)
+        if idle and idle_readings.is_in_the_way(tx, idle):
+            as_run(executions.get(tx, key)).has_idle_floor_in_the_way = True

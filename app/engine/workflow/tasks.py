@@ -145,7 +145,7 @@ def _record_started(tx: Transaction, run: Run, poller: Poller) -> None:
         run.next_event_id >= limits.suggest_continue_as_new_events
         or run.history_bytes >= limits.suggest_continue_as_new_bytes
     )
-    if run.readings:
+    if run.readings or run.idle_reading_count:
         stream_reads.catch_up(tx, run)
         task.ranges, task.range_bytes = readers.plan_slices(tx, run)
         suggested = suggested or readers.should_let_go(tx, run, task.ranges, task.range_bytes)

@@ -21,10 +21,12 @@ from tests.support.streams import (
     subscribe,
 )
 from tests.support.worker import (
+    AT_ONCE,
     append_records,
     command,
     complete_workflow,
     continue_as_new,
+    fail_workflow,
     schedule_activity,
 )
 
@@ -199,3 +201,63 @@ def test_a_task_past_a_limit_fails_and_changes_nothing(api, worker, appends, rea
     assert ("ReadStream" if reads else "AppendStreamRecords") in caught.value.message
     assert worker.task().of_type("WorkflowTaskFailed")[0]["cause"] == "payload_too_large"
     assert log(api, own("output")) == []
+
+
+def header_bytes(server, api):
+    query = "SELECT length(state) FROM tailrace.executions WHERE namespace = $1"
+    return server.database.value(query, api.namespace)
+
+
+def test_the_streams_that_a_run_has_read_are_not_in_its_header(server, api, worker, filled):
+    worker.start()
+    worker.run(*(read_page(stream_id=name, from_offset=3) for name in NAMES))
+    assert header_bytes(server, api) < 2000
+
+    worker.run(read_page(stream_id="s0", from_offset=4), read_page(stream_id="s1", from_offset=1))
+    floors = [api.get(f"streams/{name}")["consumers"][0]["floor"] for name in ("s0", "s1", "s2")]
+    assert floors == [3, 1, 3]
+    with refused(400, match="below this run's floor, 3"):
+        worker.run(continue_as_new(cursors=[{"stream_id": "s2", "from_offset": 2}]))
+    worker.run(continue_as_new(cursors=[{"stream_id": "s2", "from_offset": 5}]))
+    assert list(map(len, delivered(worker.task()))) == [1]
+    assert api.get("streams/s3")["consumers"] == []
+
+
+def test_many_cursors_that_have_ended_are_described_and_carried_to_a_retry(api, worker, filled):
+    for name in NAMES:
+        api.post(f"streams/{name}/close")
+    worker.start(retry_policy=AT_ONCE)
+    worker.run(*(subscribe(stream_id=name, from_offset=5) for name in NAMES))
+    worker.run()
+    cursors = api.get("workflows/w")["cursors"]
+    assert [(it["stream_id"], it["ended"]) for it in cursors] == [(name, True) for name in NAMES]
+
+    signal(api)
+    worker.run(subscribe(stream_id="s0"), fail_workflow())
+    assert worker.task()["events"][0]["cursors"] == [
+        {key: it[key] for key in ("stream_name", "stream_id", "owner", "incarnation")}
+        | {"from_offset": 5}
+        for it in cursors
+    ]
+
+
+@pytest.mark.parametrize("fills", ["before the read", "while a task waits"])
+def test_a_floor_among_many_that_holds_half_a_stream_suggests_continuing(
+    api, worker, filled, fills
+):
+    api.post("streams/small", lifecycle={"max_items": 4})
+    append(api, "streams/small", *[1, 2] if fills == "before the read" else [1])
+    worker.start()
+    worker.run(*(read_page(stream_id=name) for name in ["small", *NAMES]))
+    if fills != "before the read":
+        task = worker.task()
+        assert not task["continue_as_new_suggested"]
+        signal(api)
+        task.complete()
+        append(api, "streams/small", 2)
+
+    def is_suggested():
+        signal(api)
+        return worker.run()["continue_as_new_suggested"]
+
+    eventually(is_suggested)

@@ -76,11 +76,24 @@ def test_a_page_is_bounded_like_a_slice_but_always_holds_a_record(api, worker, s
     assert [end for _, end, _ in pages(worker.task())] == [1, 3, 6]
 
 
-def test_a_wake_sleeps_through_other_topics(api, worker, stream):
+WAKE_UPS = "SELECT count(*) FROM tailrace.jobs WHERE namespace = $1 AND key LIKE 'wake_readers:%'"
+
+
+def test_a_wake_that_has_searched_far_still_finds_the_first_match(server, api, worker, stream):
+    worker.start()
+    worker.run(park(stream_id="s", topic_prefix=["wanted"]))
+    for _ in range(3):
+        append(api, stream, *range(600), topic="other")
+        eventually(lambda: not server.database.value(WAKE_UPS, api.namespace))
+    append(api, stream, 1, 2, topic="wanted")
+    assert worker.task().of_type(COMPLETED)[0]["from_offset"] == 1800
+
+
+def test_a_wake_sleeps_through_other_topics(server, api, worker, stream):
     worker.start()
     worker.run(park(stream_id="s", topic=["wanted"]))
     append(api, stream, "a", topic="other")
-    api.post("workflows/w/advance-consumer-head", stream_id="s")
+    eventually(lambda: not server.database.value(WAKE_UPS, api.namespace))
     assert not has_task(api)
 
     append(api, stream, "b", topic="wanted")
