@@ -58,9 +58,9 @@ class NodeServer(uvicorn.Server):
     @asynccontextmanager
     async def _lifespan(self, app: Application) -> AsyncIterator[None]:
         async with app.running(self._settings) as self._node:
-            gc.collect()
             gc.freeze()
             gc.set_threshold(*GC_THRESHOLDS)
+            gc.enable()
             yield
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:

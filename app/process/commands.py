@@ -1,6 +1,7 @@
 """What `tailrace-server start`, `migrate` and `check` do."""
 
 import asyncio
+import gc
 import logging
 import signal
 import socket
@@ -30,6 +31,9 @@ def start(config: Config) -> None:
             f"--host {config.host} would let anyone on the network in: "
             "give --auth-secret or --auth-jwks-url, or else --allow-anonymous"
         )
+    if config.workers == 1:
+        # Loading makes little garbage. The node turns the collector on again once it runs.
+        gc.disable()
     _exit_on_signals()
     raise_open_file_limit()
     with ExitStack() as stack:

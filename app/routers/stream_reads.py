@@ -122,7 +122,7 @@ async def _events(call: Call, reader: StreamReader, opening: bytes) -> AsyncIter
     yield opening
     del opening
     bell, due_seconds = Bell(call.hangup), 0.0
-    with reader.following(bell):
+    with reader.following(bell, lambda batch: call.push(_frames(batch))):
         while not reader.is_finished and (reader.has_news or await bell.wait()):
             batch = await reader.read()
             if batch and batch.items:

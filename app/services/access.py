@@ -9,15 +9,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import IntEnum
-from typing import Any, TypeGuard
-
-import jwt
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from ..config import Config
 from ..engine.errors import Invalid, PermissionDenied, Unauthenticated
-from .jwks import KeySet
 from .outbound import Outbound
 from .signing import Signer
+
+# Imported when first used: it takes 9 MB, and a server with no key checks no token.
+if TYPE_CHECKING:
+    from jwt import PyJWK
 
 EVERY_NAMESPACE = "*"
 DEFAULT_CLAIM = "permissions"
@@ -107,6 +108,8 @@ def make_token(config: Config, permissions: Sequence[str], ttl: timedelta) -> st
         "iss": config.auth_issuer,
     }
     present = {name: value for name, value in claims.items() if value is not None}
+    import jwt
+
     return jwt.encode(present, config.auth_secret.get_secret_value(), "HS256")
 
 
@@ -121,8 +124,11 @@ class Authenticator:
         self._open = not config.requires_token
         self._signer = signer
         self._remembered: dict[str, tuple[Principal, float]] = {}
-        url = config.auth_jwks_url
-        self._keys = KeySet(url, outbound, on_change=self._remembered.clear) if url else None
+        self._keys = None
+        if url := config.auth_jwks_url:
+            from .jwks import KeySet
+
+            self._keys = KeySet(url, outbound, on_change=self._remembered.clear)
 
     async def identify(self, token: str | None) -> Principal:
         if is_read_token(token):
@@ -164,6 +170,8 @@ class Authenticator:
         return principal
 
     async def _claims(self, token: str) -> dict[str, Any]:
+        import jwt
+
         config = self._config
         try:
             key, algorithm = await self._key_for(jwt.get_unverified_header(token))
@@ -181,7 +189,7 @@ class Authenticator:
         except (jwt.PyJWTError, TypeError, OverflowError, RecursionError) as error:
             raise Unauthenticated(f"The token is not valid: {error!s:.200}.") from None
 
-    async def _key_for(self, header: dict[str, Any]) -> tuple[str | jwt.PyJWK, str]:
+    async def _key_for(self, header: dict[str, Any]) -> tuple["str | PyJWK", str]:
         """The key decides the algorithm. A token's own `alg` only picks among our keys."""
         secret = self._config.auth_secret
         if self._keys is not None and (secret is None or header.get("alg") != "HS256"):

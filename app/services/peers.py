@@ -2,14 +2,16 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-
-import aiohttp
-from yarl import URL
+from typing import TYPE_CHECKING
 
 from ..config import Config
 from ..engine.errors import Invalid, Unavailable
 from ..engine.namespace import Namespace
 from .outbound import Outbound
+
+# Imported when first used: it takes 10 MB, and most servers have no peers.
+if TYPE_CHECKING:
+    import aiohttp
 
 CONNECT_TIMEOUT_SECONDS = 5
 # Longer than the longest wait of a call, so only a dead peer reaches it.
@@ -37,8 +39,11 @@ class Peers:
     @asynccontextmanager
     async def call(
         self, namespace: Namespace, method: str, target: str, headers: dict[str, str], body: bytes
-    ) -> AsyncIterator[aiohttp.ClientResponse]:
+    ) -> AsyncIterator["aiohttp.ClientResponse"]:
         """Send a request, with its raw path and query, to the namespace's active cluster."""
+        import aiohttp
+        from yarl import URL
+
         where = f"The namespace {namespace.name!r} is active on {namespace.active_cluster!r}"
         base_url = self._urls.get(namespace.active_cluster or "")
         if base_url is None:
@@ -61,7 +66,9 @@ class Peers:
         if self._session is not None:
             await self._session.close()
 
-    def _open_session(self) -> aiohttp.ClientSession:
+    def _open_session(self) -> "aiohttp.ClientSession":
+        import aiohttp
+
         # Not httpx: every forwarded long poll holds a connection, and its pool scans them all.
         if self._session is None:
             self._session = aiohttp.ClientSession(

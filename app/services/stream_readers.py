@@ -4,7 +4,7 @@ Only its position is kept for a reader. It waits on a `Bell`, which several read
 """
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
@@ -19,6 +19,9 @@ from ..engine.transaction import Need
 from .tails import Batch, Tail, Tails
 from .watches import Hangup, deadline_after
 
+# Sends a batch to a reader at once, or returns False.
+Push = Callable[[Batch], bool]
+
 
 class Bell:
     __slots__ = ("_hangup", "_waiter")
@@ -26,6 +29,10 @@ class Bell:
     def __init__(self, hangup: Hangup) -> None:
         self._hangup = hangup
         self._waiter: asyncio.Future[bool] | None = None
+
+    @property
+    def is_awaited(self) -> bool:
+        return self._waiter is not None and not self._waiter.done()
 
     def ring(self) -> None:
         if self._waiter is not None and not self._waiter.done():
@@ -60,10 +67,12 @@ class StreamReader:
         "_create_deadline",
         "_create_timer",
         "_namespace",
+        "_push",
         "_selection",
         "_start",
         "_tail",
         "_tails",
+        "_takes_everything",
         "extent",
         "has_news",
         "is_finished",
@@ -84,18 +93,21 @@ class StreamReader:
         self._start = None if isinstance(start, int) else start
         self.position = start if isinstance(start, int) else 0
         self._selection = selection
+        self._takes_everything = selection.topics.passes_all and not selection.skip_withdrawn
         self._create_deadline = deadline_after(create_wait) if create_wait else None
         self.extent: Extent | None = None
         """The stream as last seen. None until it has been found."""
         self.has_news = True
         self.is_finished = False
         self._bell: Bell | None = None
+        self._push: Push | None = None
         self._tail: Tail | None = None
         self._create_timer: asyncio.TimerHandle | None = None
 
     @contextmanager
-    def following(self, bell: Bell) -> Iterator[None]:
-        self._bell = bell
+    def following(self, bell: Bell, push: Push | None = None) -> Iterator[None]:
+        """While the bell is awaited, new records are offered to `push` before it is rung."""
+        self._bell, self._push = bell, push
         try:
             self._watch()
             yield
@@ -110,6 +122,18 @@ class StreamReader:
         self.has_news = True
         if self._bell is not None:
             self._bell.ring()
+
+    def offer(self, batch: Batch) -> bool:
+        """A short cut past waking the reader's task, which costs more than sending does."""
+        is_next = (
+            self.position == batch.from_offset and batch.next_offset < self._selection.to_offset
+        )
+        if not (is_next and self._push and self._bell and self._bell.is_awaited):
+            return False
+        if not self._takes_everything or not self._push(batch):
+            return False
+        self.extent, self.position = batch.extent, batch.next_offset
+        return True
 
     async def read(self) -> Batch | None:
         """What is there now, which may be nothing. None while the stream is yet to be created."""

@@ -34,6 +34,8 @@ logger = logging.getLogger(__name__)
 MAX_TAIL_BYTES = 8 * MIB
 MAX_TOTAL_BYTES = 32 * MIB
 FETCH_BYTES = 512 * KIB
+# What readers take when it is offered does not count against the node's memory, so it is small.
+MAX_OFFERED_BYTES = 4 * KIB
 # What Python and an SSE frame add to a record's two copies.
 ITEM_OVERHEAD_BYTES = 250
 
@@ -71,6 +73,9 @@ class Follower(Protocol):
     position: int
 
     def wake(self) -> None: ...
+
+    def offer(self, batch: Batch) -> bool:
+        """Whether it has taken the batch, and so needs no waking."""
 
 
 def _weight(items: Iterable[Item]) -> int:
@@ -193,8 +198,24 @@ class Tail:
             self._end()
         elif self.end_offset < self.extent.head_offset:
             self._fetch_soon()
-        if self.extent != old or batch.items:
+        if batch.items and batch.next_offset == self.end_offset and not self.has_ended:
+            self._offer(batch._replace(extent=self.extent))
+        elif self.extent != old or batch.items:
             self._wake_followers()
+
+    def _offer(self, batch: Batch) -> None:
+        is_large = sum(len(it.data) for it in batch.items) > MAX_OFFERED_BYTES
+        if is_large or batch.from_offset < self.extent.base_offset or batch.ends_with_close:
+            self._wake_followers()
+            return
+        taken = 0
+        for follower in self._followers:
+            if follower.offer(batch):
+                taken += 1
+            else:
+                follower.wake()
+        sizes = [len(it.data) for it in batch.items if it.kind == "data"]
+        self._tails.metrics.count_records("read", self._namespace.name, sizes * taken)
 
     def _append(self, batch: Batch) -> None:
         if batch.from_offset > self.end_offset:

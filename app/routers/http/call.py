@@ -1,7 +1,7 @@
 """What a handler knows about the request that it serves."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
 from ...engine.namespace import Namespace
@@ -18,6 +18,10 @@ CALL_KEY = "tailrace.call"
 STALL_INTERVALS = 2
 
 
+def _cannot_push(frames: bytes) -> bool:
+    return False
+
+
 class Call:
     __slots__ = (
         "_dismissed",
@@ -31,6 +35,7 @@ class Call:
         "namespace",
         "node",
         "principal",
+        "push",
     )
 
     principal: Principal
@@ -47,6 +52,9 @@ class Call:
         self.has_replied = False
         """Whether the response has started, so that it is too late for a refusal."""
         self.held_bytes = 0
+        self.push: Callable[[bytes], bool] = _cannot_push
+        """While an event stream's iterator waits, this may send a few small frames at once. If it
+        returns False, yield them instead."""
         self._dismissed = False
         self._hangup: asyncio.Future[None] | None = None
 

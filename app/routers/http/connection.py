@@ -40,6 +40,12 @@ class Socket(Protocol):
     @property
     def has_unsent(self) -> bool: ...
 
+    def write(self, data: bytes) -> None:
+        """Add to a response of unknown length that has started."""
+
+    async def drain(self, stall_seconds: float) -> None:
+        """Wait until nothing is unsent. Aborts if the client takes nothing for that long."""
+
     def track_unsent(self) -> None:
         """From now on, `has_unsent` is true whenever the socket has not taken everything."""
 

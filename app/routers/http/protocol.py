@@ -100,22 +100,27 @@ class HttpProtocol(HttpToolsProtocol):
             self.flow.resume_reading()
         return self._hangup
 
+    def write(self, data: bytes) -> None:
+        if self._serving is not None and not self.transport.is_closing():
+            is_chunked = self._serving.chunked_encoding
+            self.transport.write(b"%x\r\n%b\r\n" % (len(data), data) if is_chunked else data)
+
     def track_unsent(self) -> None:
         if not self.transport.is_closing():
             self.transport.set_write_buffer_limits(0)
 
     async def send_part(self, send: Send, message: Message, stall_seconds: float) -> bool:
         if self.flow.write_paused:
-            await self._drain(stall_seconds)
+            await self.drain(stall_seconds)
         if self.transport.is_closing():
             self.abort()
             return False
         await send(message)
         if self.flow.write_paused and message.get("more_body"):
-            await self._drain(stall_seconds)
+            await self.drain(stall_seconds)
         return True
 
-    async def _drain(self, stall_seconds: float) -> None:
+    async def drain(self, stall_seconds: float) -> None:
         idle_checks = 0
         while self.flow.write_paused:
             unsent_bytes = self.transport.get_write_buffer_size()

@@ -73,23 +73,25 @@ def position_frame(event_id: str | int) -> bytes:
     return b"id: %b\n\n" % str(event_id).encode()
 
 
-def _problem_frame(refusal: Refusal, position: str | None) -> bytes:
+def _problem_frame(refusal: Refusal, earlier_frames: bytes) -> bytes:
     retry_ms = 1000 * retry_seconds(refusal) if is_passing(refusal) else None
     data = _escaped(encode_problem(refusal)).decode()
-    return ServerSentEvent(data, event="problem", id=position, retry=retry_ms, sep="\n").encode()
+    event = ServerSentEvent(data, event="problem", retry=retry_ms, sep="\n")
+    return _last_id_line(earlier_frames) + event.encode()
 
 
-def _resumed_position(call: Call) -> str | None:
+def _resumed_position(call: Call) -> bytes:
     """It is sent back, since a strict client forgets it at the first event that has no id."""
     position = call.last_event_id
-    return position if position and position.isascii() and position.isprintable() else None
+    is_safe = position and position.isascii() and position.isprintable()
+    return position_frame(str(position)) if is_safe else b""
 
 
-def _last_position(frames: bytes) -> bytes | None:
+def _last_id_line(frames: bytes) -> bytes:
     start = frames.rfind(b"\nid: ") + 1
     if not frames.startswith(b"id: ", start):
-        return None
-    return frames[start + len(b"id: ") : frames.index(b"\n", start)]
+        return b""
+    return frames[start : frames.index(b"\n", start) + 1]
 
 
 def _shutting_down() -> Refusal:
@@ -133,6 +135,8 @@ class EventStream(EventSourceResponse):
         del self.headers["connection"]
         self._batches = batches
         self._ends_cleanly = False
+        self._position = b""
+        """Frames that hold the last id sent."""
 
     @classmethod
     def finished(cls) -> Self:
@@ -165,16 +169,15 @@ class EventStream(EventSourceResponse):
     async def _events(self) -> AsyncGenerator[bytes]:
         assert self._batches is not None
         call, refusal = self._call, None
-        resumed = _resumed_position(call) if self.reports_ending else None
-        position = resumed and resumed.encode()
-        yield (position_frame(resumed) if resumed else b"") + _COMMENT
+        self._position = _resumed_position(call) if self.reports_ending else b""
+        yield self._position + _COMMENT
         try:
             async for batch in self._batches:
                 if call.gone:
                     break
                 if data := batch if isinstance(batch, bytes) else b"".join(batch):
                     call.hold(COPIES_OF_A_BATCH * len(data))
-                    position = _last_position(data) or position
+                    self._position = _last_id_line(data) or self._position
                     yield data
                 # An idle reader must not keep its last page alive.
                 del batch, data
@@ -195,7 +198,7 @@ class EventStream(EventSourceResponse):
                 yield _END
         elif self.reports_ending:
             self._ends_cleanly = not (is_passing(refusal) or isinstance(refusal, Internal))
-            yield _problem_frame(refusal, position.decode() if position else None)
+            yield _problem_frame(refusal, self._position)
 
     async def _send_by_asgi(self, connection: AsgiConnection, scope: Scope, send: Send) -> None:
         async def receive_disconnect() -> Message:
@@ -219,17 +222,27 @@ class EventStream(EventSourceResponse):
 
     async def _send_by_socket(self, socket: Socket, send: Send) -> None:
         await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
-        stall_seconds = self._call.stall_seconds
-        keep_alive = _KeepAlive(socket, send, self.ping_interval)
-        self._call.hangup.add_done_callback(keep_alive.on_hangup)
+        call, keep_alive = self._call, _KeepAlive(socket, self.ping_interval)
+
+        def push(frames: bytes) -> bool:
+            if socket.has_unsent or call.gone:
+                return False
+            socket.write(frames)
+            self._position = frames
+            return True
+
+        call.push = push
+        call.hangup.add_done_callback(keep_alive.on_hangup)
         try:
             async with aclosing(cast("AsyncGenerator[bytes]", self.body_iterator)) as events:
                 async for data in events:
-                    if not await socket.send_part(send, _chunk(data), stall_seconds):
-                        break
+                    socket.write(data)
                     del data
+                    if socket.has_unsent:
+                        await socket.drain(call.stall_seconds)
         finally:
-            self._call.hangup.remove_done_callback(keep_alive.on_hangup)
+            del call.push
+            call.hangup.remove_done_callback(keep_alive.on_hangup)
             keep_alive.stop()
         if socket.is_closed or not self._ends_cleanly:
             socket.abort()
@@ -261,11 +274,10 @@ async def _shielded(events: AsyncIterator[Any]) -> AsyncIterator[Any]:
 class _KeepAlive:
     """Sends the comments of one open event stream. While idle it costs only a timer."""
 
-    __slots__ = ("_commenting", "_interval_seconds", "_send", "_socket", "_timer")
+    __slots__ = ("_interval_seconds", "_socket", "_timer")
 
-    def __init__(self, socket: Socket, send: Send, interval_seconds: float) -> None:
-        self._socket, self._send, self._interval_seconds = socket, send, interval_seconds
-        self._commenting: asyncio.Future[None] | None = None
+    def __init__(self, socket: Socket, interval_seconds: float) -> None:
+        self._socket, self._interval_seconds = socket, interval_seconds
         socket.track_unsent()
         self._set_timer()
 
@@ -276,13 +288,11 @@ class _KeepAlive:
 
     def stop(self) -> None:
         self._timer.cancel()
-        if self._commenting is not None:
-            self._commenting.cancel()
 
     def _set_timer(self) -> None:
         self._timer = asyncio.get_running_loop().call_later(self._interval_seconds, self._comment)
 
     def _comment(self) -> None:
-        if not (self._socket.has_unsent or self._socket.is_closed):
-            self._commenting = asyncio.ensure_future(self._send(_chunk(_COMMENT)))
+        if not self._socket.has_unsent:
+            self._socket.write(_COMMENT)
         self._set_timer()

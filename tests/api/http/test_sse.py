@@ -105,6 +105,25 @@ def test_a_problem_restates_the_position(probe, query, position):
     assert (problem.name, problem.id) == ("problem", position)
 
 
+def test_live_readers_get_each_record_once_and_a_problem_restates_the_last(probe):
+    probe.post("streams/s")
+    with (
+        probe.sse("streams/s/records/sse") as everything,
+        probe.sse("streams/s/records/sse", topic="small") as filtered,
+        probe.sse("streams/s/records/sse", to_offset=3) as bounded,
+    ):
+        for offset, topic in enumerate(["small", "large", "small", "other", "small"]):
+            body = "x" * (100_000 if topic == "large" else 1)
+            probe.post("streams/s/records", records=[{"body": body, "topic": topic}])
+            last = everything.next()
+            assert last.data["offset"] == offset
+        assert [it["offset"] for it in filtered.take(3)] == [0, 2, 4]
+        assert [it["offset"] for it in bounded.until_end()] == [0, 1, 2]
+        probe.delete("streams/s")
+        (problem,) = everything
+    assert (problem.name, problem.id) == ("problem", last.id)
+
+
 def test_a_position_that_would_forge_an_event_is_not_sent_back(probe):
     query = {"refuse": "Unavailable", "last_event_id": "1\n\nevent: end\ndata: {}"}
     with probe.http.stream("GET", "probes/p/sse", params=query) as response:
