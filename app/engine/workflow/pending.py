@@ -10,7 +10,7 @@ from typing import ClassVar, Literal, TypeVar
 
 from msgspec import field
 
-from ..stored import State
+from ..stored import State, decoder
 from ..transaction import Effect, Lookup, Row, Search, Transaction
 from .options import ActivityTimeouts, Limit, ParentClosePolicy, RetryPolicy, TimeoutType
 from .queue import Ticket
@@ -286,11 +286,23 @@ class EarliestDue(Lookup[list[tuple[PendingKey, datetime]]], frozen=True):
     limit: int
 
 
-class Listed(Lookup[list[Pending]], frozen=True):
-    """For describe: at most `limit` rows of each kind, failing activities first."""
+class Listed(Lookup[list[bytes]], frozen=True):
+    """For describe: the states of at most `limit` rows of each kind, failing activities first."""
 
     run_id: str
     limit: int
+    expected_rows: int
+
+    @property
+    def weight(self) -> int:
+        return self.expected_rows
+
+
+def listed(tx: Transaction, run_id: str, counts: Counts, limit: int) -> list[Pending]:
+    """In the order in which they began."""
+    kinds = counts.activities, counts.timers, counts.children, counts.updates
+    states = tx.ask(Listed(tx.space, run_id, limit, 1 + sum(min(it, limit) for it in kinds)))
+    return sorted(map(decoder(Pending).decode, states), key=lambda row: row.event_id)
 
 
 class PendingDropped(Effect):
