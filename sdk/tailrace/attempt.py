@@ -10,6 +10,7 @@ from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property, partial
+from types import FunctionType
 from typing import Any, Literal
 
 from tailrace.client import Client
@@ -122,10 +123,11 @@ class Attempt(ActivityInboundInterceptor):
         task: ActivityTask,
         credentials: Reply,
         worker_shutdown: Latch | None = None,
+        loop: asyncio.AbstractEventLoop | None = None,
     ) -> None:
         self.task = task
         self.credentials = credentials
-        self.loop = asyncio.get_running_loop()
+        self.loop = loop or asyncio.get_running_loop()
         self.worker_shutdown = worker_shutdown or Latch()
         self.stopped = Latch()
         self.stop_cause: CancellationReason | None = None
@@ -197,7 +199,7 @@ class Attempt(ActivityInboundInterceptor):
     ) -> Any:
         """Gives what `function` returns, once all that it wrote to streams is stored."""
         token = current_attempt.set(self)
-        self._caller = asyncio.current_task()
+        self._caller = asyncio.current_task(self.loop)
         try:
             inbound: ActivityInboundInterceptor = self
             for interceptor in reversed(interceptors):
@@ -288,6 +290,8 @@ class Attempt(ActivityInboundInterceptor):
 
 
 def _is_async(function: Callable[..., Any]) -> bool:
+    if type(function) is FunctionType and function.__code__.co_flags & inspect.CO_COROUTINE:
+        return True
     is_async = inspect.iscoroutinefunction
     return is_async(function) or is_async(type(function).__call__)
 

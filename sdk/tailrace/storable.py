@@ -5,13 +5,18 @@ from typing import Any
 from tailrace.converter import MAX_PAYLOAD_DEPTH, encode, storable_size
 from tailrace.errors import PayloadError
 
+# Null, or a number of 64 bits.
+MAX_SMALL_BYTES = 20
+
 
 class PayloadTooLargeError(PayloadError):
     """No retry can mend this, so uncaught it fails a workflow, and not only its task."""
 
 
 def checked_size(payload: Any, limit_bytes: float) -> int:
-    """The size of what `to_payload` gave. Raises if it is too large or too deep to be stored."""
+    """A bound on the size of what `to_payload` gave. Raises if it is too large or too deep."""
+    if payload is None or (type(payload) is int and -(2**63) <= payload < 2**63):
+        return MAX_SMALL_BYTES
     data = encode(payload)
     if len(data) > limit_bytes:
         raise PayloadTooLargeError(

@@ -121,8 +121,10 @@ class Commands:
     def deliver(self, event_id: int, outcome: Event, *, is_last: bool = True) -> None:
         """Gives an outcome to the command that `event_id` recorded, if that still listens."""
         command = self._open.pop(event_id, None) if is_last else self._open.get(event_id)
-        if command and command.on_outcome:
-            command.on_outcome(outcome)
+        if command and (listener := command.on_outcome):
+            if is_last:
+                command.on_outcome = None
+            listener(outcome)
 
 
 def marker(name: str, details: MarkerDetails) -> Command:

@@ -48,7 +48,7 @@ class Ending:
         self._failure_types = failure_types
         self._ending: wire.Command | ContinueAsNewError | None = None
         self._continuations: list[tuple[ContinueAsNewError, Any]] = []
-        """Those that have ended a task or a callback, but neither the main method nor a handler."""
+        """Those that ended a task or a callback, each with its task if code may await that."""
 
     @property
     def has_come(self) -> bool:
@@ -102,7 +102,8 @@ class Ending:
     def note_continuation(self, error: BaseException, task: asyncio.Task[Any] | None) -> bool:
         """Returns whether `error`, which ended `task` or a callback, is a continue-as-new."""
         if continuation := _continuation_in(error):
-            self._continuations.append((continuation, task))
+            is_value = task is not None and self._run.loop.is_gathered_as_value(task)
+            self._continuations.append((continuation, None if is_value else task))
         return continuation is not None
 
     def continue_if_asked(self, *, is_returning: bool) -> None:

@@ -15,7 +15,8 @@ class Loop(Protocol):
     numbers: Iterator[int]
     is_making_own: bool
     """Set while one of these is being made, which the loop must not take for a plain future."""
-    has_repeated_cancel: bool
+    has_cancelled: bool
+    """Set by each cancel of a task."""
 
     def keeps_cancel(self) -> bool: ...
 
@@ -57,6 +58,7 @@ class WorkflowTask(asyncio.Task[T]):
     def cancel(self, msg: Any = None) -> bool:
         if not super().cancel(msg):
             return False
+        self._owner.has_cancelled = True
         if asyncio.current_task(self.get_loop()) is self:
             # The cancel goes to whatever the task awaits next.
             self.get_loop().call_soon(self._watch_awaited, msg)
@@ -66,10 +68,7 @@ class WorkflowTask(asyncio.Task[T]):
 
     def _watch_awaited(self, message: Any) -> None:
         awaited = self._fut_waiter
-        if awaited is None or awaited.done() or self._must_cancel:
-            return
-        if awaited is self._watched:
-            self._owner.has_repeated_cancel = True
+        if awaited is None or awaited.done() or self._must_cancel or awaited is self._watched:
             return
         self._watched = awaited
         # The check has to run before this task wakes, so it goes first among the callbacks.

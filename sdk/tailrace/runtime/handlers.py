@@ -98,6 +98,9 @@ class Handlers(WorkflowInboundInterceptor):
             for event in sorted(waiting, key=lambda it: it["event_id"]):
                 self._start_handler(self._take_signal, event)
 
+    def release(self) -> None:
+        del self._inbound
+
     def warn_of_unfinished(self) -> None:
         if self._run.is_replaying or not self.running:
             return

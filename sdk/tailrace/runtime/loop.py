@@ -7,6 +7,7 @@ time moves only between workflow tasks, timers are the server's, and there is no
 import asyncio
 import gc
 import heapq
+import inspect
 import itertools
 import logging
 import sys
@@ -24,6 +25,7 @@ T = TypeVar("T")
 
 # Code that catches this many cancellations in a row is unwound by force.
 MAX_CANCEL_ROUNDS = 20
+MAX_REPEATED_CANCELS = 50
 
 _log = logging.getLogger("tailrace.worker")
 
@@ -95,7 +97,8 @@ class WorkflowLoop(_WithoutInputOrOutput):
         self.spare_numbers: Iterator[int] = itertools.count(2**40)
         """For futures that must not move the others' numbers: plain ones, and a query's."""
         self.is_making_own = False
-        self.has_repeated_cancel = False
+        self.has_cancelled = False
+        self._repeated_cancels = 0
         self.tasks: dict[asyncio.Task[Any], None] = {}
         self._ready: deque[asyncio.Handle] = deque()
         self._parked: list[asyncio.Handle] = []
@@ -122,23 +125,30 @@ class WorkflowLoop(_WithoutInputOrOutput):
 
     def run_until_idle(self) -> None:
         host, ready = self.host, self._ready
+        self._resume_parked()
         while host.fault is None and (ready or self._meet_a_condition()):
             if ready and not (handle := ready.popleft())._cancelled:
                 handle._run()
-                if self.has_repeated_cancel or self._parked:
-                    self._park_or_resume(handle)
+                if self.has_cancelled:
+                    self._park_if_repeating(handle)
 
-    def _park_or_resume(self, handle: Any) -> None:
+    def _park_if_repeating(self, handle: Any) -> None:
         """anyio repeats a cancel in every turn of the loop, until the task has ended.
 
-        If the task waits for the server, that would never stop. So a callback that repeated a
-        cancel and asked to run again is put aside until something else has happened.
+        If the task waits for the server, that would never stop. So a callback that keeps cancelling
+        and asking to run again is put aside until there is news: an event, a condition that is met,
+        or the end of a task.
         """
-        has_repeated, self.has_repeated_cancel = self.has_repeated_cancel, False
+        self.has_cancelled = False
         last: Any = self._ready[-1] if self._ready else None
-        if has_repeated and last is not None and last._callback == handle._callback:
-            self._parked.append(self._ready.pop())
-        else:
+        if last is not None and last._callback == handle._callback:
+            self._repeated_cancels += 1
+            if self._repeated_cancels > MAX_REPEATED_CANCELS:
+                self._parked.append(self._ready.pop())
+
+    def _resume_parked(self) -> None:
+        if self._repeated_cancels:
+            self._repeated_cancels = 0
             self._ready += self._parked
             self._parked.clear()
 
@@ -165,11 +175,13 @@ class WorkflowLoop(_WithoutInputOrOutput):
                 met.set_result(None)
             except Exception as error:
                 met.set_exception(error)
+            self._resume_parked()
             return True
         if not announced:
             return False
         if not (met := heapq.heappop(announced)[1]).done():
             met.set_result(None)
+            self._resume_parked()
         return True
 
     def cancel_everything(self) -> None:
@@ -180,6 +192,15 @@ class WorkflowLoop(_WithoutInputOrOutput):
             for task in self.tasks:
                 task.cancel()
             self.run_until_idle()
+
+    def is_gathered_as_value(self, task: asyncio.Task[Any]) -> bool:
+        """Whether `task`, which has just ended, is in a `gather` with `return_exceptions`."""
+        waiting: Any = self._ready
+        return any(
+            inspect.getclosurevars(it._callback).nonlocals.get("return_exceptions")
+            for it in waiting
+            if inspect.isfunction(it._callback) and it._args and it._args[0] is task
+        )
 
     def keeps_cancel(self) -> bool:
         return self.host.applies("keep_cancel")
@@ -192,6 +213,7 @@ class WorkflowLoop(_WithoutInputOrOutput):
 
     def _forget_task(self, task: Any) -> None:
         del self.tasks[task]
+        self._resume_parked()
         if task._exception is not None:
             self.host.note_unhandled(task._exception, task)
 

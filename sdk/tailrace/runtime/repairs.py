@@ -32,6 +32,7 @@ def install() -> None:
 
         _keep_cancels_in(anyio_backend.TaskGroup)
         _order_child_scopes(anyio_backend.CancelScope)
+        _keep_cancel_counts_apart(anyio_backend.CancelScope)
 
 
 def _redirect(function: Any, repaired: Callable[..., Any]) -> None:
@@ -175,3 +176,23 @@ def _order_child_scopes(scope_class: Any) -> None:
             scope._child_scopes = _OrderedSet()
 
     scope_class.__init__ = initialising
+
+
+def _keep_cancel_counts_apart(scope_class: Any) -> None:
+    """An anyio scope may leave its cancels for its parent to take back, even in another task.
+
+    That task would have a cancel of its own taken back instead.
+    """
+    leave = scope_class.__exit__
+
+    @wraps(leave)
+    def leaving(scope: Any, *exception: Any) -> Any:
+        if getattr(scope, "_pending_uncancellations", 0) and running_loop():
+            task, parent = scope._host_task, scope._parent_scope
+            if parent is not None and parent._host_task is not task:
+                for _ in range(scope._pending_uncancellations):
+                    task.uncancel()
+                scope._pending_uncancellations = 0
+        return leave(scope, *exception)
+
+    scope_class.__exit__ = leaving

@@ -104,7 +104,8 @@ class Replay:
         if event.get("workflow_task_completed_event_id"):
             self._recorded.append(event)
             return
-        self.settle()
+        if self._completed is not None:
+            self.settle()
         kind = event["type"]
         if kind == "WorkflowTaskCompleted":
             self._completed = event

@@ -29,6 +29,7 @@ from tailrace.runtime.unwinding import Blocked
 from tailrace.runtime.watchdog import Watchdog
 from tailrace.wire import Event, MarkerDetails, Notification, Query, StreamSlice
 
+_SAY_NOTHING = frozenset({"WorkflowTaskStarted", "ActivityTaskStarted"})
 # Outcomes, by their field that names the event of the command that they answer.
 _ANSWER_A_START = frozenset({"TimerFired", "WorkflowStreamReadCompleted"})
 _ANSWER_A_SCHEDULING = frozenset(
@@ -122,12 +123,17 @@ class Run(RunState):
 
     def dispose(self) -> None:
         """Lets go of the code. What it does while it unwinds has no effect."""
+        if self.is_disposed:
+            return
         self.is_disposed = True
         for unwind in (self.loop.cancel_everything, self._unwind_by_force):
             if self.loop.tasks:
                 self.fault = self.read_only_in = None
                 with suppress(BaseException):
                     self._enter(unwind, self._context)
+        # With no cycles left it is freed now, which costs far less than the garbage collector.
+        self.handlers.release()
+        del self.loop, self.handlers, self.ending
 
     def note_unhandled(self, error: BaseException, task: asyncio.Task[Any] | None) -> None:
         if not self.ending.note_continuation(error, task):
@@ -186,6 +192,8 @@ class Run(RunState):
         if kind == "WorkflowTaskScheduled":
             for notification in event.get("notifications") or ():
                 self._hold(notification)
+        elif kind in _SAY_NOTHING:
+            return
         elif kind in _ANSWER_A_SCHEDULING:
             self.commands.deliver(event["scheduled_event_id"], event)
         elif kind in _ANSWER_A_START:

@@ -159,10 +159,6 @@ class RunState:
             # It would never fire.
             return lambda: None
 
-        def on_fired(_: Event) -> None:
-            command.on_outcome = None
-            fire()
-
         def stop() -> None:
             if command.on_outcome and not self.commands.withdraw(command):
                 self.issue({"type": "CancelTimer", "timer_id": timer_id})
@@ -170,7 +166,7 @@ class RunState:
 
         command = self.issue(
             {"type": "StartTimer", "timer_id": timer_id, "duration": round(seconds, 6)},
-            on_outcome=on_fired,
+            on_outcome=lambda _: fire(),
         )
         if summary:
             command.fields["summary"] = summary

@@ -19,7 +19,7 @@ from tailrace.errors import (
 from tailrace.latch import Latch
 from tailrace.wire import ActivityTask, Reply
 from tailrace.worker.activities import Activities
-from tailrace.worker.heartbeats import Heartbeats
+from tailrace.worker.heartbeats import HeartbeatStarter
 from tailrace.worker.replies import Replies
 
 _log = logging.getLogger("tailrace.worker")
@@ -34,6 +34,7 @@ class ActivityTasks:
         self._activities = activities
         self._worker_shutdown = worker_shutdown
         self._attempts: set[Attempt] = set()
+        self._heartbeats = HeartbeatStarter()
 
     def stop_all(self) -> None:
         for attempt in self._attempts:
@@ -41,7 +42,9 @@ class ActivityTasks:
 
     async def handle(self, task: ActivityTask) -> None:
         credentials: Reply = {"task_token": task["task_token"]}
-        attempt = Attempt(self._client, task, credentials, self._worker_shutdown)
+        attempt = Attempt(
+            self._client, task, credentials, self._worker_shutdown, self._heartbeats.loop
+        )
         try:
             activity = self._activities.named(task["activity_type"])
         except ApplicationError as unknown:
@@ -52,11 +55,12 @@ class ActivityTasks:
         is_automatic = activity.definition.auto_heartbeat
         on_silence = None if is_automatic else partial(attempt.stop, "timed_out")
         self._attempts.add(attempt)
+        heartbeats = self._heartbeats.start(timeout_seconds, _Heartbeat(attempt), on_silence)
+        attempt.on_details = heartbeats.hurry
         try:
-            with Heartbeats(timeout_seconds, _Heartbeat(attempt), on_silence) as heartbeats:
-                attempt.on_details = heartbeats.hurry
-                await self._run(attempt, activity)
+            await self._run(attempt, activity)
         finally:
+            self._heartbeats.stop(heartbeats)
             self._attempts.remove(attempt)
             attempt.on_details = None
 

@@ -8,6 +8,7 @@ import asyncio
 from collections import OrderedDict
 from contextlib import suppress
 
+from tailrace.latch import Latch
 from tailrace.runtime.replay import Replay
 
 # A run's next task can arrive before the answer to its last. Waiting beats a replay, up to a point.
@@ -18,7 +19,7 @@ class RunCache:
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
         self._runs: OrderedDict[str, Replay] = OrderedDict()
-        self._borrowed: dict[str, asyncio.Event] = {}
+        self._borrowed: dict[str, Latch] = {}
 
     async def borrow(self, run_id: str) -> Replay | None:
         """Every call is followed by `give_back`."""
@@ -27,7 +28,7 @@ class RunCache:
                 async with asyncio.timeout(MAX_BORROW_WAIT_SECONDS):
                     while returned := self._borrowed.get(run_id):
                         await returned.wait()
-        self._borrowed.setdefault(run_id, asyncio.Event())
+        self._borrowed.setdefault(run_id, Latch())
         return self._runs.pop(run_id, None)
 
     def give_back(self, run_id: str, replay: Replay, *, is_reusable: bool) -> None:

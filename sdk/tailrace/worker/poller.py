@@ -103,11 +103,12 @@ class Poller(Generic[TaskT]):
 
     def _start(self, poll: _Poll, tasks: list[TaskT]) -> None:
         """Each new task takes over one of the poll's slots."""
+        create_task = asyncio.get_running_loop().create_task
         for task in tasks:
             if (token := task["task_token"]) not in poll.tokens and token not in self.running:
                 poll.tokens.add(token)
                 poll.slots -= 1
-                self.running[token] = asyncio.create_task(self._run(task))
+                self.running[token] = create_task(self._run(task))
 
     async def _run(self, task: TaskT) -> None:
         try:

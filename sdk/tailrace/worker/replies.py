@@ -8,6 +8,7 @@ import asyncio
 import math
 from collections import deque
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from tailrace.converter import encode
@@ -39,17 +40,21 @@ class Replies:
         self._senders: set[asyncio.Task[None]] = set()
         self._is_sender_starting = False
 
+    @cached_property
+    def _loop(self) -> asyncio.AbstractEventLoop:
+        return asyncio.get_running_loop()
+
     async def send(self, kind: Kind, verb: str, reply: Reply | bytes) -> None:
         await self._transport.call("POST", f"{kind}-tasks/{verb}", reply, retry_seconds=math.inf)
 
     async def complete(self, kind: Kind, reply: Reply) -> None:
         body = encode(reply)
         if len(body) <= MAX_GROUPED_REPLY_BYTES:
-            is_stored: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+            is_stored: asyncio.Future[bool] = self._loop.create_future()
             self._waiting.append(_Completion(kind, reply["task_token"], body, is_stored))
             if not self._is_sender_starting and len(self._senders) < MAX_GROUPS_IN_FLIGHT:
                 self._is_sender_starting = True
-                self._senders.add(asyncio.create_task(self._send_groups()))
+                self._senders.add(self._loop.create_task(self._send_groups()))
             if await is_stored:
                 return
         await self.send(kind, "complete", body)
@@ -64,7 +69,7 @@ class Replies:
             while self._waiting:
                 await self._send_group(self._next_group())
         finally:
-            self._senders.discard(asyncio.current_task())
+            self._senders.discard(asyncio.current_task(self._loop))
 
     def _next_group(self) -> list[_Completion]:
         group: list[_Completion] = []

@@ -21,7 +21,7 @@ from tailrace.storable import checked_size
 from tailrace.transport import Transport, quote
 from tailrace.wire import Reply, WorkflowTask
 from tailrace.worker.cache import RunCache
-from tailrace.worker.heartbeats import Heartbeats
+from tailrace.worker.heartbeats import HeartbeatStarter
 from tailrace.worker.local_activities import LocalActivities
 from tailrace.worker.replies import Replies
 
@@ -42,6 +42,7 @@ class WorkflowTasks:
         self._transport = transport
         self._replies = replies
         self._cache = cache
+        self._heartbeats = HeartbeatStarter()
         self._new_replay = new_replay
         self._local_activities_of = local_activities_of
 
@@ -68,10 +69,13 @@ class WorkflowTasks:
             if _is_older_than(task, replay):
                 return False
             raise HistoryChangedError
-        keep_alive = partial(self._heartbeat, task, asyncio.current_task())
+        keep_alive = partial(self._heartbeat, task, asyncio.current_task(self._heartbeats.loop))
+        heartbeats = self._heartbeats.start(to_seconds(task["task_timeout"]), keep_alive)
         try:
-            with Heartbeats(to_seconds(task["task_timeout"]), keep_alive):
+            try:
                 reply = await self._run_code(task, replay)
+            finally:
+                self._heartbeats.stop(heartbeats)
         except HistoryChangedError:
             raise
         except (Exception, BaseExceptionGroup, Blocked) as error:
@@ -111,7 +115,14 @@ class WorkflowTasks:
             "page_size": min(max(most, 0) + overlap, MAX_PAGE_EVENTS),
             "include_records": "true",
         }
-        page = await self._transport.get(f"workflows/{quote(task['workflow_id'])}/history", query)
+        path = f"workflows/{quote(task['workflow_id'])}/history"
+        try:
+            page = await self._transport.get(path, query)
+        except ApiError as error:
+            if "next_event_id" in error.details and not replay.is_confirmed:
+                # The history is now shorter than what the run has seen.
+                raise HistoryChangedError from None
+            raise
         replay.feed(page["events"], page["stream_slices"])
         if not replay.is_confirmed:
             raise HistoryChangedError
