@@ -79,6 +79,23 @@ ensure_postgres() {
     postgres_folder >/dev/null 2>&1 || install_package postgresql postgresql@17 postgresql
 }
 
+# Python 3.13 with the project, for the tests that must hold on every supported Python.
+ensure_newest_python() {
+    local conda wanted stamp="$TOOLS-python/installed"
+    if [ ! -x "$TOOLS-python/bin/python3.13" ]; then
+        conda="$(command -v micromamba || command -v conda)" ||
+            fail "The slow suites need Python 3.13 from conda-forge: install micromamba."
+        run_with_consent "$conda" create -y -p "$TOOLS-python" -c conda-forge python=3.13 pip
+    fi
+    wanted="$({ pwd; cat pyproject.toml constraints.txt; } | cksum)"
+    if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ]; then
+        "$TOOLS-python/bin/python3.13" -m pip install --quiet --disable-pip-version-check \
+            --constraint constraints.txt --editable . \
+            hypothesis psutil pytest pytest-asyncio pytest-timeout
+        echo "$wanted" >"$stamp"
+    fi
+}
+
 # A second major version, for the test of pg_upgrade.
 ensure_other_postgres() {
     local conda major
