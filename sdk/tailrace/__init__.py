@@ -4,9 +4,12 @@ from tailrace import activity, workflow
 from tailrace.client import Client
 from tailrace.client.activities import ActivityHandle, AsyncActivityHandle
 from tailrace.client.channels import Channel
+from tailrace.client.interceptors import ClientInterceptor
 from tailrace.client.streams import FeedItem, NewRecord, StandaloneStream, Stream
+from tailrace.client.workflow_calls import WorkflowStart
 from tailrace.client.workflows import UpdateHandle, WorkflowHandle
-from tailrace.converter import Lifecycle, RetryPolicy
+from tailrace.codecs import CodecError
+from tailrace.converter import Lifecycle, Limit, RetryPolicy
 from tailrace.errors import (
     ActivityError,
     ApiError,
@@ -36,6 +39,7 @@ from tailrace.records import (
 )
 from tailrace.stream_writer import StreamWriter
 from tailrace.worker import Replayer, Worker
+from tailrace.worker.saved_histories import HistoryError
 
 __all__ = [
     "ActivityError",
@@ -47,12 +51,16 @@ __all__ = [
     "Channel",
     "ChildWorkflowError",
     "Client",
+    "ClientInterceptor",
     "CloseRecord",
+    "CodecError",
     "DataRecord",
     "FailureError",
     "FeedItem",
+    "HistoryError",
     "Interceptor",
     "Lifecycle",
+    "Limit",
     "NewRecord",
     "NotFoundError",
     "Notification",
@@ -77,6 +85,7 @@ __all__ = [
     "WorkflowAlreadyStartedError",
     "WorkflowFailureError",
     "WorkflowHandle",
+    "WorkflowStart",
     "activity",
     "workflow",
 ]

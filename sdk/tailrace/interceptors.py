@@ -10,6 +10,8 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
+from tailrace.codecs import PayloadCodec
+
 Headers = dict[str, Any]
 """JSON values that travel beside a call's arguments, such as a trace's context."""
 
@@ -178,6 +180,7 @@ class Plugin:
 
     Attributes:
         interceptors: A worker takes those that are an `Interceptor`, and a client its own kind.
+        codecs: Added to the client's. A worker that is given the plugin itself refuses them.
         activities: Added to the worker's.
         workflows: Added to the worker's.
         failure_exception_types: Added to the worker's.
@@ -185,6 +188,7 @@ class Plugin:
     """
 
     interceptors: Sequence[object] = ()
+    codecs: Sequence[PayloadCodec] = ()
     activities: Sequence[Callable[..., Any]] = ()
     workflows: Sequence[type] = ()
     failure_exception_types: Sequence[type[BaseException]] = ()

@@ -13,6 +13,8 @@ Body = TypeVar("Body")
 
 @dataclass(slots=True)
 class DataRecord(Generic[Body]):
+    """What a producer appended: a `body`, with its `topic` and `metadata`, at an `offset`."""
+
     kind: ClassVar[Literal["data"]] = "data"
 
     offset: int
@@ -28,6 +30,8 @@ class DataRecord(Generic[Body]):
 
 @dataclass(slots=True)
 class Withdrawn:
+    """The records of one `writer`, from `from_offset` on."""
+
     writer: int
     from_offset: int
 
@@ -45,6 +49,7 @@ class SupersededRecord:
     withdraw_run: str | None = None
 
     def withdraws(self, record: DataRecord[Any]) -> bool:
+        """Whether the earlier `record` is among those that this takes back."""
         return any(
             record.writer == each.writer and each.from_offset <= record.offset < self.offset
             for each in self.withdrawn
@@ -125,10 +130,11 @@ class Transcript(Generic[Body]):
 
     @property
     def bodies(self) -> list[Body]:
+        """The bodies of the records that stand, in order."""
         return [record.body for record in self.records]
 
     def apply(self, record: Record[Body]) -> list[DataRecord[Body]]:
-        """Take the stream's next record. Returns the earlier ones that it withdrew."""
+        """Take the stream's next `record`. Returns the earlier ones that it withdrew."""
         if isinstance(record, SupersededRecord):
             withdrawn = [each for each in self.records if record.withdraws(each)]
             self.records = [each for each in self.records if not record.withdraws(each)]
@@ -142,6 +148,8 @@ class Transcript(Generic[Body]):
 
 @dataclass(slots=True)
 class LinkedTo:
+    """The run that a linked channel belongs to."""
+
     workflow_id: str
     run_id: str
 

@@ -13,10 +13,8 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, Generic, NoReturn, Self
 
-from pydantic_core import from_json
-
-from tailrace.converter import encode
-from tailrace.errors import ApiError, PayloadError, TailraceError
+from tailrace.converter import encode, to_payload, to_result
+from tailrace.errors import ApiError, TailraceError
 from tailrace.records import Body
 from tailrace.transport import Backoff, Transport
 
@@ -32,24 +30,20 @@ PARTING_FLUSH_SECONDS = 5.0
 _sequences = itertools.count(time.time_ns() // 1000)
 
 
-def record_fields(body: object, topic: str | None, metadata: Mapping[str, Any] | None) -> object:
-    record = {"body": body}
+def record_fields(
+    body: object, topic: str | None, metadata: Mapping[str, Any] | None, body_type: Any = None
+) -> object:
+    record = {"body": to_result(body, body_type)}
     if topic is not None:
         record["topic"] = topic
     if metadata is not None:
-        record["metadata"] = metadata
+        record["metadata"] = to_payload(metadata)
     return record
 
 
 def encode_records(records: list[object]) -> bytes:
     """Their JSON, separated by commas."""
-    data = encode(records)
-    if b"NaN" in data or b"Infinity" in data:
-        try:
-            from_json(data, allow_inf_nan=False)
-        except ValueError:
-            raise PayloadError("JSON has no NaN or infinity: send it as a string.") from None
-    return data[1:-1]
+    return encode(records)[1:-1]
 
 
 def encode_append(records: list[bytes], fields: Mapping[str, Any]) -> bytes:
@@ -84,6 +78,8 @@ class StreamWriter(Generic[Body]):
             on_cancel_requested: Called when an answer says that the activity is to stop.
         """
         self.path = path
+        self.body_type: Any = None
+        """The type that its readers use, if known. A body must read back equal as that."""
         self.next_offset: int | None = None
         """Just past the last record stored: a checkpoint for `keep_until_offset`."""
         self._transport = transport
@@ -132,7 +128,7 @@ class StreamWriter(Generic[Body]):
             topic: What readers can filter by.
             metadata: Values that readers get beside the body.
         """
-        record = encode_records([record_fields(body, topic, metadata)])
+        record = encode_records([record_fields(body, topic, metadata, self.body_type)])
         while self._error is None and (
             len(self._buffer) >= MAX_BUFFERED_RECORDS or self._buffered_bytes >= MAX_BUFFERED_BYTES
         ):

@@ -12,8 +12,10 @@ import logging
 import math
 import random
 import time
+import weakref
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from contextlib import aclosing
+from contextvars import ContextVar
 from functools import lru_cache, partial
 from ssl import SSLContext
 from typing import Any
@@ -48,6 +50,9 @@ MAX_SINGLE_WRITE_BYTES = 512 * 1024
 
 Token = str | Callable[[], str | Awaitable[str]]
 Fields = Mapping[str, Any]
+
+extra_headers = ContextVar[Mapping[str, str] | None]("tailrace_extra_headers", default=None)
+"""More HTTP headers for the calls that the current task makes, such as a trace's."""
 
 _JSON_HEADERS = {"Content-Type": "application/json"}
 _SSE_TIMEOUT = aiohttp.ClientTimeout(connect=ANSWER_SECONDS, sock_read=MAX_SILENCE_SECONDS)
@@ -108,6 +113,11 @@ class Backoff:
             logger.warning("Still trying: %s", error.message)
         self._pause_seconds = min(2 * self._pause_seconds, MAX_BACKOFF_SECONDS)
         await asyncio.sleep(seconds)
+
+
+class _QuietConnector(aiohttp.TCPConnector):
+    def __del__(self, _warnings: Any = None) -> None:
+        """Leaves an unclosed client's idle connections for the server, or the exit, to end."""
 
 
 class Transport:
@@ -177,6 +187,8 @@ class Transport:
         while True:
             try:
                 headers = await self._headers() if self._token else _JSON_HEADERS
+                if extra := extra_headers.get():
+                    headers = {**extra, **headers}
                 if not self._keeps_slashes and "%2F" in path:
                     await self._check_slashes(headers)
                 return await self._send(method, url, data, headers, timeout)
@@ -288,13 +300,15 @@ class Transport:
             raise TailraceError("This client is closed.")
         self._session = aiohttp.ClientSession(
             # Long polls hold their connections, so any limit here would starve other calls.
-            connector=aiohttp.TCPConnector(
+            connector=_QuietConnector(
                 limit=0, keepalive_timeout=KEEP_ALIVE_SECONDS, ssl=self._tls or True
             ),
             proxy=self._proxy,
             cookie_jar=aiohttp.DummyCookieJar(),
             skip_auto_headers=("Accept", "Accept-Encoding", "User-Agent"),
         )
+        # A session that is not attached has nothing to complain of, if nobody closes it.
+        weakref.finalize(self, self._session.detach)
         return self._session
 
     async def _headers(self) -> dict[str, str]:

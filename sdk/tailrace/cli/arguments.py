@@ -4,19 +4,27 @@ import asyncio
 import json
 import os
 import sys
+import traceback
 from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn, Protocol
 
 from tailrace.client import Client
 from tailrace.errors import TailraceError
+from tailrace.interceptors import Plugin
 from tailrace.transport import DEFAULT_URL
+from tailrace.worker.process import import_users_module
 
 # Long enough for a quick restart, and short enough for somebody who forgot to start the server.
 DEFAULT_RETRY_TIMEOUT = "2s"
 # For commands that follow something, and should outlast a slow restart.
 FOLLOW_RETRY_SECONDS = 60.0
+
+FILTER_HELP = "A filter, such as \"WorkflowType = 'Order' AND ExecutionStatus = 'running'\"."
+
+_PACKAGE = Path(__file__).parents[1]
 
 Handler = Callable[[Client, Namespace], Awaitable[None]]
 
@@ -51,7 +59,47 @@ def add_connection_flags(command: ArgumentParser) -> Any:
     ):
         value = os.environ.get(f"TAILRACE_{name.upper()}") or default
         flags.add_argument(f"--{name}", default=value, help=summary)
+    flags.add_argument(
+        "--plugin",
+        dest="plugins",
+        action="append",
+        metavar="MODULE:NAME",
+        help="A tailrace.Plugin to load, for its codecs and interceptors. Repeatable. "
+        "Default: those in $TAILRACE_PLUGINS, separated by commas",
+    )
     return flags
+
+
+@contextmanager
+def users_code() -> Iterator[None]:
+    """Around what imports the user's modules. An error names the lines of theirs that led to it."""
+    try:
+        yield
+    except TailraceError:
+        raise
+    except Exception as error:
+        frames = [
+            frame
+            for frame in traceback.extract_tb(error.__traceback__)
+            if not Path(frame.filename).is_relative_to(_PACKAGE)
+            and not any(name in frame.filename for name in ("importlib", "contextlib"))
+        ]
+        if not (any(it.name == "<module>" for it in frames) or isinstance(error, SyntaxError)):
+            raise UsageError(str(error)) from None
+        lines = [*traceback.format_list(frames), *traceback.format_exception_only(error)]
+        raise UsageError(f"the module cannot be imported:\n{''.join(lines).rstrip()}") from None
+
+
+def given_plugins(given: Namespace) -> list[Plugin]:
+    plugins = []
+    for name in given.plugins or os.environ.get("TAILRACE_PLUGINS", "").replace(",", " ").split():
+        module, _, attribute = name.rpartition(":")
+        with users_code():
+            plugin = getattr(import_users_module(module), attribute, None) if module else None
+        if not isinstance(plugin, Plugin):
+            raise UsageError(f"{name!r} is not the MODULE:NAME of a tailrace.Plugin")
+        plugins.append(plugin)
+    return plugins
 
 
 def add_command(commands: Subparsers, name: str, handler: Handler) -> ArgumentParser:
@@ -63,7 +111,7 @@ def add_command(commands: Subparsers, name: str, handler: Handler) -> ArgumentPa
         "--retry-timeout",
         metavar="DURATION",
         default=DEFAULT_RETRY_TIMEOUT,
-        help=f"How long to go on trying while the server is away. Default: {DEFAULT_RETRY_TIMEOUT}",
+        help=f"How long to go on trying while it is unreachable. Default: {DEFAULT_RETRY_TIMEOUT}",
     )
     command.set_defaults(run=lambda given: asyncio.run(_call(handler, given)))
     return command
@@ -71,7 +119,11 @@ def add_command(commands: Subparsers, name: str, handler: Handler) -> ArgumentPa
 
 async def _call(handler: Handler, given: Namespace) -> None:
     async with Client(
-        given.url, namespace=given.namespace, token=given.token, retry_timeout=given.retry_timeout
+        given.url,
+        namespace=given.namespace,
+        token=given.token,
+        retry_timeout=given.retry_timeout,
+        plugins=given_plugins(given),
     ) as client:
         await handler(client, given)
 
@@ -89,12 +141,14 @@ def add_limit_flag(command: ArgumentParser) -> None:
     )
 
 
-def add_input_flag(command: ArgumentParser) -> None:
+def add_input_flag(command: ArgumentParser, flag: str = "--input", of: str = "An") -> None:
     command.add_argument(
-        "--input",
+        flag,
         type=json_value,
+        action="append",
+        default=[],
         metavar="JSON",
-        help="The argument: JSON, @FILE, or @- for standard input.",
+        help=f"{of} argument: JSON, @FILE, or @- for standard input. Repeatable.",
     )
 
 

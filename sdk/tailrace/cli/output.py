@@ -99,9 +99,10 @@ def _field(fields: Any, path: str) -> object:
 
 
 def describe_failure(error: BaseException) -> list[str]:
-    """Its message, which repeats its first cause, and then the deeper causes."""
+    """Its message, and then each cause that adds to the line before."""
     lines = [str(error)]
-    cause = error.__cause__
+    cause: BaseException | None = error
     while cause is not None and (cause := cause.__cause__) is not None:
-        lines.append(f"  caused by: {cause}")
+        if not lines[-1].endswith(f": {cause}"):
+            lines.append(f"  caused by: {cause}")
     return lines

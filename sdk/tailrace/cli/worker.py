@@ -1,19 +1,17 @@
 """`tailrace worker`."""
 
-import traceback
 from argparse import Namespace
-from pathlib import Path
 
 from tailrace.cli.arguments import (
     Subparsers,
-    UsageError,
     add_connection_flags,
     count,
     given_options,
+    given_plugins,
+    users_code,
 )
-from tailrace.errors import TailraceError
+from tailrace.worker import serve
 
-_PACKAGE = Path(__file__).parents[1]
 _COUNTS = {
     "max_concurrent_workflow_tasks": "Default: 100",
     "max_concurrent_activities": "Default: 100",
@@ -33,6 +31,7 @@ def add_commands(groups: Subparsers) -> None:
     )
     command.add_argument("--task-queue", default="default", help="Default: default")
     command.add_argument("--identity", help="Its name in histories. Default: PID@HOST")
+    command.add_argument("--build-id", help="The version of its code. A run stays with its build.")
     for name, text in _COUNTS.items():
         command.add_argument(f"--{name.replace('_', '-')}", type=count, metavar="N", help=text)
     command.add_argument(
@@ -45,26 +44,7 @@ def add_commands(groups: Subparsers) -> None:
 
 
 def run(given: Namespace) -> None:
-    from tailrace.worker import serve
-
     names = ("task_queue", "url", "namespace", "token", "identity", "graceful_shutdown_timeout")
-    try:
-        serve(given.modules, **given_options(given, *names, *_COUNTS))
-    except TailraceError:
-        raise
-    except Exception as error:
-        raise UsageError(_in_the_users_terms(error)) from None
-
-
-def _in_the_users_terms(error: Exception) -> str:
-    """The error, with the lines of the user's own code that led to it."""
-    frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if not (Path(frame.filename).is_relative_to(_PACKAGE) or "importlib" in frame.filename)
-    ]
-    is_on_import = any(frame.name == "<module>" for frame in frames)
-    if not (is_on_import or isinstance(error, SyntaxError)):
-        return str(error)
-    lines = [*traceback.format_list(frames), *traceback.format_exception_only(error)]
-    return f"the module cannot be imported:\n{''.join(lines).rstrip()}"
+    options = given_options(given, *names, "build_id", *_COUNTS)
+    with users_code():
+        serve(given.modules, plugins=given_plugins(given), **options)

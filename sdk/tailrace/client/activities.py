@@ -4,10 +4,12 @@ from typing import Any
 
 from tailrace.client.descriptions import ActivityDescription, described
 from tailrace.client.execution import ExecutionHandle, Result
+from tailrace.client.inputs import start_input
 from tailrace.client.options import ActivityOptions
 from tailrace.client.producers import Producers
+from tailrace.client.sending import connect
 from tailrace.client.streams import Stream
-from tailrace.converter import wire_fields
+from tailrace.converter import to_payload
 from tailrace.definitions import activity_definition
 from tailrace.errors import ActivityError, FailureError, to_failure
 from tailrace.stream_writer import StreamWriter
@@ -15,10 +17,9 @@ from tailrace.transport import Transport
 
 
 class ActivityHandle(ExecutionHandle[Result]):
-    """A standalone activity."""
+    """A standalone activity. Get one from `Client.start_activity` or `get_activity_handle`."""
 
-    _collection = "activities"
-    _activity_type = ""
+    _kind = "activity"
 
     @staticmethod
     async def start(
@@ -30,23 +31,23 @@ class ActivityHandle(ExecutionHandle[Result]):
         *,
         wait: bool,
     ) -> "ActivityHandle[Any]":
-        definition = activity_definition(activity)
-        fields = wire_fields(activity_type=definition.name, **options)
-        fields["input"] = arg
-        if "id" not in fields:
-            raise TypeError("Starting an activity takes an id.")
-        handle: ActivityHandle[Any] = ActivityHandle(
-            producers, fields.pop("id"), None, result_type or definition.result_type
-        )
-        handle._activity_type = definition.name
-        await handle._start(handle.path, fields, wait)
-        return handle
+        """`Client.start_activity` of `activity`, `arg`, `result_type` and `options`.
 
-    def _failure(self, status: str, cause: FailureError) -> FailureError:
-        message = f"Activity {self.id!r} {status}: {cause}"
-        return ActivityError(message, activity_type=self._activity_type, activity_id=self.id)
+        It is kept for programs of release 0.1, and passes no interceptor. `producers` are a
+        client's, and with `wait` the same request waits for the outcome.
+        """
+        connection = connect(producers.transport, ())
+        call = start_input(activity_definition(activity), (arg,), result_type, options, waits=wait)
+        return ActivityHandle._of_start(
+            connection, call, await connection.outbound.start_activity(call)
+        )
+
+    def _failure(self, status: str) -> FailureError:
+        message = f"Activity {self.id!r} {status}."
+        return ActivityError(message, activity_type=self._type_name, activity_id=self.id)
 
     async def describe(self) -> ActivityDescription:
+        """Its status, its attempt, and its last heartbeat and failure."""
         return described(await self._transport.get(self.path, self._run), ActivityDescription)
 
 
@@ -58,22 +59,28 @@ class AsyncActivityHandle:
         self._token = {"task_token": task_token}
 
     async def complete(self, result: object = None) -> None:
-        await self._reply("complete", {"result": result})
+        """End the activity with `result`."""
+        await self._reply("complete", {"result": to_payload(result)})
 
-    async def fail(self, error: BaseException) -> None:
-        await self._reply("fail", {"failure": to_failure(error)})
+    async def fail(self, error: BaseException, *, details: object = None) -> None:
+        """Fail the attempt with `error`. The next attempt gets `details` as its heartbeat's."""
+        await self._reply("fail", {"failure": to_failure(error)} | _details_field(details))
 
     async def heartbeat(self, details: object = None) -> bool:
-        """Returns whether cancellation was requested. With no details, the earlier ones stay."""
-        answer = await self._reply("heartbeat", {} if details is None else {"details": details})
-        return bool(answer["cancel_requested"])
+        """Returns whether cancellation was requested. With no `details`, the earlier ones stay."""
+        return bool((await self._reply("heartbeat", _details_field(details)))["cancel_requested"])
 
     async def report_cancellation(self, details: object = None) -> None:
-        await self._reply("cancel", {"details": details})
+        """End an activity that was asked to cancel. `details` go into its `CancelledError`."""
+        await self._reply("cancel", _details_field(details))
 
     def writer(self, stream: Stream[Any]) -> StreamWriter[Any]:
-        """Write as this attempt, so that a retry takes the records back."""
+        """Write to `stream` as this attempt, so that a retry takes the records back."""
         return StreamWriter(self._transport, stream.path, self._token)
 
-    async def _reply(self, verb: str, fields: dict[str, object]) -> Any:
+    async def _reply(self, verb: str, fields: dict[str, Any]) -> Any:
         return await self._transport.post(f"activity-tasks/{verb}", self._token | fields)
+
+
+def _details_field(details: object) -> dict[str, Any]:
+    return {} if details is None else {"details": to_payload(details)}

@@ -15,6 +15,11 @@ def new_request_id() -> str:
     return os.urandom(16).hex()
 
 
+def given_or_new_id(given: str | None) -> str:
+    """An empty id is left for the server to refuse: a new one would hide the caller's mistake."""
+    return new_request_id() if given is None else given
+
+
 async def listed(
     transport: Transport, path: str, key: str, shape: type[DescriptionT], query: Fields
 ) -> AsyncIterator[DescriptionT]:

@@ -7,13 +7,15 @@ from typing import Any
 
 from tailrace.client.calls import new_request_id
 from tailrace.client.descriptions import ChannelDescription, described
-from tailrace.converter import Duration, wire_fields
+from tailrace.converter import Duration, to_payload, wire_fields
 from tailrace.records import Notification, parse_notification
 from tailrace.transport import Transport, logger, quote
 
 
 @dataclass(slots=True)
 class Notified:
+    """The channel's `latest_counter`, whether this call `advanced` it, and how many listen."""
+
     latest_counter: int
     advanced: bool
     listener_count: int
@@ -21,6 +23,8 @@ class Notified:
 
 @dataclass(slots=True)
 class NotificationPage:
+    """Some `notifications`. `incarnation` changes if the channel is dropped and made again."""
+
     notifications: list[Notification]
     incarnation: str | None
     gap: bool
@@ -48,8 +52,15 @@ class Channel:
         position: str | None = None,
         metadata: Mapping[str, Any] | None = None,
     ) -> Notified:
-        """With no counter it is the latest plus one, so a retried call may advance it twice."""
-        body = wire_fields(counter=counter, position=position, metadata=metadata)
+        """Tell the channel's listeners that something has moved on.
+
+        Args:
+            counter: Says how far. The default is the latest plus one, so a call that is retried
+                may advance it twice.
+            position: Your own mark of how far, such as a row's id.
+            metadata: A few more values for the listeners.
+        """
+        body = wire_fields(counter=counter, position=position, metadata=to_payload(metadata))
         answer = await self._transport.post(f"{self.path}/notify", body, self._run)
         return Notified(answer["latest_counter"], answer["advanced"], answer["listener_count"])
 
@@ -61,6 +72,14 @@ class Channel:
         incarnation: str | None = None,
         max_notifications: int | None = None,
     ) -> NotificationPage:
+        """One page of notifications.
+
+        Args:
+            after_counter: Only those with a higher counter.
+            wait: How long to wait for one. The page is empty if none comes.
+            incarnation: That of the last page, so that a channel made anew is read from its start.
+            max_notifications: The most to give.
+        """
         query = wire_fields(
             after_counter=after_counter,
             wait=wait,
@@ -72,7 +91,10 @@ class Channel:
         return NotificationPage(notifications, page["incarnation"], page["gap"])
 
     async def follow(self, after_counter: int = 0) -> AsyncGenerator[Notification]:
-        """Notifications as they come, through any break. A linked channel's end with its run."""
+        """Notifications above `after_counter` as they come, through any break.
+
+        Those of a linked channel end with its run.
+        """
         query = {"after_counter": after_counter} | self._run
         path = f"{self.path}/notifications/sse"
         async with aclosing(self._transport.follow(path, query)) as batches:
@@ -88,7 +110,14 @@ class Channel:
         secret: str | None = None,
         listener_id: str | None = None,
     ) -> str:
-        """Have the server post notifications to `url`. Returns the listener's id."""
+        """Have the server post notifications to a webhook. Returns the listener's id.
+
+        Args:
+            url: Where to post. The server must allow it, by `--callback-allow`.
+            headers: HTTP headers to send with each post.
+            secret: Signs each post, as Standard Webhooks does.
+            listener_id: Your name for the listener, which makes the call safe to repeat.
+        """
         body = {
             "callback": wire_fields(url=url, headers=headers, secret=secret),
             "request_id": listener_id or new_request_id(),
@@ -99,8 +128,10 @@ class Channel:
         return str(answer["listener_id"])
 
     async def unregister(self, listener_id: str) -> None:
+        """Stop posting to the listener `listener_id`."""
         path = f"{self.path}/listeners/{quote(listener_id)}"
         await self._transport.call("DELETE", path, query=self._run)
 
     async def describe(self) -> ChannelDescription:
+        """Its latest notification and its listeners."""
         return described(await self._transport.get(self.path, self._run), ChannelDescription)

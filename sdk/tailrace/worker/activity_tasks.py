@@ -7,6 +7,7 @@ from typing import Any
 
 from tailrace.attempt import Activity, Attempt, CompleteAsyncError, unstorable
 from tailrace.client import Client
+from tailrace.codecs import CodecError
 from tailrace.converter import to_seconds
 from tailrace.errors import (
     ApiError,
@@ -67,6 +68,8 @@ class ActivityTasks:
     async def _run(self, attempt: Attempt, activity: Activity) -> None:
         try:
             try:
+                if codec := self._client.codec:
+                    attempt.task = await codec.decode(attempt.task)
                 result = await attempt.call(activity)
             except CompleteAsyncError:
                 return
@@ -74,6 +77,9 @@ class ActivityTasks:
                 await self._report(attempt, error)
             else:
                 await self._replies.complete("activity", {**attempt.credentials, "result": result})
+        except CodecError as error:
+            attempt.details = None
+            await self._fail(attempt, error)
         except ApiError as refusal:
             if refusal.status not in (400, 413):
                 raise
@@ -142,8 +148,8 @@ class _Heartbeat:
         except NotFoundError as over:
             cause = over.details.get("cause")
             attempt.stop(cause if cause in ("timed_out", "run_closed") else "superseded")
-        except ApiError as error:
-            if error.status in (400, 413):
+        except (ApiError, CodecError) as error:
+            if isinstance(error, CodecError) or error.status in (400, 413):
                 self._settled_details = details
                 _log.warning(
                     "%s: heartbeat details were refused: %s", attempt.task["run_id"], error

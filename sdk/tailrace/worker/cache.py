@@ -21,6 +21,9 @@ class RunCache:
         self._runs: OrderedDict[str, Replay] = OrderedDict()
         self._borrowed: dict[str, Latch] = {}
 
+    def __len__(self) -> int:
+        return len(self._runs)
+
     async def borrow(self, run_id: str) -> Replay | None:
         """Every call is followed by `give_back`."""
         if run_id in self._borrowed:

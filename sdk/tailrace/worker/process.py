@@ -10,11 +10,13 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from tailrace.client import Client
 from tailrace.definitions import definition_of, workflow_class_of
 from tailrace.errors import TailraceError
+from tailrace.interceptors import Plugin
 from tailrace.transport import DEFAULT_URL, Token
 from tailrace.worker.worker import Worker
 
@@ -31,6 +33,7 @@ def serve(
     url: str = DEFAULT_URL,
     namespace: str = "default",
     token: Token | None = None,
+    plugins: Sequence[Plugin] = (),
     **worker_options: Any,
 ) -> None:
     """Works until SIGTERM or SIGINT, and drains. A second signal cuts the draining short.
@@ -42,14 +45,15 @@ def serve(
         url: The server's address.
         namespace: The namespace to work in.
         token: A bearer token, or a function that gives one.
+        plugins: Given to its client, so that their codecs apply too.
         worker_options: Passed to `Worker`.
     """
-    workflows, activities = _find(modules)
+    workflows, activities = find_definitions(modules)
     # After the imports, so that the modules' own logging set-up stands.
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
 
     async def work() -> None:
-        async with Client(url, namespace=namespace, token=token) as client:
+        async with Client(url, namespace=namespace, token=token, plugins=plugins) as client:
             worker = Worker(
                 client,
                 task_queue=task_queue,
@@ -90,7 +94,7 @@ def _on_stop_signal(action: Callable[[], object]) -> None:
             loop.add_signal_handler(number, action)
 
 
-def _find(modules: Sequence[str]) -> tuple[list[type], list[Callable[..., Any]]]:
+def find_definitions(modules: Sequence[str]) -> tuple[list[type], list[Callable[..., Any]]]:
     members = [member for name in modules for member in _members_of(name)]
     workflows = [member for member in members if workflow_class_of(member)]
     activities = [member for member in members if _is_activity(member)]
@@ -107,20 +111,24 @@ def _is_activity(member: object) -> bool:
     return found is not None and found.kind == "activity" and not inspect.isclass(member)
 
 
-def _members_of(name: str) -> list[Any]:
+def import_users_module(name: str) -> ModuleType:
+    """`name` is a dotted name, looked for in the working directory first, or a `.py` file."""
     folders = [Path.cwd()]
     if name.endswith(".py"):
         folders.insert(0, Path(name).resolve().parent)
     sys.path[:0] = map(str, folders)
     module_name = Path(name).stem if name.endswith(".py") else name
     try:
-        module = importlib.import_module(module_name)
+        return importlib.import_module(module_name)
     except ModuleNotFoundError as error:
         if not f"{module_name}.".startswith(f"{error.name}."):
             raise
         raise TailraceError(f"There is no module {name} in {folders[0]} or installed.") from None
+
+
+def _members_of(name: str) -> list[Any]:
     return [
         it
-        for it in vars(module).values()
+        for it in vars(import_users_module(name)).values()
         if inspect.isclass(it) or inspect.isroutine(it) or definition_of(type(it))
     ]

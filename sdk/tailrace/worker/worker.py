@@ -22,6 +22,7 @@ from tailrace.worker.activities import Activities
 from tailrace.worker.activity_tasks import ActivityTasks
 from tailrace.worker.cache import RunCache
 from tailrace.worker.local_activities import LocalActivities
+from tailrace.worker.observing import WorkerObserver, observed
 from tailrace.worker.poller import CONCURRENT_POLLS, Poller
 from tailrace.worker.replies import Replies
 from tailrace.worker.workflow_tasks import WorkflowTasks
@@ -107,6 +108,8 @@ class Worker:
         workflows, activities = _listed("workflows", workflows), _listed("activities", activities)
         failure_types = list(exception_types(failure_exception_types))
         for plugin in self._plugins:
+            if plugin.codecs and not any(plugin is it for it in client.plugins):
+                raise ValueError("a plugin that has codecs must be given to the worker's client")
             _with(workflows, plugin.workflows)
             _with(activities, plugin.activities)
             failure_types += plugin.failure_exception_types
@@ -129,7 +132,7 @@ class Worker:
         local_slots = asyncio.Semaphore(max_concurrent_local_activities)
         settings = run_settings(chain, failure_types, client.max_payload_bytes)
         workflow_tasks = WorkflowTasks(
-            transport,
+            client,
             self._replies,
             self._cache,
             partial(
@@ -140,12 +143,17 @@ class Worker:
         queue = f"task-queues/{quote(task_queue)}"
         fields = wire_fields(identity=self.identity, build_id=build_id)
         self._pollers: list[Poller[Any]] = []
+        observers = [each for each in chain if isinstance(each, WorkerObserver)]
+        for observer in observers:
+            observer.observe_cache(task_queue, self._cache)
         if workflows:
             path, new_only = f"{queue}/workflow-tasks/poll", fields | {"history": "new"}
             slots = max_concurrent_workflow_tasks
-            self._pollers.append(Poller(transport, path, new_only, slots, workflow_tasks.handle))
+            advance = observed(workflow_tasks.handle, observers, task_queue, "workflow")
+            self._pollers.append(Poller(transport, path, new_only, slots, advance))
         if activities:
-            path, handle = f"{queue}/activity-tasks/poll", self._activity_tasks.handle
+            path = f"{queue}/activity-tasks/poll"
+            handle = observed(self._activity_tasks.handle, observers, task_queue, "activity")
             self._pollers.append(Poller(transport, path, fields, max_concurrent_activities, handle))
         self._stop_requested = asyncio.Event()
         self._has_run = False

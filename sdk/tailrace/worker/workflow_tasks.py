@@ -11,6 +11,7 @@ from contextlib import suppress
 from datetime import datetime
 from functools import partial
 
+from tailrace.client import Client
 from tailrace.converter import to_seconds
 from tailrace.errors import ApiError, NotFoundError, PayloadError, to_failure
 from tailrace.runtime.commands import NondeterminismError
@@ -18,7 +19,7 @@ from tailrace.runtime.replay import HistoryChangedError, Replay
 from tailrace.runtime.run import Run
 from tailrace.runtime.unwinding import Blocked
 from tailrace.storable import checked_size
-from tailrace.transport import Transport, quote
+from tailrace.transport import quote
 from tailrace.wire import Reply, WorkflowTask
 from tailrace.worker.cache import RunCache
 from tailrace.worker.heartbeats import HeartbeatStarter
@@ -33,13 +34,14 @@ _log = logging.getLogger("tailrace.worker")
 class WorkflowTasks:
     def __init__(
         self,
-        transport: Transport,
+        client: Client,
         replies: Replies,
         cache: RunCache,
         new_replay: Callable[[], Replay],
         local_activities_of: Callable[[WorkflowTask, Run], LocalActivities],
     ) -> None:
-        self._transport = transport
+        self._transport = client.transport
+        self._codec = client.codec
         self._replies = replies
         self._cache = cache
         self._heartbeats = HeartbeatStarter()
@@ -85,6 +87,8 @@ class WorkflowTasks:
         return await self._complete(task, reply) and not replay.run.is_closing
 
     async def _run_code(self, task: WorkflowTask, replay: Replay) -> Reply:
+        if self._codec:
+            task = await self._codec.decode(task)
         started_event_id = task["started_event_id"]
         _confirm_by_task(task, replay)
         # Otherwise the task's events hold a completion without the records that it consumed.
@@ -98,6 +102,8 @@ class WorkflowTasks:
         if run.local_activities:
             await self._local_activities_of(task, run).run_all()
         reply: Reply = {"task_token": task["task_token"], "commands": run.end_task()}
+        if self._codec:
+            reply = await self._codec.encode(reply)
         if run.flags:
             reply["flags"] = run.flags
         if run.definition.auto_upgrade:
@@ -177,7 +183,8 @@ class WorkflowTasks:
                 if not await self._feed_page(task, replay):
                     replay.settle()
                     break
-            result = replay.run.query(task["query"])
+            query = await self._codec.decode(task["query"]) if self._codec else task["query"]
+            result = replay.run.query(query)
             checked_size(result, replay.run.settings.max_payload_bytes)
             await self._replies.send("workflow", "answer", {**reply, "result": result})
         except HistoryChangedError:

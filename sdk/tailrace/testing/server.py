@@ -1,33 +1,17 @@
-"""A pytest plugin that gives tests a real server.
-
-    pytest_plugins = ["tailrace.testing"]    # in conftest.py
-
-`tailrace_url` is the address of a server with a throwaway database, started once for the session.
-`tailrace_client` is a `Client` on a namespace of the test's own. It is an async fixture, for
-pytest-asyncio or anyio.
-"""
+"""A real server with a throwaway database, as a process of its own."""
 
 import os
-import secrets
 import shutil
 import socket
 import subprocess
 import sysconfig
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection, HTTPException
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
-import pytest
-
-from tailrace.client import Client
 from tailrace.errors import TailraceError
-
-# In its strict mode, pytest-asyncio runs only the fixtures that its own decorator made.
-_fixtures = import_module("pytest_asyncio") if find_spec("pytest_asyncio") else pytest
 
 HOST = "127.0.0.1"
 MAX_START_SECONDS = 60.0
@@ -79,18 +63,3 @@ def _is_ready(port: int) -> bool:
             return connection.getresponse().status == 200
     except (OSError, HTTPException):
         return False
-
-
-@pytest.fixture(scope="session")
-def tailrace_url(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
-    with local_server(tmp_path_factory.mktemp("tailrace")) as url:
-        yield url
-
-
-@_fixtures.fixture  # type: ignore[untyped-decorator]
-async def tailrace_client(tailrace_url: str) -> AsyncIterator[Client]:
-    namespace = f"test-{secrets.token_hex(6)}"
-    async with Client(tailrace_url, namespace=namespace) as client:
-        body = {"name": namespace, "settings": {"stream.enabled": True}}
-        await client.transport.post("/api/v1/namespaces", body)
-        yield client
