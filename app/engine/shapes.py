@@ -30,6 +30,7 @@ MAX_PAYLOAD_BYTES = 2 * MIB
 MAX_PAYLOAD_DEPTH = 100
 MAX_PAGE_ITEMS = 1000
 MAX_PAGE_BYTES = 4 * MIB
+SHORT_TEXT_CHARACTERS = 200
 # The largest integer that JavaScript reads exactly.
 MAX_COUNT = 2**53 - 1
 
@@ -195,6 +196,14 @@ class Failure(Shape):
     """Whether `type` is a name from the user's code, even if it is "Timeout" or "Canceled"."""
     next_retry_delay: Sparse[PositiveDuration | None] = None
     """Wait this long before the next attempt, in place of the retry policy's interval."""
+
+    def shortened(self) -> "Failure":
+        """Enough to tell what it was, where many whole ones would fill a history."""
+        return Failure(
+            message=self.message[:SHORT_TEXT_CHARACTERS],
+            type=self.type and self.type[:SHORT_TEXT_CHARACTERS],
+            application=self.application,
+        )
 
 
 BoundedFailure = Annotated[Failure, AfterValidator(within_payload_limit)]

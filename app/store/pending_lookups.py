@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from ..engine.stored import decode_state, decoder
+from ..engine.stored import decode_state
 from ..engine.workflow.builds import ActiveBuilds
 from ..engine.workflow.limit_calls import LimitsAfter
 from ..engine.workflow.limits import LimitState, NextBlocked
@@ -11,7 +11,6 @@ from ..engine.workflow.pending import (
     EarliestDue,
     Listed,
     MatteringAtClose,
-    Pending,
     PendingKey,
     RunSearch,
 )
@@ -52,10 +51,10 @@ async def _earliest_due(
 
 
 @answers(Listed)
-async def _listed(connection: Connection, lookup: Listed) -> list[Pending]:
+async def _listed(connection: Connection, lookup: Listed) -> list[bytes]:
     arguments = lookup.namespace, lookup.run_id, lookup.limit
     rows = await connection.fetch(statement("pending_to_describe"), *arguments)
-    return [decoder(Pending).decode(row[0]) for row in rows]
+    return [row[0] for row in rows]
 
 
 @answers(NextBlocked)

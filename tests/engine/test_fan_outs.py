@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from app.engine.namespace import HistorySettings
 from app.engine.shapes import Failure
 from app.engine.workflow import activities, completion, messages, reset
 from app.engine.workflow.calls import ResetRequest, SignalRequest, StopRequest
@@ -112,3 +113,18 @@ def test_a_command_that_no_rule_knows_is_an_error_and_changes_nothing():
     with pytest.raises(AssertionError, match="unreachable"):
         runs.run(lambda tx: completion.complete(tx, token, [SimpleNamespace(type="New")], reply))
     assert runs.get(runs.key()).task.deadline is not None
+
+
+def test_the_failures_before_successes_cannot_fill_a_history():
+    runs = fan_out(40)
+    runs.namespace.history = HistorySettings(max_bytes=400_000)
+    request = FailActivityTask(task_token="", failure=Failure(message="x" * 20_000))
+    for task in runs.ready("activity"):
+        runs.run(partial(activities.fail, token=runs.take(task), request=request))
+    runs.pass_time(seconds=1)
+    for task in runs.ready("activity"):
+        runs.run(partial(activities.complete, token=runs.take(task), result=None))
+    kept = [
+        len(it.last_failure.message) for it in runs.history() if it.type == "ActivityTaskStarted"
+    ]
+    assert (kept[0], kept[-1], len(kept)) == (20_000, 200, 40)

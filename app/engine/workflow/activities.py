@@ -218,10 +218,17 @@ def finish(
             attempt=activity.attempt,
             identity=activity.identity,
             started_time=activity.started_time,
-            last_failure=unstash_failure(tx, execution.run_id, activity.last_failure),
+            last_failure=_last_failure(tx, execution, activity),
         )
         end.started_event_id = history.record(tx, execution, started).event_id
     history.record(tx, execution, end)
+
+
+def _last_failure(tx: Transaction, run: Run, activity: Activity) -> Failure | None:
+    """It is only for people, so it is kept whole only while the history has plenty of room."""
+    failure = unstash_failure(tx, run.run_id, activity.last_failure)
+    has_room = 4 * run.history_bytes < tx.namespace.history.max_bytes
+    return failure if failure is None or has_room else failure.shortened()
 
 
 def of_standalone(tx: Transaction, execution: StandaloneActivity) -> Activity:

@@ -14,7 +14,7 @@ from ..stream import ownership
 from ..stream.fields import StreamRef
 from ..stream.state import STANDALONE, owned_incarnation
 from ..transaction import Transaction
-from . import activities, idle_readings, stash, waiting
+from . import activities, idle_readings, pending, stash, waiting
 from .arguments import PassedArgs
 from .events import Parent, Root
 from .options import (
@@ -26,7 +26,7 @@ from .options import (
     RunOptions,
     ScheduledBy,
 )
-from .pending import Activity, Child, Counts, Listed, Phase, QueuedTask, Timer, Update
+from .pending import Activity, Child, Counts, Phase, QueuedTask, Timer, Update
 from .stash import unstash, unstash_failure
 from .state import Execution, Problem, Run, StandaloneActivity
 from .waiting import RunWait, TaskWait, Wait
@@ -208,8 +208,7 @@ def activity_summary(execution: StandaloneActivity) -> ActivitySummary:
 def describe_workflow(tx: Transaction, run: Run, max_pending: int) -> WorkflowDescription:
     stash.require(tx, run.run_id, run.memo, run.last_task_failure, run.continued_failure)
     has_rows = run.task is not None or run.counts != Counts()
-    rows = tx.ask(Listed(tx.space, run.run_id, max_pending)) if has_rows else []
-    rows = sorted(rows, key=lambda row: row.event_id)
+    rows = pending.listed(tx, run.run_id, run.counts, max_pending) if has_rows else []
     task = _pending_task(tx, run, next((it for it in rows if isinstance(it, QueuedTask)), None))
     listed = _pending_activities(tx, run, [it for it in rows if isinstance(it, Activity)])
     tasks = [task, *listed] if task else listed

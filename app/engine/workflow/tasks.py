@@ -33,7 +33,6 @@ LONGEST_BACKOFF = timedelta(seconds=8)
 MAX_RECORDED_FAILURES = 10
 MAX_STARTED_EVENT_AGE = timedelta(hours=1)
 MAX_REMEMBERED_WORKERS = 32
-MAX_REPEATED_MESSAGE_CHARACTERS = 200
 # Failing tasks share one turn among the fairness keys, so any number cannot crowd out the rest.
 _FAILING_FAIRNESS_KEY = "\0failing"
 # These say nothing against the workflow's code, so they add nothing to the backoff.
@@ -133,9 +132,7 @@ def _needs_new_events(tx: Transaction, run: Run, poller: Poller) -> bool:
 def _record_repeated_failure(tx: Transaction, run: Run) -> None:
     failure = unstash_failure(tx, run.run_id, run.last_task_failure)
     assert failure and run.task
-    limit = MAX_REPEATED_MESSAGE_CHARACTERS
-    short = Failure(message=failure.message[:limit], type=failure.type and failure.type[:limit])
-    _record_failure(tx, run, run.task.unrecorded_cause, short)
+    _record_failure(tx, run, run.task.unrecorded_cause, failure.shortened())
 
 
 def _record_started(tx: Transaction, run: Run, poller: Poller) -> None:
