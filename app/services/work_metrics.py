@@ -3,6 +3,7 @@
 Their labels for names are empty unless `--metrics-names` is set, and then have a bound.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from typing import Literal, TypeVar
@@ -83,9 +84,13 @@ class WorkMetrics:
         for task in workspace.emitted(TaskStarted):
             names = self._labels(task.namespace, task.type, task.task_queue)
             _series(_QUEUE_SECONDS, task.kind, *names).observe(task.queue_time.total_seconds())
+        sizes: defaultdict[str, list[int]] = defaultdict(list)
         for written in workspace.emitted(RecordsWritten):
-            sizes = [len(it.data) for it in written.records if it.kind == "data"]
-            self.count_records("appended", written.namespace, sizes)
+            sizes[written.namespace] += [
+                len(it.data) for it in written.records if it.kind == "data"
+            ]
+        for namespace, appended in sizes.items():
+            self.count_records("appended", namespace, appended)
 
     def count_records(
         self, direction: Literal["appended", "read"], namespace: str, sizes: list[int]

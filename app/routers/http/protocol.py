@@ -206,7 +206,6 @@ class HttpProtocol(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         self._head_bytes = None
-        self._close_time = None
         super().on_headers_complete()
 
     def on_response_complete(self) -> None:
@@ -214,6 +213,8 @@ class HttpProtocol(HttpToolsProtocol):
         # What has come of a refused body.
         self._serving.body.clear()
         if self.transport.is_closing():
+            if self.transport.get_write_buffer_size():
+                self._close_in(self.timeout_keep_alive)
             return
         if self.pipeline:
             self._start_asgi_task(*self.pipeline.pop())
@@ -228,7 +229,7 @@ class HttpProtocol(HttpToolsProtocol):
             self.flow.resume_reading()
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, _: Any) -> None:
-        self._serving = cycle
+        self._serving, self._close_time = cycle, None
         if self.flow.write_paused:
             # The client asks for more, and may never take the last reply.
             self._close_in(self.timeout_keep_alive)
