@@ -8,11 +8,12 @@ import inspect
 import typing
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from inspect import Parameter
 from typing import Any, Literal
 
 from tailrace.converter import from_payload, to_payload
+from tailrace.converter.reading import check_hint
 from tailrace.errors import PayloadError
 from tailrace.wire import Arguments
 
@@ -63,15 +64,22 @@ class Definition:
     # Hints are resolved at first use, because they may name classes defined further down.
     @cached_property
     def _hints(self) -> dict[str, Any]:
-        if self.function is None or not inspect.isroutine(inspect.unwrap(self.function)):
+        function: Any = self.function
+        if function is None:
             return {}
+        while isinstance(function := inspect.unwrap(function), partial):
+            function = function.func
         try:
-            return typing.get_type_hints(self.function, include_extras=True)
+            annotated = function if inspect.isroutine(function) else function.__call__
+            return typing.get_type_hints(annotated, include_extras=True)
         except (NameError, AttributeError) as error:
-            raise TypeError(
-                f"A type hint of {self._label} cannot be resolved: {error}. Payloads are read by "
-                "their hints, so import the name at the top of the module, not under TYPE_CHECKING."
-            ) from None
+            raise self._unresolved(error) from None
+
+    def _unresolved(self, error: Exception) -> TypeError:
+        return TypeError(
+            f"A type hint of {self._label} cannot be resolved: {error}. Payloads are read by "
+            "their hints, so import the name at the top of its module, not under TYPE_CHECKING."
+        )
 
     @cached_property
     def arg_types(self) -> list[Any]:
@@ -134,8 +142,14 @@ class Definition:
 
     def check_hints(self) -> None:
         """Raises `TypeError` if a hint that a call needs cannot be resolved."""
-        if self._parameters or self.kind != "workflow.signal":
-            _ = self._hints
+        needed = [*self.arg_types, self._rest_type]
+        if self.kind != "workflow.signal":
+            needed.append(self.result_type)
+        try:
+            for hint in needed:
+                check_hint(hint)
+        except NameError as error:
+            raise self._unresolved(error) from None
 
 
 @dataclass(frozen=True, slots=True)
@@ -190,8 +204,10 @@ def argument_fields(
     convert: Callable[[Any, Any], Any] = to_payload,
 ) -> Arguments:
     """A call's arguments on the wire. One goes as `input`, but None, which would mean none."""
-    if len(args) == 1 and (payload := convert(args[0], types[0] if types else None)) is not None:
-        return {"input": payload}
+    if len(args) == 1:
+        # Only the receiver knows whether it has a default to put in place of None.
+        payload = None if args[0] is None else convert(args[0], types[0] if types else None)
+        return {"args": [None]} if payload is None else {"input": payload}
     hints = [*types, *[None] * (len(args) - len(types))]
     return {"args": list(map(convert, args, hints))} if args else {}
 
@@ -285,12 +301,20 @@ def _handler_of(cls: type, attribute: str) -> Handler | None:
     return Handler(found, member, validator, True, member is not found.function, is_override)
 
 
+def _role_of(handler: Handler) -> tuple[Kind, str | None]:
+    definition = handler.definition
+    return definition.kind, None if definition.kind == "workflow.run" else definition.name
+
+
 def define_workflow(
     cls: type, name: str, failure_exception_types: Iterable[type[BaseException]], auto_upgrade: bool
 ) -> None:
     """Marks `cls`, with the handlers that it has or inherits."""
     attributes = sorted({it for base in cls.__mro__[:-1] for it in vars(base)})
     marked = [found for attribute in attributes if (found := _handler_of(cls, attribute))]
+    # A method with a mark of its own goes before an override that only inherits that mark.
+    claimed = {_role_of(it) for it in marked if not it.is_override}
+    marked = [it for it in marked if not (it.is_override and _role_of(it) in claimed)]
     runs = [it for it in marked if it.definition.kind == "workflow.run"]
     own_runs = [it for it in runs if it.function in vars(cls).values()]
     if len(runs) != 1 or not own_runs:
@@ -350,6 +374,8 @@ def _look_up(thing: object, kind: Kind) -> Definition:
 def workflow_definition(workflow: object) -> Definition:
     """Takes a workflow's class, its run method or its type's name."""
     found = workflow_class_of(workflow)
+    if found and found.run.name != DYNAMIC:
+        return found.run
     return _look_up(found.main.function if found else workflow, "workflow.run")
 
 

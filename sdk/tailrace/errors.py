@@ -33,6 +33,10 @@ class PayloadError(TailraceError, ValueError):
     """A value cannot become JSON, or JSON does not fit the type that was asked for."""
 
 
+class PayloadTooLargeError(PayloadError):
+    """No retry can mend this, so uncaught it fails a workflow, and not only its task."""
+
+
 class ApiError(TailraceError):
     """The server refused a call.
 
@@ -361,6 +365,8 @@ def _failure(error: BaseException, max_causes: int, limit: int) -> Failure:
         is_named_by_user = error.wire_type in (None, ApplicationError.wire_type)
         failure["details"] = _details_payload(error.details, limit)
         failure["non_retryable"] = bool(error.non_retryable)
+    elif isinstance(error, PayloadTooLargeError):
+        name, failure["non_retryable"] = "PayloadError", True
     elif isinstance(error, asyncio.CancelledError):
         message, name, is_named_by_user = message or "Cancelled", "Canceled", False
     failure["message"], failure["type"] = _sendable(message, limit), _sendable(name, limit)

@@ -3,14 +3,10 @@
 from typing import Any
 
 from tailrace.converter import MAX_PAYLOAD_DEPTH, encode, storable_size
-from tailrace.errors import PayloadError
+from tailrace.errors import PayloadError, PayloadTooLargeError
 
 # Null, or a number of 64 bits.
 MAX_SMALL_BYTES = 20
-
-
-class PayloadTooLargeError(PayloadError):
-    """No retry can mend this, so uncaught it fails a workflow, and not only its task."""
 
 
 def checked_size(payload: Any, limit_bytes: float) -> int:

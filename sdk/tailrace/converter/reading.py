@@ -57,6 +57,18 @@ def from_payload(payload: Any, hint: Any = None) -> Any:
     raise PayloadError(f"The payload does not fit {hints.name_of(hint)} ({problems})")
 
 
+def check_hint(hint: Any) -> None:
+    """Raises `NameError` if a class in `hint` has a field whose own hint cannot be resolved."""
+    if hint is None or hint is Any or (isinstance(hint, type) and hint in PLAIN_TYPES):
+        return
+    try:
+        _adapter(hint).validate_json(b"[]")
+    except Exception as error:
+        # Any other fault is reported when a payload meets it, which may be never.
+        if isinstance(error, NameError) or getattr(error, "code", "") == "class-not-fully-defined":
+            raise NameError(f"a field of {hints.name_of(hint)} has an undefined type") from None
+
+
 def read(payload: Any, hint: Any) -> Any:
     adapter, data = _adapter(hint), to_json([payload])
     try:

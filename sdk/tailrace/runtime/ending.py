@@ -7,12 +7,12 @@ from tailrace import wire
 from tailrace.errors import (
     ApplicationError,
     FailureError,
+    PayloadTooLargeError,
     is_cancellation,
     leaves_of,
     to_failure,
 )
 from tailrace.runtime.state import RunState
-from tailrace.storable import PayloadTooLargeError
 
 
 class ContinueAsNewError(BaseException):
@@ -89,14 +89,15 @@ class Ending:
         ):
             self.end({"type": "CancelWorkflowExecution"})
         elif self.is_failure(error):
-            final = final_payload_error(error) if isinstance(error, PayloadTooLargeError) else error
-            self.end({"type": "FailWorkflowExecution", "failure": to_failure(final)})
+            self.end({"type": "FailWorkflowExecution", "failure": to_failure(error)})
         else:
             run.fail_task(error)
 
     def is_failure(self, error: BaseException) -> bool:
         """Any other error is taken for a bug, which fails only the task and can be fixed."""
         kinds = (FailureError, TimeoutError, asyncio.CancelledError, PayloadTooLargeError)
+        if _continuation_in(error):
+            return False
         return all(isinstance(it, kinds + self._failure_types) for it in leaves_of(error))
 
     def note_continuation(self, error: BaseException, task: asyncio.Task[Any] | None) -> bool:

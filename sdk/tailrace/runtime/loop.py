@@ -11,6 +11,7 @@ import inspect
 import itertools
 import logging
 import sys
+import threading
 import zlib
 from collections import deque
 from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
@@ -207,9 +208,9 @@ class WorkflowLoop(_WithoutInputOrOutput):
 
     def _close_generator(self, generator: AsyncGenerator[Any, Any]) -> None:
         """Closes an abandoned generator, unless that would happen at another point on replay."""
-        if _is_collecting or self.host.read_only_in or asyncio._get_running_loop() is not self:
-            return
-        self.create_task(generator.aclose())
+        is_repeatable = _collecting_thread != threading.get_ident() and not self.host.read_only_in
+        if is_repeatable and asyncio._get_running_loop() is self:
+            self.create_task(generator.aclose())
 
     def _forget_task(self, task: Any) -> None:
         del self.tasks[task]
@@ -335,7 +336,7 @@ class WorkflowLoop(_WithoutInputOrOutput):
 
 
 _ORDER = "_tailrace_order"
-_is_collecting = False
+_collecting_thread: int | None = None
 
 
 def creation_order(future: asyncio.Future[Any]) -> int:
@@ -347,8 +348,8 @@ def creation_order(future: asyncio.Future[Any]) -> int:
 
 def note_collection(phase: str, _: object) -> None:
     """A callback of the garbage collector."""
-    global _is_collecting  # noqa: PLW0603
-    _is_collecting = phase == "start"
+    global _collecting_thread  # noqa: PLW0603
+    _collecting_thread = threading.get_ident() if phase == "start" else None
 
 
 def running_loop() -> WorkflowLoop | None:

@@ -9,18 +9,19 @@ from typing import Any, TypeVar
 
 from tailrace.converter import to_payload, to_payload_unchecked
 from tailrace.definitions import argument_fields
-from tailrace.errors import PayloadError
+from tailrace.errors import PayloadError, PayloadTooLargeError
 from tailrace.interceptors import OutboundInput
 from tailrace.runtime.commands import REFUSED_PAYLOAD_MARKER, marker
 from tailrace.runtime.state import RunState
-from tailrace.storable import PayloadTooLargeError, checked_size
+from tailrace.storable import checked_size
 from tailrace.wire import Arguments, MarkerDetails
 
 T = TypeVar("T")
 Convert = Callable[[Any, Any], Any]
 
-# The server takes 32 MiB of commands from a task. The rest is room for their other fields.
-MAX_TASK_PAYLOAD_BYTES = 30 * 1024 * 1024
+# The server takes 32 MiB of commands from a task, as much as 16 of the largest payloads. The room
+# of one is left for the commands' other fields.
+LARGEST_PAYLOADS_PER_TASK = 15
 MAX_MESSAGE_CHARACTERS = 4000
 
 
@@ -57,9 +58,9 @@ def _check(run: RunState, payload: Any) -> None:
         return
     limit_bytes = run.settings.max_payload_bytes
     total_bytes = run.payload_bytes + checked_size(payload, limit_bytes)
-    if total_bytes > MAX_TASK_PAYLOAD_BYTES > limit_bytes:
+    if total_bytes > (most_bytes := LARGEST_PAYLOADS_PER_TASK * limit_bytes):
         raise PayloadTooLargeError(
-            f"The payloads of one workflow task may be at most {MAX_TASK_PAYLOAD_BYTES} bytes "
+            f"The payloads of one workflow task may be at most {most_bytes:.0f} bytes "
             "in all: await some of the calls before making more."
         )
     run.payload_bytes = total_bytes

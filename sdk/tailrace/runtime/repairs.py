@@ -21,13 +21,13 @@ from tailrace.runtime.loop import creation_order, note_collection, running_loop
 @cache
 def install() -> None:
     gc.callbacks.append(note_collection)
-    _redirect(asyncio.wait, _wait)
-    _redirect(asyncio.as_completed, _as_completed)
+    _redirect(asyncio.tasks.wait, _wait)
+    _redirect(asyncio.tasks.as_completed, _as_completed)
     if sys.version_info < (3, 12):
-        _redirect(asyncio.wait_for, _wait_for)
+        _redirect(asyncio.tasks.wait_for, _wait_for)
     if sys.version_info < (3, 13):
         _keep_cancels_in(asyncio.TaskGroup)
-    with suppress(ImportError):
+    with suppress(ImportError, AttributeError):
         from anyio._backends import _asyncio as anyio_backend
 
         _keep_cancels_in(anyio_backend.TaskGroup)
@@ -44,6 +44,8 @@ def _redirect(function: Any, repaired: Callable[..., Any]) -> None:
     async def forward_async(*args: Any, _target: Any, **kwargs: Any) -> Any:
         return await _target(*args, **kwargs)
 
+    # Another library may have put a wrapper around it.
+    function = inspect.unwrap(function)
     original = FunctionType(function.__code__, function.__globals__, None, function.__defaults__)
     original.__kwdefaults__ = function.__kwdefaults__
     update_wrapper(function, original, assigned=())

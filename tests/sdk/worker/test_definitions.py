@@ -1,6 +1,7 @@
 """Mistakes in definitions and calls are named early: by the decorators or the worker."""
 
 import inspect
+from dataclasses import dataclass
 
 import pytest
 
@@ -53,6 +54,13 @@ def test_what_could_not_work_is_refused_before_any_task():
     async def hinted(order: "Absent") -> None:  # noqa: F821
         pass
 
+    @dataclass
+    class Order:
+        price: "Absent"  # noqa: F821
+
+    async def nested(orders: list[Order]):
+        pass
+
     async def generates():
         yield
 
@@ -85,6 +93,7 @@ def test_what_could_not_work_is_refused_before_any_task():
 
     for attempt, message in [
         (worker(activities=[activity.defn(hinted)]), "Absent.*not under TYPE_CHECKING"),
+        (worker(activities=[activity.defn(nested)]), "Order.* has an undefined type"),
         (worker(workflows=[Hinted]), "Hinted.add cannot be resolved"),
         (worker(workflows=[Needy]), "__init__ must take no arguments, or the same"),
         (worker(activities=[Callable]), "an instance of"),
