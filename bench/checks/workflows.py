@@ -17,6 +17,8 @@ FILTERS = {
     "a rare type": "WorkflowType = 'Rare'",
     "a common type and status": "WorkflowType = 'Common' AND ExecutionStatus = 'Terminated'",
     "a search attribute": "Tier = 'rare'",
+    "any problem": "TailraceProblem IS NOT NULL",
+    "a rare problem": "TailraceProblem = 'workflow_task_failing'",
 }
 # Copies of the one real run. The rare ones are the oldest, so a scan by time would find them last.
 COPY_RUN = """
@@ -27,6 +29,8 @@ FROM tailrace.runs AS run, generate_series(1, $1::integer - 1) AS age,
     jsonb_populate_record(run, jsonb_build_object(
         'run_id', md5(age::text), 'first_run_id', md5(age::text), 'execution_id', 'copy-' || age,
         'type', chosen.type, 'start_time', run.start_time - age * interval '1 second',
+        'problem', CASE WHEN chosen.type = 'Rare' THEN 'workflow_task_failing'
+            WHEN age % 100 = 0 THEN 'activity_failing' END,
         'search_attributes', jsonb_build_object('Tier', lower(chosen.type))
     )) AS copy
 """

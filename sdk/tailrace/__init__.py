@@ -3,8 +3,10 @@
 from tailrace import activity, workflow
 from tailrace.client import Client
 from tailrace.client.activities import ActivityHandle, AsyncActivityHandle
+from tailrace.client.batches import BatchHandle
 from tailrace.client.channels import Channel
 from tailrace.client.interceptors import ClientInterceptor
+from tailrace.client.schedules import ScheduleAction, ScheduleHandle, ScheduleSpec
 from tailrace.client.streams import FeedItem, NewRecord, StandaloneStream, Stream
 from tailrace.client.workflow_calls import WorkflowStart
 from tailrace.client.workflows import UpdateHandle, WorkflowHandle
@@ -47,6 +49,7 @@ __all__ = [
     "ApiError",
     "ApplicationError",
     "AsyncActivityHandle",
+    "BatchHandle",
     "CancelledError",
     "Channel",
     "ChildWorkflowError",
@@ -70,6 +73,9 @@ __all__ = [
     "Record",
     "Replayer",
     "RetryPolicy",
+    "ScheduleAction",
+    "ScheduleHandle",
+    "ScheduleSpec",
     "StandaloneStream",
     "Stream",
     "StreamWriter",

@@ -11,7 +11,7 @@ from contextlib import AsyncExitStack
 from random import Random
 
 from tailrace import Client
-from tests.faults import episodes, programs
+from tests.faults import episodes, operating, programs
 from tests.faults.balancer import Balancer
 from tests.faults.episodes import Episode, Ledger
 from tests.faults.limited import limited
@@ -24,6 +24,8 @@ LANES = [
     episodes.mailbox,
     episodes.beacon,
     episodes.takeover,
+    operating.timetable,
+    operating.roll_call,
     limited,
 ]
 MAX_CALM_SECONDS = 1.0
@@ -73,7 +75,14 @@ class Storm:
             eventually(node.is_ready)
         balancer = Balancer([node.port for node in self._nodes], Random(self._seed))
         self._balancer = await stack.enter_async_context(balancer)
-        command = ["tailrace.cli", "worker", programs.__name__, "--url", balancer.url]
+        command = [
+            "tailrace.cli",
+            "worker",
+            programs.__name__,
+            operating.__name__,
+            "--url",
+            balancer.url,
+        ]
         command += ["--task-queue", episodes.TASK_QUEUE]
         self._workers = [
             stack.enter_context(Process(self._folder / f"worker-{name}.log", *command))

@@ -7,3 +7,4 @@ async def test_the_promises_hold_while_nodes_workers_and_postgres_are_killed(tmp
     ledger = await Storm(tmp_path, seed=1, kills=6, records=10_000).run()
     assert ledger.breaches == []
     assert all(ledger.counts[kind] for kind in [*KILLS, "withdrawals", "workflow runs"])
+    assert ledger.counts["nominal times"] and ledger.counts["runs acted on by batches"]

@@ -6,7 +6,16 @@ import sys
 from argparse import ArgumentParser
 from enum import IntEnum
 
-from tailrace.cli import channels, namespaces, streams, worker, workflows
+from tailrace.cli import (
+    batches,
+    channels,
+    mending,
+    namespaces,
+    schedules,
+    streams,
+    worker,
+    workflows,
+)
 from tailrace.cli.arguments import PrintVersion
 from tailrace.cli.output import describe_failure, escaped
 from tailrace.errors import ApiError, FailureError, TailraceError
@@ -37,7 +46,7 @@ def build_parser() -> ArgumentParser:
     )
     parser.add_argument("--version", action=PrintVersion, nargs=0, help="Print the version.")
     groups = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (workflows, streams, channels, namespaces, worker):
+    for module in (workflows, mending, schedules, batches, streams, channels, namespaces, worker):
         module.add_commands(groups)
     return parser
 

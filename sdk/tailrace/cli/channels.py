@@ -41,7 +41,8 @@ def add_commands(groups: Subparsers) -> None:
     registering.add_argument("--listener-id", help="Makes a repeat do nothing. Default: random.")
     registering.add_argument("--secret", help="Sign each post, as Standard Webhooks do.")
     add_pairs_flag(registering, "--header", "Sent with each post.", text_pair)
-    on_a_channel("unregister", unregister).add_argument("listener_id", metavar="LISTENER_ID")
+    for command in (on_a_channel("unregister", unregister), on_a_channel("retry-now", retry_now)):
+        command.add_argument("listener_id", metavar="LISTENER_ID")
     on_a_channel("describe", describe)
     add_limit_flag(add_command(commands, "list", list_channels))
 
@@ -88,6 +89,11 @@ async def register(client: Client, given: Namespace) -> None:
         listener_id=given.listener_id,
     )
     print_object(given, {"listener_id": listener_id})
+
+
+async def retry_now(client: Client, given: Namespace) -> None:
+    """Post to a failing webhook at once."""
+    print_object(given, {"retried": await _channel(client, given).retry_now(given.listener_id)})
 
 
 async def unregister(client: Client, given: Namespace) -> None:

@@ -19,6 +19,7 @@ from tailrace.cli.arguments import (
     json_value,
     prepare_to_follow,
 )
+from tailrace.cli.mending import add_mending_commands
 from tailrace.cli.output import as_json, escaped, print_lines, print_list, print_object
 from tailrace.cli.replay import add_replay_flags, export, replay
 from tailrace.client import Client
@@ -84,6 +85,7 @@ def add_commands(groups: Subparsers) -> None:
     for command in (on_a_run("cancel", cancel), on_a_run("terminate", terminate), resetting):
         command.add_argument("--reason", help="Recorded in the history.")
     on_a_run("delete", delete)
+    add_mending_commands(commands, "workflow")
 
 
 def _add_start_flags(command: ArgumentParser) -> None:

@@ -7,6 +7,7 @@ from ssl import SSLContext
 from typing import Any, Self, overload
 
 from tailrace.client.activity_calls import ActivityCalls
+from tailrace.client.batches import Batches
 from tailrace.client.calls import listed
 from tailrace.client.channels import Channel
 from tailrace.client.descriptions import (
@@ -18,6 +19,7 @@ from tailrace.client.descriptions import (
 )
 from tailrace.client.interceptors import ClientInterceptor
 from tailrace.client.namespaces import Namespaces
+from tailrace.client.schedules import Schedules
 from tailrace.client.sending import connect
 from tailrace.client.streams import FeedItem, StandaloneStream, Stream, read_feed
 from tailrace.client.workflow_calls import WorkflowCalls
@@ -92,6 +94,10 @@ class Client(WorkflowCalls, ActivityCalls):
             ssl=ssl,
             proxy=proxy,
         )
+        self.schedules = Schedules(self.transport)
+        """The calls on schedules, which start workflows at set times."""
+        self.batches = Batches(self.transport)
+        """The calls that act on every run that matches a filter."""
         self.namespaces = Namespaces(self.transport)
         added = [each for plugin in self.plugins for each in plugin.interceptors]
         self._connection = connect(self.transport, [*self.interceptors, *added])

@@ -127,6 +127,11 @@ class Channel:
             logger.warning("%s", answer["warning"])
         return str(answer["listener_id"])
 
+    async def retry_now(self, listener_id: str) -> bool:
+        """Post to the failing webhook `listener_id` at once. Returns whether it was failing."""
+        path = f"{self.path}/listeners/{quote(listener_id)}/retry-now"
+        return bool((await self._transport.post(path, {}, self._run))["retried"])
+
     async def unregister(self, listener_id: str) -> None:
         """Stop posting to the listener `listener_id`."""
         path = f"{self.path}/listeners/{quote(listener_id)}"

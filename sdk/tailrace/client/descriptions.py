@@ -38,6 +38,9 @@ class ExecutionSummary(Description):
     start_time: datetime
     close_time: datetime | None
     search_attributes: Json
+    problem: str | None = None
+    """`workflow_task_failing` or `activity_failing`, from a failed attempt until one succeeds."""
+    paused: bool = False
 
 
 @dataclass(kw_only=True)

@@ -10,7 +10,7 @@ from tailrace.client.interceptors import StartInput, StopInput
 from tailrace.client.sending import COLLECTIONS, Connection
 from tailrace.client.streams import Stream
 from tailrace.client.wire import Outcome, Started, UpdateState
-from tailrace.converter import from_payload
+from tailrace.converter import from_payload, wire_fields
 from tailrace.errors import FailureError, from_outcome
 from tailrace.records import Body
 from tailrace.transport import quote
@@ -91,6 +91,23 @@ class ExecutionHandle(ABC, Generic[Result]):
     async def terminate(self, reason: str | None = None) -> None:
         """End it at once, without running its code. `reason` becomes its failure's message."""
         await self._connection.outbound.terminate(self._stop_input(reason))
+
+    async def pause(self) -> None:
+        """Hold back its tasks until `resume`. Signals and timers are still recorded."""
+        await self._transport.post(f"{self.path}/pause", {}, self._run)
+
+    async def resume(self) -> None:
+        """End a pause."""
+        await self._transport.post(f"{self.path}/resume", {}, self._run)
+
+    async def retry_now(self, activity_id: str | None = None) -> int:
+        """End the backoff of all that has failed, or only of the activity `activity_id`.
+
+        Returns how many backoffs it ended.
+        """
+        body = wire_fields(activity_id=activity_id)
+        answer = await self._transport.post(f"{self.path}/retry-now", body, self._run)
+        return int(answer["retried"])
 
     def _stop_input(self, reason: str | None) -> StopInput:
         return StopInput(kind=self._kind, id=self.id, run_id=self.run_id, reason=reason)
