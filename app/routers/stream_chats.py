@@ -6,6 +6,7 @@ that it has sent. Past the bounds below it keeps none, and tells its client to r
 
 from collections.abc import AsyncIterator, Callable
 from datetime import timedelta
+from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from fastapi import APIRouter
@@ -36,6 +37,11 @@ router = APIRouter(tags=["Chat clients"], route_class=StreamRoute)
 # Of records as JSON: for one reader, and for all the readers of a node.
 MAX_KEPT_BYTES = 16 * MIB
 MAX_TOTAL_KEPT_BYTES = 64 * MIB
+# A live token is parsed once for all its readers, since no translation changes a record.
+MAX_SHARED_BYTES = 1024
+MAX_SHARED_RECORDS = 256
+
+_parse_shared = lru_cache(MAX_SHARED_RECORDS)(from_json)
 
 
 class AnswerRequest(TopicFilter):
@@ -98,12 +104,17 @@ class _Kept:
         self._bytes = 0
 
     def add(self, batch: Batch) -> None:
-        data = b"[%b]" % b",".join([item.data for item in batch.items])
-        self._translation.add(from_json(data))
+        size_bytes, records = 0, []
+        for item in batch.items:
+            size_bytes += len(data := item.data)
+            records.append(
+                _parse_shared(data) if len(data) <= MAX_SHARED_BYTES else from_json(data)
+            )
+        self._translation.add(records)
         if self.is_over_budget:
             return
-        self._bytes += len(data)
-        _Kept.total_bytes += len(data)
+        self._bytes += size_bytes
+        _Kept.total_bytes += size_bytes
         if self._bytes > MAX_KEPT_BYTES or _Kept.total_bytes > MAX_TOTAL_KEPT_BYTES:
             self.is_over_budget = True
             self._translation.forget()

@@ -16,6 +16,7 @@ from tailrace.contrib.ui.translation import Ending, Event, Translation
 Message = dict[str, Any]
 
 _PREFIXES = {"text": "TEXT_MESSAGE", "reasoning": "REASONING_MESSAGE"}
+_CONTENTS = {kind: f"{prefix}_CONTENT" for kind, prefix in _PREFIXES.items()}
 _ROLES = {"text": "assistant", "reasoning": "reasoning"}
 _APPROVAL_SCHEMA = {
     "type": "object",
@@ -44,8 +45,9 @@ class _Events:
             if kind in _PREFIXES and edge == "delta":
                 if delta := chunk["delta"]:
                     message_id = self._message_ids[kind, chunk["id"]]
-                    name = f"{_PREFIXES[kind]}_CONTENT"
-                    events.append({"type": name, "messageId": message_id, "delta": delta})
+                    events.append(
+                        {"type": _CONTENTS[kind], "messageId": message_id, "delta": delta}
+                    )
             else:
                 events += self._other(f"{self._id_prefix}{offset}", kind, edge, chunk)
         return events

@@ -60,6 +60,12 @@ def chunk_of(body: Any) -> Chunk:
     kind = body.get("type") if type(body) is dict else None
     if type(kind) is not str:
         return as_data(body)
+    if (
+        kind == "text-delta"
+        and len(body) == 3
+        and type(body.get("id")) is type(body.get("delta")) is str
+    ):
+        return body  # type: ignore[no-any-return]
     required = _DATA_FIELDS if kind.startswith("data-") else _REQUIRED.get(kind)
     if required is None:
         return as_data(body)

@@ -16,7 +16,8 @@ _START_STEP = {"type": "start-step"}
 _FINISH_REASONS = ("stop", "length", "content-filter", "tool-calls", "error", "other")
 
 
-class Entry(NamedTuple):
+@dataclass(slots=True)
+class Entry:
     """A data record that stands."""
 
     offset: int
@@ -101,10 +102,13 @@ class Parts:
         self._stepping, self.last_word = other._stepping, other.last_word
 
     def _delta(self, entry: Entry, kind: str, written_id: str | None, delta: Chunk) -> list[Chunk]:
-        key = _PartKey(kind, entry.producer, written_id)
-        if (part_id := self._open.get(key) or self._open.get(self._shared(key))) is None:
-            chunks = self._start(entry, key, {"type": f"{kind}-start"})
-            return [*chunks, delta | {"id": self._open[key]}]
+        # For every token, and a plain tuple is an equal key that is made much faster.
+        part_id = self._open.get((kind, entry.producer, written_id))  # type: ignore[arg-type]
+        if part_id is None:
+            key = _PartKey(kind, entry.producer, written_id)
+            if (part_id := self._open.get(self._shared(key))) is None:
+                chunks = self._start(entry, key, {"type": f"{kind}-start"})
+                return [*chunks, delta | {"id": self._open[key]}]
         return [delta if part_id == written_id else delta | {"id": part_id}]
 
     def _shared(self, key: _PartKey) -> _PartKey:
