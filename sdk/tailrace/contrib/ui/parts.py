@@ -103,7 +103,7 @@ class Parts:
 
     def _delta(self, entry: Entry, kind: str, written_id: str | None, delta: Chunk) -> list[Chunk]:
         # For every token, and a plain tuple is an equal key that is made much faster.
-        part_id = self._open.get((kind, entry.producer, written_id))  # type: ignore[arg-type]
+        part_id = self._open.get((kind, entry.producer, written_id))  # type: ignore[call-overload]
         if part_id is None:
             key = _PartKey(kind, entry.producer, written_id)
             if (part_id := self._open.get(self._shared(key))) is None:
