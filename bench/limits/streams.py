@@ -90,6 +90,7 @@ async def subscriptions(trial: Trial, count: int) -> None:
         await _append_to_each(trial, count, [RECORD])
     async with trial.measure("Append to each, and wake the parked reads"):
         await _append_to_each(trial, count, [RECORD | {"topic": "b"}])
+        await trial.task()
     await trial.expect_events("WorkflowStreamReadCompleted", count)
 
 

@@ -51,10 +51,6 @@ class Marks(Lookup[list[Mark]], frozen=True):
     from_offset: int
     to_offset: int
 
-    @property
-    def weight(self) -> int:
-        return 1 + (self.to_offset - self.from_offset) // 32
-
 
 class MarksAround(Lookup[list[Mark]], frozen=True):
     """In `[from_offset, to_offset)`: the last mark short of a goal, and the first to reach it."""

@@ -96,7 +96,8 @@ def test_many_parked_reads_wake_together(api, worker, filled):
     parked = [park(stream_id=name, topic=["c"]) for name in NAMES]
     worker.run(*parked, *(park(stream_id=f"later-{name}", create_wait="1h") for name in NAMES))
     fill(api, [f"streams/{name}" for name in NAMES], [{"body": 1, "topic": "c"}])
-    eventually(lambda: len(api.get("workflows/w")["parked_reads"]) == len(NAMES))
+    assert len(worker.task().of_type("WorkflowStreamReadCompleted")) == len(NAMES)
+    assert len(api.get("workflows/w")["parked_reads"]) == len(NAMES)
 
 
 def test_one_task_appends_often_to_many_full_streams(api, worker):
