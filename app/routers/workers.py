@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Awaitable
 from functools import partial
+from typing import NamedTuple
 
 from fastapi import APIRouter
 
@@ -12,6 +13,7 @@ from ..engine.tokens import Token
 from ..engine.transaction import Operation, T
 from ..engine.workflow import activities, completion, executions, queries, tasks
 from ..engine.workflow.calls import QueryResponse
+from ..engine.workflow.commands import Command
 from ..engine.workflow.queries import QueryKey
 from ..engine.workflow.queue import Queue, QueueKind
 from ..engine.workflow.worker_calls import (
@@ -32,6 +34,7 @@ from ..engine.workflow.worker_calls import (
     WorkflowTasks,
 )
 from .http import NAMESPACE, Access, Call, EventStream, GatedRoute, Quota, frame, needs
+from .http.body import is_slow_to_parse, parse_in_thread
 from .http.items import ItemProblem, item_problem, outcomes
 
 router = APIRouter(tags=["Workers"], route_class=GatedRoute)
@@ -126,15 +129,29 @@ def _reply(call: Call, token: Token, operation: Operation[T]) -> Awaitable[T]:
     return call.commit(operation, *executions.token_rows(call.namespace.name, token))
 
 
-def _complete(
-    call: Call, body: CompleteWorkflowTask | CompleteActivityTask
-) -> Awaitable[Refusal | None]:
+class _ParsedTask(NamedTuple):
+    task_token: str
+    body: CompleteWorkflowTask
+    commands: list[Command] | Refusal
+
+
+async def _with_commands(call: Call, bodies: list[CompleteWorkflowTask]) -> list[_ParsedTask]:
+    def parse() -> list[_ParsedTask]:
+        return [
+            _ParsedTask(body.task_token, body, completion.parse(body.commands)) for body in bodies
+        ]
+
+    return await parse_in_thread(parse) if is_slow_to_parse(call) else parse()
+
+
+def _complete(call: Call, reply: _ParsedTask | CompleteActivityTask) -> Awaitable[Refusal | None]:
     """The answer is why a workflow task failed instead."""
-    if isinstance(body, CompleteActivityTask):
-        token = _token(call, "activity", body)
-        return _reply(call, token, partial(activities.complete, token=token, result=body.result))
-    token, parsed = _token(call, "workflow", body), completion.parse(body.commands)
-    return _reply(call, token, partial(completion.complete, token=token, parsed=parsed, reply=body))
+    if isinstance(reply, CompleteActivityTask):
+        token = _token(call, "activity", reply)
+        return _reply(call, token, partial(activities.complete, token=token, result=reply.result))
+    token = _token(call, "workflow", reply.body)
+    operation = partial(completion.complete, token=token, parsed=reply.commands, reply=reply.body)
+    return _reply(call, token, operation)
 
 
 @router.post(
@@ -148,7 +165,8 @@ async def complete_workflow_task(call: Call, body: CompleteWorkflowTask) -> Empt
 
     They commit together or not at all. A malformed command fails the task, and is named.
     """
-    if refusal := await _complete(call, body):
+    (parsed,) = await _with_commands(call, [body])
+    if refusal := await _complete(call, parsed):
         raise refusal
     return Empty()
 
@@ -252,8 +270,8 @@ async def complete_tasks(call: Call, body: Replies) -> RepliesResponse:
 
     Each is handled as its own call would be, and succeeds or fails by itself.
     """
-    replies: list[CompleteWorkflowTask | CompleteActivityTask]
-    replies = [*body.workflow_tasks, *body.activity_tasks]
+    replies: list[_ParsedTask | CompleteActivityTask]
+    replies = [*await _with_commands(call, body.workflow_tasks), *body.activity_tasks]
     errors = [
         ReplyError(**dict(item_problem(error)), task_token=reply.task_token)
         for reply, error in zip(

@@ -19,6 +19,8 @@ from .committer import Committer
 from .task_tokens import TaskTokens
 
 MAX_REMEMBERED_PRODUCERS = 4096
+# What storing adds to each record. Counting it keeps a batch of tiny records short too.
+RECORD_OVERHEAD_BYTES = 128
 MAX_PREFETCHED_ROWS = 5
 
 
@@ -36,6 +38,7 @@ class StreamWriters:
         contents = [log.content_of(record) for record in request.records]
         # Parsed, they take several times the memory, and would be kept until the commit.
         request.records.clear()
+        size += RECORD_OVERHEAD_BYTES * len(contents)
         producer = namespace.name, address, token or request.producer_id, request.attempt
         token_rows = executions.token_rows(namespace.name, token) if token else ()
         prefetched = self._last_used.get(producer)

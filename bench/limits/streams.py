@@ -143,6 +143,9 @@ async def records_of_task(trial: Trial, count: int) -> None:
     await trial.post("workflows/w/terminate")
     async with trial.measure("Find the start of the last n"):
         await trial.get(f"workflows/w/streams/output/records?last_n={count}&max_records=1")
+    await trial.post("streams/s", lifecycle={"max_items": count // 2})
+    async with trial.measure("Append records in one call, filling the stream"):
+        await trial.append_all([{"source": "streams/s", "records": it} for it in batches])
 
 
 async def records(trial: Trial, count: int) -> None:

@@ -2,6 +2,9 @@
 
 import asyncio
 import json
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive
@@ -21,6 +24,21 @@ PARSED_BYTES_PER_MARK = {b"[": 64, b"{": 64, b":": 128, b",": 32}
 MAX_PARSED_BYTES = 256 * MIB
 # Up to this size, a body is not worth measuring.
 SMALL_BODY_BYTES = 512
+# A body that parses to this much can take a fifth of a second, which the event loop cannot spare.
+SLOW_PARSED_BYTES = 16 * MIB
+
+T = TypeVar("T")
+
+# More threads would only take more turns from the loop.
+_parser = ThreadPoolExecutor(max_workers=1, thread_name_prefix="parser")
+
+
+def is_slow_to_parse(call: Call) -> bool:
+    return call.held_bytes >= SLOW_PARSED_BYTES
+
+
+async def parse_in_thread(parse: Callable[[], T]) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_parser, parse)
 
 
 async def read_body(call: Call, receive: Receive, max_bytes: int) -> bytes:

@@ -7,6 +7,7 @@ parse, and only then run the handler. No body is read for a caller who is turned
 import logging
 import time
 from collections.abc import Mapping
+from functools import partial
 
 from starlette.types import Receive, Scope, Send
 
@@ -25,7 +26,7 @@ from ...services.access import is_read_token
 from ...services.node import Node
 from ...services.quotas import Quota
 from ...store.shares import Share, current_share
-from .body import read_body
+from .body import is_slow_to_parse, parse_in_thread, read_body
 from .call import CALL_KEY, Call
 from .connection import connection_of
 from .endpoint import Endpoint, PathIds
@@ -116,7 +117,11 @@ async def _pass(
                 reason="stream_disabled",
             )
     body = await read_body(call, receive, route.max_body_bytes)
-    arguments, call.body_bytes = route.bind(ids, parameters, body), len(body)
+    call.body_bytes = len(body)
+    if is_slow_to_parse(call):
+        arguments = await parse_in_thread(partial(route.bind, ids, parameters, body))
+    else:
+        arguments = route.bind(ids, parameters, body)
     # A long poll must not keep its body alive.
     del body
     if solved:
