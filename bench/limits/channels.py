@@ -41,6 +41,10 @@ async def of_a_run(trial: Trial, count: int) -> None:
         for name in names(count):
             await trial.post(f"channels/{name}/notify")
             await trial.post(f"workflows/w/channels/{name}/notify")
+    largest = {"position": "x" * 1024, "metadata": {"pad": "x" * 2000}}
+    async with trial.measure("Send the largest notifications to its linked channels"):
+        for name in names(count) * 7:
+            await trial.post(f"workflows/w/channels/{name}/notify", **largest)
     async with trial.measure("Terminate a run with channels"):
         await trial.post("workflows/w/terminate")
 
@@ -68,7 +72,7 @@ async def ring(trial: Trial, count: int) -> None:
 CASES = [
     Case("subscribers", 1000, "listeners", subscribers),
     Case("callbacks", 1000, "listeners", callbacks),
-    Case("run-channels", 32, "channels", of_a_run, repeats=5),
+    Case("run-channels", 32, "channels", of_a_run, repeats=2),
     Case("channel-commands", 10_000, "commands", commands),
     Case("ring", 1000, "notifications", ring),
 ]

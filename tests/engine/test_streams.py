@@ -132,13 +132,23 @@ def test_a_run_is_withdrawn_from_many_streams_in_a_few_rounds(engine):
 
 @pytest.mark.parametrize("cap", [{"max_items": 2000}, {"max_bytes": 2000}])
 @pytest.mark.parametrize("size", [1, 7, 300, 1000])
-def test_a_full_stream_takes_many_appends_in_a_few_rounds(engine, cap, size):
+def test_a_full_stream_takes_a_tasks_many_appends_in_a_few_rounds(engine, cap, size):
     create(engine, **cap)
     engine.run_batch([appending(*[0] * 1000)] * 2)
-    engine.run(lambda tx: tx.each(range(40), lambda _: appending(*[0] * size)(tx)), KEY)
+    command = appending(*[0] * size, author=Author(Producer("workflow", "wf:r", "r"), 1, ""))
+    engine.run(lambda tx: tx.each(range(40), lambda _: command(tx)), KEY)
     stream = engine.get(KEY)
     assert (stream.base_offset, stream.base_items, stream.base_bytes) == (40 * size,) * 3
     assert engine.rounds <= 4
+
+
+@pytest.mark.parametrize("size", [1, 20, 300])
+def test_the_appends_of_a_batch_to_a_full_stream_share_their_lookups(engine, size):
+    create(engine, max_items=30_000)
+    engine.run_batch([appending(*[0] * 1000)] * 30)
+    engine.run_batch([appending(*[0] * size)] * 100, KEY)
+    assert engine.get(KEY).base_offset == 100 * size
+    assert len(engine.needs) < 10
 
 
 def test_a_full_stream_looks_at_its_consumers_only_when_the_lowest_has_gone(engine):

@@ -92,6 +92,10 @@ def append(
     if author and writer is None:
         writer = _enrol(tx, stream, author, earlier, keep_until_offset)
     ownership.store(tx, stream)
+    # Trimming first makes a rerun cheap. A task's commands trim last instead, so that each of them
+    # knows the head, and all can look up their new base in one round.
+    if needs_trim and not (author and author.producer.kind == "workflow"):
+        caps.trim(tx, stream, contents)
     first_offset = stream.head_offset
     if contents:
         _write(tx, stream, contents, writer)

@@ -120,8 +120,10 @@ def _check_budget(
         raise _full(APPEND_SIZE, total, cap, "its owner's streams share that")
 
 
-def trim(tx: Transaction, stream: Stream) -> None:
-    move_base(tx, stream, marks.new_base(tx, stream, _excess(tx, stream, 0, 0)))
+def trim(tx: Transaction, stream: Stream, coming: Sequence[Content] = ()) -> None:
+    """Drop the oldest records until the stream is inside its caps, with room for `coming`."""
+    excess = _excess(tx, stream, len(coming), sum(content.size for content in coming))
+    move_base(tx, stream, marks.new_base(tx, stream, excess))
 
 
 def move_base(tx: Transaction, stream: Stream, mark: Mark) -> None:
