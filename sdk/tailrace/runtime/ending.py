@@ -44,6 +44,7 @@ class Ending:
 
     def __init__(self, run: RunState, failure_types: tuple[type[BaseException], ...]) -> None:
         self.is_cancel_requested = False
+        self.cancel_reason: str | None = None
         self._run = run
         self._failure_types = failure_types
         self._ending: wire.Command | ContinueAsNewError | None = None

@@ -66,7 +66,7 @@ class Handlers(WorkflowInboundInterceptor):
         self._main = self._main or self._run.loop.create_task(self._run_main())
 
     def cancel(self, reason: str | None) -> None:
-        self._ending.is_cancel_requested = True
+        self._ending.is_cancel_requested, self._ending.cancel_reason = True, reason or ""
         if self._main is not None:
             # Queued, so that code that has not begun yet gets as far as its first wait.
             self._run.loop.call_soon(self._main.cancel, reason)

@@ -280,7 +280,10 @@ class WorkflowLoop(_WithoutInputOrOutput):
     def create_task(  # type: ignore[override]
         self, coro: Coroutine[Any, Any, T], *, name: str | None = None, **options: Any
     ) -> asyncio.Task[T]:
-        task: WorkflowTask[T] = WorkflowTask(self, coro, **options)
+        return self.adopt(WorkflowTask(self, coro, **options), name)
+
+    def adopt(self, task: WorkflowTask[T], name: str | None) -> asyncio.Task[T]:
+        """Names a new task, and keeps it until it ends."""
         # asyncio's own names count the tasks of the whole process.
         task.set_name(name or f"Task-{task.number - self._first_number + 1}")
         self.tasks[task] = None

@@ -71,6 +71,7 @@ class Worker:
         max_concurrent_activities: How many attempts it runs at once.
         max_concurrent_local_activities: The same, for local activities.
         max_cached_workflows: How many runs it keeps between their tasks. Others are replayed.
+        local_activities_only: It takes no activity tasks from the queue.
         activity_executor: Runs plain `def` activities. The default is a thread for each attempt.
         graceful_shutdown_timeout: How long the tasks in hand get after `stop()`.
         blocked_timeout: How long workflow code may run without yielding. None lets a debugger
@@ -93,6 +94,7 @@ class Worker:
         max_concurrent_activities: int = 100,
         max_concurrent_local_activities: int = 100,
         max_cached_workflows: int = 1000,
+        local_activities_only: bool = False,
         activity_executor: Executor | None = None,
         graceful_shutdown_timeout: Duration = 10,
         blocked_timeout: Duration | None = DEFAULT_BLOCKED_SECONDS,
@@ -151,7 +153,7 @@ class Worker:
             slots = max_concurrent_workflow_tasks
             advance = observed(workflow_tasks.handle, observers, task_queue, "workflow")
             self._pollers.append(Poller(transport, path, new_only, slots, advance))
-        if activities:
+        if activities and not local_activities_only:
             path = f"{queue}/activity-tasks/poll"
             handle = observed(self._activity_tasks.handle, observers, task_queue, "activity")
             self._pollers.append(Poller(transport, path, fields, max_concurrent_activities, handle))

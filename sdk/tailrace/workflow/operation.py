@@ -46,6 +46,8 @@ class Operation(WorkflowFuture[T]):
     """Await it for the result. Cancelling it, or a task that awaits it, cancels the work."""
 
     _command: Command
+    last_event: Event | None = None
+    """The latest event of the history that tells how the work is going."""
 
     def __init__(
         self, result_type: Any, options: dict[str, Any], default: CancellationType
