@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from pydantic_core import from_json
+from msgspec.json import decode
 
 _DATA = re.compile(rb"\ndata: ?(.*)")
 _NAME = re.compile(rb"\nevent: ?(.*)")
@@ -42,7 +42,7 @@ class EventDecoder:
             frames = self._without_named_events(frames)
         if (start := frames.rfind(b"\nid:")) >= 0:
             self.last_event_id = frames[start + 4 : frames.index(b"\n", start + 1)].strip().decode()
-        items: list[Any] = from_json(b"[%b]" % b",".join(_DATA.findall(frames)))
+        items: list[Any] = decode(b"[%b]" % b",".join(_DATA.findall(frames)))
         return items
 
     def _without_named_events(self, frames: bytes) -> bytes:
@@ -55,7 +55,7 @@ class EventDecoder:
             elif name[1] == b"end":
                 self.ended = True
             elif name[1] == b"problem":
-                self.problem = from_json(_DATA.findall(frame)[0])
+                self.problem = decode(_DATA.findall(frame)[0])
                 if retry := _RETRY.search(frame):
                     self.retry_seconds = int(retry[1]) / 1000
         return b"".join(unnamed)

@@ -22,7 +22,7 @@ from typing import Any
 from urllib.parse import quote_from_bytes, urlencode
 
 import aiohttp
-from pydantic_core import from_json
+from msgspec.json import decode
 from yarl import URL
 
 from tailrace import network
@@ -281,7 +281,7 @@ class Transport:
             raise self._unreachable(error) from error
         if response.status == 200:
             try:
-                return from_json(content)
+                return decode(content)
             except ValueError:
                 pass
         raise self._refusal(response, content)
@@ -338,7 +338,7 @@ class Transport:
         retry_after = response.headers.get("Retry-After", "")
         seconds = float(retry_after) if retry_after.isdecimal() else None
         try:
-            return api_error(response.status, from_json(content), seconds)
+            return api_error(response.status, decode(content), seconds)
         except (ValueError, KeyError, TypeError):
             location = response.headers.get("Location")
             problem = network.foreign_problem(self.url, response.status, location, content)

@@ -107,7 +107,7 @@ class WorkflowLoop(_WithoutInputOrOutput):
         self._announced: list[tuple[int, WorkflowFuture[None]]] = []
         self._exception_handler: Callable[..., object] | None = None
 
-    def run_inside(self, code: Callable[[], object]) -> None:
+    def run_inside(self, code: Callable[..., object], *arguments: object) -> None:
         """Stands in for the worker's loop, which gets its place back afterwards."""
         outer = asyncio._get_running_loop()
         outer_task = asyncio.current_task(outer) if outer else None
@@ -117,7 +117,7 @@ class WorkflowLoop(_WithoutInputOrOutput):
         asyncio._set_running_loop(self)
         sys.set_asyncgen_hooks(None, self._close_generator)
         try:
-            code()
+            code(*arguments)
         finally:
             sys.set_asyncgen_hooks(*hooks)
             asyncio._set_running_loop(outer)

@@ -94,7 +94,7 @@ class Replay:
     def begin_task(self, started_event_id: int, slices: list[StreamSlice]) -> None:
         """Runs the task that the history ends with, for the first time."""
         events = self._events_of_task(started_event_id)
-        self.run.begin_task(events, [each for each in slices if each["event_id"] is None])
+        self.run.begin_task(events, slices and [it for it in slices if it["event_id"] is None])
 
     def dispose(self) -> None:
         if self._run is not None:
@@ -136,8 +136,10 @@ class Replay:
         return [record for each in slices for record in each["records"]]
 
     def _events_of_task(self, started_event_id: int) -> list[Event]:
-        events = [event for event in self._unseen if event["event_id"] <= started_event_id]
-        del self._unseen[: len(events)]
+        events, self._unseen = self._unseen, []
+        while events[-1]["event_id"] > started_event_id:
+            self._unseen.append(events.pop())
+        self._unseen.reverse()
         self.started_event_id = started_event_id
         return events
 

@@ -11,7 +11,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from contextvars import Context, copy_context
 from datetime import datetime
-from functools import partial
 from typing import Any
 
 from tailrace import wire
@@ -149,7 +148,7 @@ class Run(RunState):
 
     def _enter(self, code: Callable[[], object], context: Context) -> None:
         try:
-            context.run(self.loop.run_inside, partial(self._watchdog.guard, self, code))
+            context.run(self.loop.run_inside, self._watchdog.guard, self, code)
         except Exception:
             raise
         except BaseException as error:

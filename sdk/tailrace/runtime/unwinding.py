@@ -52,11 +52,10 @@ class Unwinder:
             sys.settrace(self._on_call)
 
     def stop(self) -> None:
-        if self.is_active:
-            self.is_active = False
-            while self._frames:
-                self._frames.pop().f_trace = None
-            sys.settrace(self._earlier_tracer)
+        self.is_active = False
+        while self._frames:
+            self._frames.pop().f_trace = None
+        sys.settrace(self._earlier_tracer)
 
     def _on_call(self, frame: FrameType, *_: object) -> None:
         if frame.f_code.co_flags & _RESUMABLE:

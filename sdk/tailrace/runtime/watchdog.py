@@ -107,7 +107,8 @@ class Watchdog:
                 # Python 3.11 with a flag set that makes any traced code spin.
                 with suppress(Blocked):
                     self._raise_in_worker(Blocked)
-        self.unwinder.stop()
+        if self.unwinder.is_active:
+            self.unwinder.stop()
 
     def _watch(self, limit_seconds: float, stopped: threading.Event) -> None:
         while not stopped.wait(limit_seconds / TICKS):

@@ -90,7 +90,6 @@ class HeartbeatStarter:
 
     @cached_property
     def loop(self) -> asyncio.AbstractEventLoop:
-        """Kept, because on Python 3.11 asking for the running loop is a system call."""
         return asyncio.get_running_loop()
 
     def start(
