@@ -22,7 +22,7 @@ from ..engine.listing import (
     WorkflowList,
 )
 from ..engine.schedule import describe as schedules
-from ..engine.schedule.calls import ScheduleList
+from ..engine.schedule.calls import ScheduleList, ScheduleSummary
 from ..engine.schedule.state import Schedule
 from ..engine.stored import decode_state
 from ..engine.stream.calls import StreamList
@@ -47,6 +47,12 @@ _VOCABULARIES = {"workflow": fields.WORKFLOWS, "activity": fields.ACTIVITIES}
 
 def _token(end: Position | None) -> str | None:
     return end.token() if end else None
+
+
+def _schedule_summaries(page: lists.Page) -> list[ScheduleSummary]:
+    """Working out next times can be slow, so it is kept off the event loop."""
+    found = [decode_state(Schedule, state) for state in page.states]
+    return [schedules.summary(it, page.now) for it in found] if page.now else []
 
 
 class Visibility:
@@ -87,8 +93,7 @@ class Visibility:
     async def schedules(self, namespace: str, request: PageRequest) -> ScheduleList:
         size = min(request.size, MAX_SCHEDULES_PER_PAGE)
         page = await self._page(lists.schedules(namespace, request.after_key(), size))
-        found = [decode_state(Schedule, state) for state in page.states]
-        summaries = [schedules.summary(it, page.now) for it in found] if page.now else []
+        summaries = await asyncio.to_thread(_schedule_summaries, page)
         return ScheduleList(schedules=summaries, next_page_token=_token(page.end))
 
     async def batches(self, namespace: str, request: PageRequest) -> BatchList:

@@ -8,6 +8,7 @@ import sys
 import termios
 
 from tests.support import eventually
+from tests.support.channels import LOOPBACK, Hook
 from tests.support.worker import Worker, schedule_activity
 
 ALL = ("--query", "WorkflowType = 'T'")
@@ -105,3 +106,16 @@ def test_a_workflow_and_an_activity_are_paused_retried_and_resumed(api, tailrace
         assert worker.activities() == []
         tailrace(kind, "resume", "x")
         assert worker.activity()["attempt"] == 2
+
+
+def test_a_failing_webhook_is_retried_now(start_server, tailrace):
+    server = start_server("--callback-allow", LOOPBACK)
+    api = server.namespace()
+    with Hook() as hook:
+        hook.register(api, "channels/c")
+        api.post("channels/c/notify")
+        hook.next().answer(503, {"Retry-After": "3600"})
+        eventually(lambda: api.get("channels/c")["listeners"][0]["attempts"])
+        there = ("--url", server.url, "--namespace", api.namespace, "--json")
+        assert tailrace("channel", "retry-now", "c", "l", *there).values == [{"retried": True}]
+        assert hook.next().answer() == 1

@@ -75,8 +75,10 @@ def test_a_bad_spec_is_refused_with_its_cause(spec, cause):
 
 def test_jitter_is_spread_repeatable_and_never_passes_the_next_time():
     spec = ScheduleSpec(every="10m", jitter="1h")
-    delays = [spec.start_of(f"s{number}", START) - START for number in range(200)]
-    assert delays == [spec.start_of(f"s{number}", START) - START for number in range(200)]
+    delays = [next(spec.starts_from(START, f"s{number}"))[1] - START for number in range(200)]
+    assert delays == [
+        next(spec.starts_from(START, f"s{number}"))[1] - START for number in range(200)
+    ]
     assert {it // timedelta(minutes=1) for it in delays} == set(range(10))
 
 

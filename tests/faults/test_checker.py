@@ -11,6 +11,7 @@ from tests.faults import checker, episodes, programs
 from tests.faults.checker import Append, Hold, Letter
 from tests.faults.episodes import Episode, Ledger
 from tests.faults.limited import limited
+from tests.faults.operating import check_once
 from tests.support import Server
 
 
@@ -96,3 +97,8 @@ def test_it_holds_a_limit_against_its_holders_its_starts_and_what_is_left():
     assert kinds(checker.check_rate([0, 0.1, 1, 1.1], 2, 1)) == set()
     assert kinds(checker.check_rate([0, 0.5, 1, 1.1], 2, 1)) == {"too fast"}
     assert kinds(checker.check_no_leak({"running": 1, "waiting": 0})) == {"leaked"}
+
+
+def test_a_time_that_fired_twice_never_or_uncalled_for_is_reported():
+    breaches = check_once(["a", "b", "b", "d"], ["a", "b", "c"], "fired")
+    assert [it.partition(":")[0] for it in breaches] == ["repeated", "lost", "invented"]

@@ -22,12 +22,12 @@ def _runs(runs: list[Started]) -> list[ScheduledRun]:
 
 
 def _next_times(schedule: Schedule, now: datetime, count: int) -> list[datetime]:
-    definition, spec = schedule.definition, schedule.definition.spec
+    definition = schedule.definition
     if schedule.next_time is None:
         return []
     first = max(schedule.next_time, now + TICK) if definition.paused else schedule.next_time
-    times = islice(spec.times_from(first), min(count, definition.remaining_actions or count))
-    return [schedule.start_of(time) for time in times]
+    count = min(count, definition.remaining_actions or count)
+    return [start for _, start in islice(schedule.starts_from(first), count)]
 
 
 def summary(schedule: Schedule, now: datetime, count: int = LISTED_NEXT_TIMES) -> ScheduleSummary:

@@ -93,7 +93,8 @@ def _follow_clock(tx: Transaction, schedule: Schedule) -> None:
 def _due_time(schedule: Schedule) -> datetime | None:
     if schedule.next_time is None or schedule.definition.paused:
         return None
-    return schedule.start_of(schedule.next_time)
+    # It is no time of the spec if a zone's rules have changed since.
+    return next((start for _, start in schedule.starts_from(schedule.next_time)), None)
 
 
 def _eligible(schedule: Schedule) -> list[Firing]:
@@ -152,9 +153,8 @@ def _take_due_times(tx: Transaction, schedule: Schedule) -> None:
     if schedule.next_time is None or len(_plan(schedule).start) > TIMES_PER_STEP:
         return
     due: list[datetime] = []
-    times, schedule.next_time = spec.times_from(schedule.next_time), None
-    for count, time in enumerate(times):
-        start_time = schedule.start_of(time)
+    times, schedule.next_time = schedule.starts_from(schedule.next_time), None
+    for count, (time, start_time) in enumerate(times):
         if count == TIMES_PER_STEP or start_time > tx.now:
             schedule.next_time = time
             break

@@ -7,7 +7,7 @@ import hashlib
 import heapq
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
-from itertools import groupby, takewhile
+from itertools import chain, groupby, pairwise, takewhile
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
@@ -93,11 +93,12 @@ class ScheduleSpec(Shape):
     def first_from(self, first: datetime) -> datetime | None:
         return next(self.times_from(first), None)
 
-    def start_of(self, seed: str, nominal_time: datetime) -> datetime:
-        """With its jitter. That is a hash, so every node and every describe gives the same."""
+    def starts_from(self, first: datetime, seed: str) -> Iterator[tuple[datetime, datetime]]:
+        """Each nominal time, and its start. Jitter is a hash, so every node gives the same."""
+        times = self.times_from(first)
         if not self.jitter:
-            return nominal_time
-        following = self.first_from(nominal_time + TICK)
-        room = min(self.jitter, following - nominal_time) if following else self.jitter
-        digest = hashlib.blake2b(f"{seed} {nominal_time}".encode(), digest_size=4).digest()
-        return nominal_time + room * (int.from_bytes(digest) / 2**32)
+            yield from ((time, time) for time in times)
+            return
+        for time, following in pairwise(chain(times, [_LAST_TIME])):
+            digest = hashlib.blake2b(f"{seed} {time}".encode(), digest_size=4).digest()
+            yield time, time + min(self.jitter, following - time) * (int.from_bytes(digest) / 2**32)

@@ -1,5 +1,6 @@
 """What is stored of a schedule. Every list in it has a bound."""
 
+from collections.abc import Iterator
 from datetime import datetime
 
 from msgspec import field
@@ -78,8 +79,8 @@ class Schedule(State, kw_only=True):
     requests: dict[str, datetime] = field(default_factory=dict)
     """The latest request ids, each with its trigger's nominal time or its backfill's end."""
 
-    def start_of(self, nominal_time: datetime) -> datetime:
-        return self.definition.spec.start_of(f"{self.namespace} {self.schedule_id}", nominal_time)
+    def starts_from(self, first: datetime) -> Iterator[tuple[datetime, datetime]]:
+        return self.definition.spec.starts_from(first, f"{self.namespace} {self.schedule_id}")
 
     def workflow_id(self, nominal_time: datetime) -> str:
         prefix = self.definition.action.workflow_id or self.schedule_id

@@ -251,3 +251,24 @@ def test_a_schedule_is_created_once_changed_listed_and_deleted(scene):
     assert scene.database.value(rows, api.namespace) == 0
     with refused(404):
         api.post("schedules/s/trigger")
+
+
+def test_the_audit_sees_a_lost_mark_a_lost_job_and_a_lost_page(scene):
+    scene.create(overlap="allow_all")
+    scene.pass_hours(2)
+    scene.api.post("batches/b", action="cancel", query="WorkflowType = 'T'", max_per_second=0.001)
+    scene.settle()
+    where = f"WHERE namespace = '{scene.api.namespace}'"
+    for table in ("fired_hours", "jobs", "batch_pages"):
+        scene.database.execute(
+            f"CREATE TABLE lost_{table} AS SELECT * FROM tailrace.{table} {where};"
+            f"DELETE FROM tailrace.{table} {where}"
+        )
+    found = {str(it).partition(":")[0] for it in scene.database.audit(scene.api.namespace)}
+    for table in ("fired_hours", "jobs", "batch_pages"):
+        scene.database.execute(f"INSERT INTO tailrace.{table} SELECT * FROM lost_{table}")
+    assert found >= {
+        "nominal_times_fire_once",
+        "schedules_have_their_jobs",
+        "batches_account_for_each_run",
+    }
