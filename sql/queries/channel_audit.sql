@@ -16,7 +16,8 @@ SELECT namespace, incarnation, what, sum(count) AS surplus FROM (
         ('subscribers', (channel->>'subscriber_count')::bigint),
         ('callbacks', (channel->>'callback_count')::bigint),
         -- Eight entries make a page.
-        ('pages', (channel->'newest'->>'number')::bigint - (channel->>'dropped_count')::bigint / 8)
+        ('pages', (channel->'newest'->>'number')::bigint - (channel->>'dropped_count')::bigint / 8
+            + coalesce(sign((channel->'newest'->>'moved_count')::bigint)::bigint, 0))
     ) counted (what, count)
     UNION ALL
     SELECT namespace, incarnation, 'subscribers', 1 FROM tailrace.subscribers

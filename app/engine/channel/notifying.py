@@ -37,7 +37,7 @@ def notify(tx: Transaction, address: Address, request: NotifyRequest) -> NotifyR
     notification, advanced = place.notification(entry), fold.advances(channel, counter)
     fold.tally(tx, "accepted", notification)
     if advanced:
-        ring.add(tx, channel, entry, place.ring_size(tx))
+        ring.add(tx, channel, entry, place.ring_size(tx), is_linked=isinstance(place.home, Run))
         places.note_use(tx, place)
     if isinstance(run := place.home, Run):
         assert run.channels is not None

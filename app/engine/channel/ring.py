@@ -1,30 +1,52 @@
 """A channel's retained notifications.
 
 The newest few live in the channel's state, and move to a row of their own a page at a time. So a
-notify seldom writes a row for the ring, and never rewrites more than a page of it.
+notify seldom writes a row for the ring, and never rewrites more than a page of it. A linked channel's
+state is part of its run's, so its large entries move out one at a time.
 """
 
+from msgspec.structs import replace
+
 from ..jobs import PurgeRing, enqueue
+from ..shapes import KIB
+from ..stored import encode_state
 from ..transaction import Transaction
 from .state import Channel, Entry, PagesAbove, RingPage, RingPageKey
 
 ENTRIES_PER_PAGE = 8
+MAX_LINKED_PAGE_BYTES = KIB
 # A ring whose setting was lowered shrinks by this much at each notify. Reads skip the rest.
 MAX_DROPPED_AT_ONCE = 1000
 
 
+def _first_index(page: RingPage) -> int:
+    return page.number * ENTRIES_PER_PAGE + page.moved_count
+
+
 def _total(channel: Channel) -> int:
-    return channel.newest.number * ENTRIES_PER_PAGE + len(channel.newest.entries)
+    return _first_index(channel.newest) + len(channel.newest.entries)
 
 
 def retained_count(channel: Channel, size: int) -> int:
     return min(_total(channel) - channel.dropped_count, size)
 
 
-def add(tx: Transaction, channel: Channel, entry: Entry, size: int) -> None:
-    if len((full := channel.newest).entries) == ENTRIES_PER_PAGE:
-        tx.create(RingPageKey(tx.space, channel.incarnation, full.number), full)
-        channel.newest = RingPage(number=full.number + 1, previous_counter=channel.latest_counter)
+def _move_to_row(tx: Transaction, channel: Channel) -> None:
+    page = channel.newest
+    key = RingPageKey(tx.space, channel.incarnation, page.number)
+    if page.moved_count and (moved := tx.look(key)):
+        tx.put(key, replace(moved, entries=[*moved.entries, *page.entries]))
+    else:
+        tx.create(key, page)
+    number, moved_count = divmod(_total(channel), ENTRIES_PER_PAGE)
+    channel.newest = RingPage(number, channel.latest_counter, moved_count=moved_count)
+
+
+def add(tx: Transaction, channel: Channel, entry: Entry, size: int, *, is_linked: bool) -> None:
+    page = channel.newest
+    is_full = page.moved_count + len(page.entries) == ENTRIES_PER_PAGE
+    if is_full or (is_linked and len(encode_state(page)) > MAX_LINKED_PAGE_BYTES):
+        _move_to_row(tx, channel)
     channel.newest.entries.append(entry)
     before = channel.dropped_count
     after = min(_total(channel) - retained_count(channel, size), before + MAX_DROPPED_AT_ONCE)
@@ -40,17 +62,19 @@ def read(
     oldest = _total(channel) - retained_count(channel, size)
     from_number, newest = oldest // ENTRIES_PER_PAGE, channel.newest
     pages: list[RingPage] = []
-    if newest.previous_counter > after_counter and from_number < newest.number:
+    if newest.previous_counter > after_counter and from_number * ENTRIES_PER_PAGE < _first_index(
+        newest
+    ):
         wanted = limit // ENTRIES_PER_PAGE + 2
         pages += tx.ask(
             PagesAbove(tx.space, channel.incarnation, from_number, after_counter, wanted)
         )
-    if not pages or pages[-1].number + 1 == newest.number:
+    if not pages or _first_index(pages[-1]) + len(pages[-1].entries) == _first_index(newest):
         pages.append(newest)
     above = [
         (index, entry)
         for page in pages
-        for index, entry in enumerate(page.entries, page.number * ENTRIES_PER_PAGE)
+        for index, entry in enumerate(page.entries, _first_index(page))
         if entry.counter > after_counter
     ]
     kept = [entry for index, entry in above if index >= oldest]
@@ -58,5 +82,5 @@ def read(
 
 
 def discard(tx: Transaction, channel: Channel) -> None:
-    if channel.newest.number:
+    if _first_index(channel.newest):
         enqueue(tx, channel.incarnation, PurgeRing(incarnation=channel.incarnation))

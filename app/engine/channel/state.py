@@ -29,6 +29,8 @@ class RingPage(State):
     previous_counter: int = 0
     """The counter that came before its first entry."""
     entries: list[Entry] = field(default_factory=list)
+    moved_count: int = 0
+    """Of a channel's newest page: how many earlier entries are already in the page's row."""
 
 
 class Channel(State):

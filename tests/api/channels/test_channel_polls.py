@@ -7,13 +7,17 @@ from tests.support import eventually, refused
 from tests.support.channels import counters
 
 
-@pytest.mark.parametrize(("size", "last"), [(2, 3), (20, 45)])
-def test_a_ring_is_paged_and_shows_its_gap(api, channel, size, last):
+@pytest.mark.parametrize(
+    ("size", "last", "position"),
+    [(2, 3, None), (20, 45, None), (9, 20, "x" * 1000)],
+    ids=["few", "many", "large"],
+)
+def test_a_ring_is_paged_and_shows_its_gap(api, channel, size, last, position):
     api.configure(
         {"channel.retainedNotifications": size, "channel.linkedRetainedNotifications": size}
     )
     for _ in range(last):
-        api.post(f"{channel}/notify")
+        api.post(f"{channel}/notify", position=position)
     for after in range(last + 1):
         page = api.get(f"{channel}/notifications", after_counter=after, max_notifications=9)
         assert counters(page["notifications"]) == [*range(max(after, last - size), last + 1)][1:10]
