@@ -20,7 +20,7 @@ from ..engine.stream.fields import Start, TopicFilter
 from ..engine.stream.log import Topics
 from ..engine.stream.reading import Selection
 from ..engine.workflow.calls import RunChoice
-from ..services.stream_readers import Bell, StreamReader
+from ..services.stream_readers import StreamReader, Wakeup
 from ..services.tails import FETCH_BYTES, Batch
 from .http import STREAM, Access, Call, ForeignEventStream, Quota, Source, StreamRoute, needs
 from .stream_addresses import ACTIVITY_STREAM, WORKFLOW_STREAM, address_of
@@ -128,10 +128,10 @@ class _Kept:
 async def _events(
     call: Call, reader: StreamReader, batch: Batch | None, translate: Translate
 ) -> AsyncIterator[bytes]:
-    bell = Bell(call.hangup)
-    with reader.following(bell):
+    wakeup = Wakeup(call.hangup)
+    with reader.following(wakeup):
         while batch is None:
-            if not (reader.has_news or await bell.wait()):
+            if not (reader.has_news or await wakeup.wait()):
                 return
             batch = await reader.read()
         # The same on every reconnect, so that a client replaces the message that it has.
@@ -145,7 +145,7 @@ async def _events(
                 batch = None
                 if reader.position >= stored_end or reader.is_finished or kept.is_over_budget:
                     yield translation.flush()
-                if translation.is_over or not (reader.has_news or await bell.wait()):
+                if translation.is_over or not (reader.has_news or await wakeup.wait()):
                     return
                 batch = await reader.read()
         finally:

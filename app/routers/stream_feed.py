@@ -28,7 +28,7 @@ from ..engine.stream import errors
 from ..engine.stream.fields import Start
 from ..engine.stream.reading import Selection
 from ..engine.stream.records import Record
-from ..services.stream_readers import Bell, StreamReader
+from ..services.stream_readers import StreamReader, Wakeup
 from ..services.tails import Batch
 from .http import (
     NAMESPACE,
@@ -109,7 +109,7 @@ class _Feed:
         self._checksum = _checksum(paths)
         resumed = call.last_event_id
         self._places = _places_in(resumed, paths) if resumed else [""] * len(paths)
-        self._bell = Bell(call.hangup)
+        self._wakeup = Wakeup(call.hangup)
         self.readers = {
             number: _reader(call, paths[number], place, query.create_wait)
             for number, place in enumerate(self._places)
@@ -119,10 +119,10 @@ class _Feed:
     async def events(self) -> AsyncIterator[list[bytes]]:
         with ExitStack() as stack:
             for reader in self.readers.values():
-                stack.enter_context(reader.following(self._bell))
+                stack.enter_context(reader.following(self._wakeup))
             while self.readers:
                 ready = [number for number, reader in self.readers.items() if reader.has_news]
-                if not ready and not await self._bell.wait():
+                if not ready and not await self._wakeup.wait():
                     return
                 for first in range(0, len(ready), SOURCES_READ_TOGETHER):
                     async for frames in self._turns(ready[first : first + SOURCES_READ_TOGETHER]):

@@ -18,7 +18,7 @@ from ..engine.stream.log import Topics
 from ..engine.stream.reading import Selection
 from ..engine.stream.records import Record
 from ..engine.workflow.calls import RunChoice
-from ..services.stream_readers import Bell, StreamReader
+from ..services.stream_readers import StreamReader, Wakeup
 from ..services.tails import FETCH_BYTES, Batch
 from ..services.watches import deadline_after
 from .http import (
@@ -60,11 +60,11 @@ def _selection(query: ReadRequest, max_records: int, max_bytes: int) -> Selectio
     )
 
 
-async def _wait_for_page(reader: StreamReader, bell: Bell, query: ReadRequest) -> Batch | None:
+async def _wait_for_page(reader: StreamReader, wakeup: Wakeup, query: ReadRequest) -> Batch | None:
     """`wait` counts from when the stream is found."""
     batch, deadline = None, None if reader.extent is None else deadline_after(query.wait)
-    with reader.following(bell):
-        while reader.has_news or await bell.wait(deadline):
+    with reader.following(wakeup):
+        while reader.has_news or await wakeup.wait(deadline):
             if (batch := await reader.read()) is None:
                 continue
             if batch.items or reader.is_finished or not query.wait:
@@ -83,7 +83,7 @@ async def _poll(call: Call, address: Address, query: ReadRequest) -> bytes:
     )
     batch = await reader.read()
     if batch is None or (query.wait and not batch.items and not reader.is_finished):
-        batch = await _wait_for_page(reader, Bell(call.hangup), query) or batch
+        batch = await _wait_for_page(reader, Wakeup(call.hangup), query) or batch
     if batch is None:
         raise Unavailable("This server is shutting down: ask again.")
     extent = batch.extent
@@ -121,9 +121,9 @@ def _resume_at(batch: Batch, offset: int) -> bytes:
 async def _events(call: Call, reader: StreamReader, opening: bytes) -> AsyncIterator[bytes]:
     yield opening
     del opening
-    bell, due_seconds = Bell(call.hangup), 0.0
-    with reader.following(bell, lambda batch: call.push(_frames(batch))):
-        while not reader.is_finished and (reader.has_news or await bell.wait()):
+    wakeup, due_seconds = Wakeup(call.hangup), 0.0
+    with reader.following(wakeup, lambda batch: call.push(_frames(batch))):
+        while not reader.is_finished and (reader.has_news or await wakeup.wait()):
             batch = await reader.read()
             if batch and batch.items:
                 yield _frames(batch)

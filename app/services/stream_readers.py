@@ -1,6 +1,6 @@
 """One outside reader's way through one stream: from the table when behind, else from the tail.
 
-Only its position is kept for a reader. It waits on a `Bell`, which several readers may share.
+Only its position is kept for a reader. It waits on a `Wakeup`, which several readers may share.
 """
 
 import asyncio
@@ -23,7 +23,7 @@ from .watches import Hangup, deadline_after
 Push = Callable[[Batch], bool]
 
 
-class Bell:
+class Wakeup:
     __slots__ = ("_hangup", "_waiter")
 
     def __init__(self, hangup: Hangup) -> None:
@@ -34,12 +34,12 @@ class Bell:
     def is_awaited(self) -> bool:
         return self._waiter is not None and not self._waiter.done()
 
-    def ring(self) -> None:
+    def send(self) -> None:
         if self._waiter is not None and not self._waiter.done():
             self._waiter.set_result(True)
 
     async def wait(self, deadline: float | None = None) -> bool:
-        """Waits for the next ring. False at the deadline, or the hangup."""
+        """Waits for the next `send`. False at the deadline, or the hangup."""
         loop = self._hangup.get_loop()
         if self._hangup.done() or (deadline is not None and deadline <= loop.time()):
             return False
@@ -59,11 +59,10 @@ class Bell:
 
 
 class StreamReader:
-    """Call `read` whenever `has_news`. Inside `following`, the bell rings when that turns true."""
+    """Call `read` whenever `has_news`. Inside `following`, a wake-up says that it turned true."""
 
     __slots__ = (
         "_address",
-        "_bell",
         "_create_deadline",
         "_create_timer",
         "_namespace",
@@ -73,6 +72,7 @@ class StreamReader:
         "_tail",
         "_tails",
         "_takes_everything",
+        "_wakeup",
         "extent",
         "has_news",
         "is_finished",
@@ -99,15 +99,15 @@ class StreamReader:
         """The stream as last seen. None until it has been found."""
         self.has_news = True
         self.is_finished = False
-        self._bell: Bell | None = None
+        self._wakeup: Wakeup | None = None
         self._push: Push | None = None
         self._tail: Tail | None = None
         self._create_timer: asyncio.TimerHandle | None = None
 
     @contextmanager
-    def following(self, bell: Bell, push: Push | None = None) -> Iterator[None]:
-        """While the bell is awaited, new records are offered to `push` before it is rung."""
-        self._bell, self._push = bell, push
+    def following(self, wakeup: Wakeup, push: Push | None = None) -> Iterator[None]:
+        """While the wakeup is awaited, new records are offered to `push` before it is rung."""
+        self._wakeup, self._push = wakeup, push
         try:
             self._watch()
             yield
@@ -115,20 +115,20 @@ class StreamReader:
             self.stop()
 
     def stop(self) -> None:
-        self._bell = None
+        self._wakeup = None
         self._unwatch()
 
     def wake(self, _: object = None) -> None:
         self.has_news = True
-        if self._bell is not None:
-            self._bell.ring()
+        if self._wakeup is not None:
+            self._wakeup.send()
 
     def offer(self, batch: Batch) -> bool:
         """A short cut past waking the reader's task, which costs more than sending does."""
         is_next = (
             self.position == batch.from_offset and batch.next_offset < self._selection.to_offset
         )
-        if not (is_next and self._push and self._bell and self._bell.is_awaited):
+        if not (is_next and self._push and self._wakeup and self._wakeup.is_awaited):
             return False
         if not self._takes_everything or not self._push(batch):
             return False
@@ -179,7 +179,7 @@ class StreamReader:
 
     def _watch(self) -> None:
         """Watch what this reader now depends on, and note whether there is more to read already."""
-        if self._bell is None:
+        if self._wakeup is None:
             return
         if self.extent is None:
             self._watch_for_creation()

@@ -26,6 +26,16 @@ def test_a_tiny_load_prints_its_row_and_keeps_its_samples(tmp_path):
     }
 
 
+def test_one_case_of_the_limits_reports_both_sizes_and_the_bystander(tmp_path):
+    ran = bench("--quick", "--no-peers", "--output", tmp_path, "limits:timers")
+
+    assert ran.returncode == 0, ran.stdout + ran.stderr
+    assert "| Fire timers | 200 timers |" in ran.stdout
+    (results,) = tmp_path.iterdir()
+    costs = json.loads((results / "results.json").read_text())["samples"]["limits:timers"]
+    assert [(it["items"], it["errors"]) for it in costs["Fire timers"]] == [(20, 0), (200, 0)]
+
+
 def test_an_unknown_load_is_refused_with_the_choices():
     ran = bench("apends")
 
