@@ -9,10 +9,12 @@ from enum import IntEnum
 from tailrace.cli import (
     batches,
     channels,
+    limits,
     mending,
     namespaces,
     schedules,
     streams,
+    task_queues,
     worker,
     workflows,
 )
@@ -46,7 +48,8 @@ def build_parser() -> ArgumentParser:
     )
     parser.add_argument("--version", action=PrintVersion, nargs=0, help="Print the version.")
     groups = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (workflows, mending, schedules, batches, streams, channels, namespaces, worker):
+    work = workflows, mending, schedules, batches, task_queues, limits
+    for module in (*work, streams, channels, namespaces, worker):
         module.add_commands(groups)
     return parser
 

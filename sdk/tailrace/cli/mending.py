@@ -28,6 +28,10 @@ def add_mending_commands(commands: Subparsers, kind: str) -> None:
         command.add_argument("--run-id", help="Default: the current run.")
         if kind == "workflow" and handler is retry_now:
             command.add_argument("--activity-id", help="Default: all, and the workflow task.")
+    if kind == "workflow":
+        add = add_command(commands, "move-build", move_build).add_argument
+        add("id", metavar="ID")
+        add("--build-id", help="Default: the build that its task queue sends new runs to.")
 
 
 def _handle(client: Client, given: Namespace) -> ExecutionHandle[Any]:
@@ -59,3 +63,8 @@ async def resume(client: Client, given: Namespace) -> None:
 async def retry_now(client: Client, given: Namespace) -> None:
     """End the backoff of what has failed."""
     print_object(given, {"retried": await _handle(client, given).retry_now(given.activity_id)})
+
+
+async def move_build(client: Client, given: Namespace) -> None:
+    """Pin a run to another build, whose code must be able to replay its history."""
+    await client.get_workflow_handle(given.id).move_build(given.build_id)

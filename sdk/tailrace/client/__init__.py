@@ -18,10 +18,12 @@ from tailrace.client.descriptions import (
     described,
 )
 from tailrace.client.interceptors import ClientInterceptor
+from tailrace.client.limits import Limits
 from tailrace.client.namespaces import Namespaces
 from tailrace.client.schedules import Schedules
 from tailrace.client.sending import connect
 from tailrace.client.streams import FeedItem, StandaloneStream, Stream, read_feed
+from tailrace.client.task_queues import TaskQueues
 from tailrace.client.workflow_calls import WorkflowCalls
 from tailrace.codecs import PayloadCodec
 from tailrace.codecs.chain import CodecChain
@@ -98,6 +100,10 @@ class Client(WorkflowCalls, ActivityCalls):
         """The calls on schedules, which start workflows at set times."""
         self.batches = Batches(self.transport)
         """The calls that act on every run that matches a filter."""
+        self.limits = Limits(self.transport)
+        """The calls that show and override concurrency and rate limits."""
+        self.task_queues = TaskQueues(self.transport)
+        """The calls that list task queues, and choose their builds."""
         self.namespaces = Namespaces(self.transport)
         added = [each for plugin in self.plugins for each in plugin.interceptors]
         self._connection = connect(self.transport, [*self.interceptors, *added])

@@ -52,6 +52,7 @@ class WorkflowSummary(ExecutionSummary):
     first_run_id: str
     memo: Json
     parent: wire.Parent | None
+    build_id: str | None = None
 
 
 @dataclass(kw_only=True)
@@ -67,6 +68,10 @@ class WorkflowDescription(WorkflowSummary):
     pending_activities: list[wire.PendingActivity]
     pending_timers: list[wire.PendingTimer]
     pending_children: list[wire.PendingChild]
+    waiting_for: str | None = None
+    """What an open run needs next, such as a `worker`, a `limit`, a `build` or a `signal`."""
+    blocked_by: str | None = None
+    """The key of a limit that holds it back."""
 
 
 @dataclass(kw_only=True)
@@ -85,6 +90,8 @@ class ActivityDescription(ActivitySummary):
     cancel_requested: bool
     heartbeat_details: Any
     last_failure: Failure | None
+    waiting_for: str | None = None
+    blocked_by: str | None = None
 
 
 @dataclass(kw_only=True)
@@ -145,10 +152,25 @@ class NamespaceDescription(Description):
 
 
 @dataclass(kw_only=True)
+class BuildDescription:
+    """A build on a task queue. Once it is `drained`, its workers can be stopped."""
+
+    build_id: str
+    workers: int
+    open_runs: int
+    drained: bool
+
+
+@dataclass(kw_only=True)
 class TaskQueueDescription(Description):
-    """A task queue, with the workers that have polled it lately."""
+    """A task queue, with the workers that have polled it lately. New runs go to `current`."""
 
     pollers: list[wire.Poller]
+    task_queue: str = ""
+    backlog_count: int = 0
+    current: str | None = None
+    ramp: wire.Ramp | None = None
+    builds: list[BuildDescription] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)

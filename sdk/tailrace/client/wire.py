@@ -61,6 +61,9 @@ class PendingTask(TypedDict):
     next_attempt_time: str | None
     started_time: str | None
     last_failure: Failure | None
+    waiting_for: NotRequired[str | None]
+    blocked_by: NotRequired[str | None]
+    build_id: NotRequired[str | None]
 
 
 class PendingActivity(PendingTask):
@@ -150,6 +153,13 @@ class Listener(TypedDict, total=False):
     url: str
     attempts: int
     last_error: str | None
+
+
+class Ramp(TypedDict):
+    """A build that gets this share of a task queue's new runs."""
+
+    build_id: str
+    percent: int
 
 
 class Poller(TypedDict, total=False):

@@ -284,6 +284,14 @@ class WorkflowHandle(ExecutionHandle[Result], Generic[Workflow, Result]):
         ids = (call.workflow_id, state["update_id"], state["run_id"])
         return UpdateHandle(self._transport, *ids, call.result_type, state)
 
+    async def move_build(self, build_id: str | None = None) -> None:
+        """Pin the run to another build, whose code must be able to replay its history.
+
+        Args:
+            build_id: The default is the build that its task queue sends new runs to.
+        """
+        await self._transport.post(f"{self.path}/move-build", {"build_id": build_id}, self._run)
+
     async def reset(
         self,
         event_id: int,
