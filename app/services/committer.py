@@ -5,6 +5,8 @@ loses a race is run again. One that meets any other error is run again one opera
 that a bad operation fails alone. One whose commit may or may not have happened is never run again:
 its callers get `Unavailable`.
 
+A small batch first tries to commit in one round trip, on remembered rows: see `store.optimistic`.
+
 Whatever would hold up a batch leaves it for another lane, so that it delays only itself:
 
 - The *quick* lane takes every new operation, and skips rows that are held.
@@ -21,14 +23,16 @@ import time
 from collections.abc import Callable, Container, Sequence
 from datetime import timedelta
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..engine import operations
 from ..engine.errors import Unavailable
 from ..engine.namespace import Namespace
 from ..engine.shapes import MIB
-from ..engine.transaction import BatchRow, Lockable, Need, Operation, Row, T, Workspace
-from ..store.database import Conflict, Database, NoConnection
+from ..engine.transaction import Lockable, Need, Operation, T, Workspace
+from ..store.database import Conflict, Connection, Database, NoConnection
+from ..store.optimistic import Memory, OptimisticSession, WrongGuess
+from ..store.pooler import is_pooled
 from ..store.sessions import Locking, LockTimeout, Session
 from ..store.writing import writes
 from . import metrics
@@ -47,8 +51,8 @@ MAX_CONFLICTS = 5
 # Longer than PostgreSQL lets a frozen node keep its locks.
 MAX_BLOCKED_SECONDS = 10.0
 RETRY_DELAY_SECONDS = 0.1
-MAX_KEPT_ROWS = 1000
-MAX_KEPT_ROW_BYTES = 4096
+# A larger batch shares its round trips among so many that a guess would save little.
+MAX_GUESSED_OPERATIONS = 16
 
 # Resolves with a batch's locked rows when its rules have run and only the write is left.
 RulesDone = asyncio.Future[Container[Need]]
@@ -81,7 +85,7 @@ class Committer:
         self._waiting = _Lane(Backlog(*bounds, attrgetter("share", "blocked_on")), 100)
         self._solo = _Lane(Backlog(*bounds), 10)
         self._heavy = _Lane(Backlog(*bounds), 500)
-        self._written: dict[Row[Any], BatchRow] = {}
+        self._memory = Memory()
 
     @property
     def queued(self) -> int:
@@ -136,9 +140,33 @@ class Committer:
 
     async def _commit_ahead(self, batch: Sequence[Entry], rules_done: RulesDone) -> None:
         try:
-            await self._commit(batch, self._quick, "skip", rules_done)
+            is_small = len(batch) <= MAX_GUESSED_OPERATIONS
+            if not (is_small and await self._commit_on_a_guess(batch, rules_done)):
+                await self._commit(batch, self._quick, "skip", rules_done)
         finally:
             _resolve(rules_done, ())
+
+    async def _commit_on_a_guess(self, batch: Sequence[Entry], rules_done: RulesDone) -> bool:
+        """Returns false if that did nothing. Whatever went wrong is then met again under locks."""
+        if not self._memory.should_guess():
+            return False
+        try:
+            await self._transact(batch, self._quick, None, rules_done)
+        except Unavailable as error:
+            self._fail_unavailable(batch, self._quick, error)
+        except Exception:
+            return False
+        return True
+
+    def _session(
+        self, connection: Connection, workspace: Workspace, locking: Locking | None
+    ) -> Session:
+        if locking is not None:
+            return Session(self._database, connection, workspace, locking)
+        if is_pooled(connection):
+            # There, only a transaction block gets the settings that make a commit durable.
+            raise WrongGuess
+        return OptimisticSession(self._database, connection, workspace, self._memory)
 
     async def _commit(
         self,
@@ -208,22 +236,30 @@ class Committer:
             lane.backlog.add(entry)
 
     async def _transact(
-        self, batch: Sequence[Entry], lane: _Lane, locking: Locking, rules_done: RulesDone | None
+        self,
+        batch: Sequence[Entry],
+        lane: _Lane,
+        locking: Locking | None,
+        rules_done: RulesDone | None,
     ) -> None:
+        """With no `locking`, it runs on a guess."""
         is_heavy = lane is self._heavy
-        workspace = Workspace(fresh_id, None if is_heavy else self._written)
+        workspace = Workspace(fresh_id, None if is_heavy else self._memory.rows)
         extras: list[Entry] = []
         start = time.monotonic()
         under_way = {} if is_heavy else self.health.under_way
         try:
             under_way[workspace] = start, "the database to lock and load its rows"
             async with self._database.connection() as connection:
-                session = Session(self._database, connection, workspace, locking)
+                session = self._session(connection, workspace, locking)
                 await session.begin(first_needs(batch), lane.lock_timeout_ms)
                 if is_heavy:
                     await run_heavy(session, batch[0], operations.apply)
                 else:
                     await run_batch(session, batch, operations.apply)
+                if locking is None and any(it.error or it.fate is not Fate.DONE for it in batch):
+                    # Most likely, a row that was taken for absent is there.
+                    raise WrongGuess
                 for add in self.hooks.before_commit:
                     if added := add(workspace):
                         extras += added
@@ -248,7 +284,9 @@ class Committer:
             entry.reply()
         if pending or any(workspace.effects.values()):
             self._announce(workspace)
-            self._keep_decoded(workspace)
+        self._memory.keep(workspace)
+        if session.clock_read_at is not None:
+            self._memory.note_time(workspace.now, session.clock_read_at)
         if pending:
             self.health.note_commit()
             metrics.observe_commit(done_count, time.monotonic() - start)
@@ -269,16 +307,6 @@ class Committer:
             elif entry.fate is Fate.BLOCKED:
                 self._retry(entry, self._heavy if lane is self._heavy else self._waiting)
         return len(batch) - len(others)
-
-    def _keep_decoded(self, workspace: Workspace) -> None:
-        """Rows are always read again. One whose bytes are the same then need not be parsed."""
-        if len(workspace.rows) > MAX_KEPT_ROWS:
-            return
-        if len(self._written) > MAX_KEPT_ROWS:
-            self._written.clear()
-        for key, row in workspace.rows.items():
-            if key.is_hot and row.data and len(row.data) <= MAX_KEPT_ROW_BYTES:
-                self._written[key] = row
 
     def _announce(self, workspace: Workspace) -> None:
         for announce in self.hooks.after_commit:

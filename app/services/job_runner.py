@@ -21,6 +21,7 @@ from ..engine.stored import decoder
 from ..engine.transaction import Workspace
 from ..store import jobs
 from ..store.database import Conflict, Database
+from ..store.optimistic import MIN_CLOCK_STEP
 from ..store.shares import Share, current_share
 
 logger = logging.getLogger(__name__)
@@ -36,8 +37,6 @@ LOOK_INTERVAL_SECONDS = 0.5
 SHORTEST_SLEEP_SECONDS = 0.005
 FIRST_BACKOFF = timedelta(milliseconds=500)
 LONGEST_BACKOFF = timedelta(minutes=5)
-# Transactions report the time out of order, so a smaller step back means nothing.
-MIN_CLOCK_STEP = timedelta(seconds=1)
 
 # Given a namespace's name and a job. It may return how long to wait before running the job again.
 Handler = Callable[[str, Job], Awaitable[timedelta | None]]

@@ -7,7 +7,7 @@ import asyncpg
 
 from ..engine.errors import Invalid
 from .database_url import parse_database_url
-from .pooler import Connection, IsolatingPoolerConnection, PoolerConnection
+from .pooler import Connection, IsolatingPoolerConnection, PoolerConnection, is_pooled
 from .statements import statement
 
 __all__ = ["DRIVER_ERRORS", "Connection", "Connector", "Unreachable"]
@@ -163,7 +163,7 @@ class Connector:
             ask = await connection.prepare(statement("describe_session"), name="", timeout=timeout)
             [(pid, is_writable, isolation)] = await ask.fetch(timeout=timeout)
         except TimeoutError:
-            if isinstance(connection, PoolerConnection):
+            if is_pooled(connection):
                 raise _PoolerBusy("the pooler has no session to lend") from None
             raise
         if not is_writable:

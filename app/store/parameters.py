@@ -4,7 +4,7 @@ An empty array reads as nulls, so it stands for a column that has nothing else.
 """
 
 import re
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import json
 
@@ -23,16 +23,23 @@ def arrays(rows: Iterable[Columns]) -> list[Columns]:
     ]
 
 
-def literals(rows: Iterable[Columns], binary: Container[int] = ()) -> list[object]:
+def literals(rows: Iterable[Columns], binary: Sequence[int] = ()) -> list[object]:
     """For parameters such as `$1::text::bigint[]`, but `$1::bytea[]` at the places in `binary`.
 
     The driver takes longer over each element of an array than the rules take to make it, so the
     statements that every write uses get their arrays as text.
     """
-    return [
-        column if place in binary else literal(column)
-        for place, column in enumerate(zip(*rows, strict=True))
-    ]
+    columns = list(zip(*rows, strict=True))
+    places = [place for place in binary if place < len(columns)]
+    natives = [columns.pop(place) for place in reversed(places)]
+    # All the columns are encoded in one call, unless some text in them would confuse that.
+    text = _encode(columns).decode()
+    parameters: list[object] = [*("{" + text[2:-2] + "}").replace("],[", "}\n{").split("\n")]
+    if len(parameters) != len(columns) or ("\\" in text and _MAY_ESCAPE_CONTROL.search(text)):
+        parameters = [literal(column) for column in columns]
+    for place in places:
+        parameters.insert(place, natives.pop())
+    return parameters
 
 
 def literal(values: Sequence[object]) -> str:

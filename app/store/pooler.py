@@ -27,6 +27,11 @@ class PoolerConnection(Connection):
         return await super().execute(query, *args, timeout=timeout)
 
 
+def is_pooled(connection: Connection) -> bool:
+    """The driver's metaclass makes `isinstance` true of every connection, for any subclass."""
+    return issubclass(type(connection), PoolerConnection)
+
+
 def _in_a_transaction(method: Callable[..., Awaitable[Any]]) -> Any:
     async def run(connection: Connection, query: str, *args: object, **options: Any) -> Any:
         if connection.is_in_transaction() or query.startswith("BEGIN"):

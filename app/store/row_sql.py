@@ -55,9 +55,9 @@ class Table:
         return [column.value or attrgetter(column.name) for column in self.columns]
 
     @cached_property
-    def _binary_places(self) -> frozenset[int]:
+    def _binary_places(self) -> Sequence[int]:
         columns = enumerate([*self._key_columns, *self._value_columns])
-        return frozenset(place for place, column in columns if column.type == "bytea")
+        return [place for place, column in columns if column.type == "bytea"]
 
     def parameters(self, rows: Iterable[Columns]) -> list[object]:
         """Each row is a key's values, and for a write, the columns' and the state after them."""
@@ -65,6 +65,7 @@ class Table:
 
     def statements(self) -> dict[str, str]:
         found = {"read": self._read(), "put": self._put(), "delete": self._delete()}
+        found["check"] = self._check()
         if self.is_lockable:
             found |= {"insert": self._insert(), "lock": self._lock(" SKIP LOCKED")}
             found["wait_for"] = self._lock("")
@@ -109,6 +110,17 @@ class Table:
             FROM {self._keys()}
             LEFT JOIN LATERAL ({self._row("state")} FOR UPDATE{option}) locked ON true
             ORDER BY ordinal"""
+
+    def _check(self) -> str:
+        """Whether each row has the state given, or is absent for a null. It locks what can be."""
+        state = f"({self._row('state')})"
+        if self.is_lockable:
+            # A row that is held reads as empty, which no state is.
+            held = self._row("''::bytea")
+            state = f"coalesce(({self._row('state')} FOR UPDATE SKIP LOCKED), ({held}))"
+        return f"""
+            SELECT bool_and({state} IS NOT DISTINCT FROM k.guess)
+            FROM {self._keys(Column("guess", "bytea"))}"""
 
     def _changed(self) -> str:
         """The rows whose version is not the one given. An absent row has version 0."""

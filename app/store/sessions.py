@@ -1,6 +1,7 @@
 """One database transaction, as the engine's workspace."""
 
 import math
+import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
@@ -60,6 +61,8 @@ class Session:
         self.max_found_rows: float = math.inf
         """How many rows a namespace's searches may load in a round. Others go in `oversized`."""
         self.oversized: set[Need] = set()
+        self.clock_read_at: float | None = None
+        """The monotonic time at which the database's time arrived."""
         self._database, self._connection = database, connection
         self._locking = locking
 
@@ -115,6 +118,7 @@ class Session:
             ((self.workspace.now, version),) = await self._connection.fetch(statement("clock"))
         except asyncpg.LockNotAvailableError as error:
             self._time_out(error, was_writing=False)
+        self.clock_read_at = time.monotonic()
         schema.require_known(version)
 
     async def _load(self, needs: Iterable[Need]) -> None:
@@ -163,6 +167,7 @@ class Session:
                     workspace.load(key, data)
             # The time is read after the locks, so that it never runs backwards for one row.
             _, _, workspace.now, version = rows[-1]
+            self.clock_read_at = time.monotonic()
             schema.require_known(version)
         if workspace.answers:
             # What was looked up before the locks may have been changed by whoever held them.

@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import Any
 
 from .connector import DRIVER_ERRORS, Connection, Connector, Unreachable
-from .pooler import PoolerConnection
+from .pooler import is_pooled
 from .statements import statement
 
 PROBE_TIMEOUT_SECONDS = 3.0
@@ -45,7 +45,7 @@ class SilenceDetector:
         for connection, age_seconds in ages.items():
             if connection.is_closed():
                 continue
-            if isinstance(connection, PoolerConnection):
+            if is_pooled(connection):
                 if age_seconds >= MIN_POOLED_SECONDS and not is_any_working:
                     self._seen_waiting[connection] = "pooled"
             elif (session := sessions.get(connection.get_server_pid())) is None:

@@ -48,7 +48,7 @@ def combined_writes(*names: str) -> str:
 
     None sees what another wrote, so no two may touch the same row.
     """
-    steps = [f"{name} AS ({text} RETURNING true)" for name, text in _renumbered(names)]
+    steps = [f"{name} AS ({text} RETURNING true)" for name, text in renumbered(names)]
     # PostgreSQL would run steps that nothing reads in an order of its own.
     counts = [f"(SELECT count(*) FROM {name})" for name in names]
     return f"WITH {', '.join(steps)} SELECT {', '.join(counts)}"
@@ -57,10 +57,10 @@ def combined_writes(*names: str) -> str:
 @lru_cache(MAX_CACHED_COMBINATIONS)
 def combined_reads(*names: str) -> str:
     """Named queries of one column each as one statement, whose one row has an array for each."""
-    return f"SELECT {', '.join(f'ARRAY({text})' for _, text in _renumbered(names))}"
+    return f"SELECT {', '.join(f'ARRAY({text})' for _, text in renumbered(names))}"
 
 
-def _renumbered(names: Iterable[str]) -> Iterator[tuple[str, str]]:
+def renumbered(names: Iterable[str]) -> Iterator[tuple[str, str]]:
     """Each statement, with its parameters numbered on from those of the one before."""
     taken = 0
     for name in names:

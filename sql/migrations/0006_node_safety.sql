@@ -42,3 +42,9 @@ UPDATE tailrace.jobs SET run_time = tailrace.now() WHERE key = 'sweep:all';
 -- For claiming by namespace. Every row passes the test, which keeps a search by key from picking
 -- this index for its `namespace`.
 CREATE INDEX jobs_of_namespace ON tailrace.jobs (namespace, run_time) WHERE run_time IS NOT NULL;
+
+-- A volatile function takes a snapshot of its own, and not that of the statement that calls it.
+CREATE FUNCTION tailrace.latest_snapshot() RETURNS text LANGUAGE plpgsql VOLATILE AS $$
+BEGIN
+    RETURN pg_current_snapshot()::text;
+END $$;

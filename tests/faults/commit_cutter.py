@@ -8,6 +8,10 @@ from tests.support.proxy import Relay
 from tests.support.waiting import PATIENCE_SECONDS
 
 COMMIT = b"COMMIT\0"
+# A batch that runs on remembered rows commits with no COMMIT. Its one statement has the lock
+# timeout among its parameters, and answers with a word if it did commit.
+CHECKED_COMMIT = b"\0\0\0\x05100ms"
+DID_COMMIT = b"committed"
 READY_AND_IDLE = b"Z\0\0\0\x05I"
 
 
@@ -16,11 +20,12 @@ class CommitCutter(Relay):
         super().__init__(database)
         self.has_struck = threading.Event()
         self.may_go_on = threading.Event()
-        self._trigger = None
+        self._is_armed = False
         self._muted = None
+        self._is_checked = False
 
-    def arm(self, when, trigger=COMMIT, *, hold=False):
-        """Breaks the next connection that sends `trigger`.
+    def arm(self, when, *, hold=False):
+        """Breaks the next connection that commits.
 
         `before`   PostgreSQL never hears the commit.
         `after`    It commits, and the node never hears the answer.
@@ -30,7 +35,7 @@ class CommitCutter(Relay):
         """
         self.has_struck.clear()
         (self.may_go_on.clear if hold else self.may_go_on.set)()
-        self._when, self._trigger = when, trigger
+        self._when, self._is_armed = when, True
 
     def _pump(self, source, sink):
         with suppress(OSError):
@@ -42,8 +47,13 @@ class CommitCutter(Relay):
     def _pump_requests(self, node, postgres):
         try:
             while data := node.recv(65536):
-                if self._trigger and self._trigger in data:
-                    self._trigger = None
+                is_checked = self._is_armed and CHECKED_COMMIT in data
+                if is_checked and self._when == "late":
+                    # It holds no lock while it is late. An error sends the batch the other way.
+                    postgres.sendall(data.replace(CHECKED_COMMIT, CHECKED_COMMIT[:-2] + b"??"))
+                    continue
+                if is_checked or (self._is_armed and COMMIT in data):
+                    self._is_armed, self._is_checked = False, is_checked
                     if self._when != "after":
                         node.shutdown(SHUT_RDWR)
                         self._strike()
@@ -55,13 +65,21 @@ class CommitCutter(Relay):
             postgres.shutdown(SHUT_RDWR)
 
     def _pump_answers(self, postgres, node):
+        held = b""
         try:
             while data := postgres.recv(65536):
                 if postgres is not self._muted:
                     node.sendall(data)
-                elif data.endswith(READY_AND_IDLE):
+                    continue
+                held += data
+                if not held.endswith(READY_AND_IDLE):
+                    continue
+                if not self._is_checked or DID_COMMIT in held:
                     self._strike()
                     return
+                self._is_armed, self._muted = True, None
+                node.sendall(held)
+                held = b""
         finally:
             node.shutdown(SHUT_RDWR)
 

@@ -93,11 +93,11 @@ def test_a_retry_leaves_what_one_undisturbed_call_would(name, cut_node):
     write = WRITES[name](scene)
     untouched = scene.rows()
 
-    cutter.arm("before", write.trigger)
+    cutter.arm("before")
     assert scene.send(route, write)[0] == 503
     assert scene.rows() == untouched
 
-    cutter.arm("after", write.trigger)
+    cutter.arm("after")
     assert scene.send(route, write)[0] == 503
     happened = scene.rows()
     assert happened != untouched

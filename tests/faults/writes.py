@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from tests.faults.commit_cutter import COMMIT
 from tests.support.worker import (
     append_records,
     command,
@@ -33,7 +32,6 @@ class Write:
     body: dict | None = None
     repeat_status: int = 200
     """What the call gets once it has happened."""
-    trigger: bytes = COMMIT
 
 
 def case(*operation_ids):
@@ -174,8 +172,7 @@ plain("UpdateNamespace", nothing, {"retention": "3d"})
 @case("RegisterNamespace")
 def _(worker):
     name = f"{worker.api.namespace}-new"
-    # It is one statement, which commits by itself.
-    return Write({"name": name}, repeat_status=409, trigger=f'"name":"{name}"'.encode())
+    return Write({"name": name}, repeat_status=409)
 
 
 @case("RespondWorkflowTaskCompleted")

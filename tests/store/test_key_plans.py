@@ -15,7 +15,7 @@ BY_KEY = [
     *(
         name
         for table in TABLES.values()
-        for verb in ("lock", "wait_for", "changed", "read", "delete")
+        for verb in ("lock", "wait_for", "check", "changed", "read", "delete")
         if (name := f"{verb}_{table.name}") in statements()
     ),
     *("dequeue_jobs", "renew_jobs", "finish_jobs", "unlocked_jobs"),

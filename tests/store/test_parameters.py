@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 
-from app.store.parameters import literal
+from app.store.parameters import literal, literals
 
 AWKWARD = ["", "null", "NULL", " a ", "a,b", "{a}", '"', "\\", '\\"', "'", "é😀\u2028\x7f", None]
 
@@ -29,3 +29,10 @@ AWKWARD = ["", "null", "NULL", " a ", "a,b", "{a}", '"', "\\", '\\"', "'", "é�
 )
 def test_an_array_reads_back_equal(postgres, kind, values):
     assert postgres.admin.value(f"SELECT $1::text::{kind}[]", literal(values)) == values
+
+
+@pytest.mark.parametrize("text", ["plain", "a],[b", "line\nbreak", '"],["', None])
+def test_rows_become_one_parameter_for_each_column(text):
+    rows = [(1, b"a", text, b"c"), (2, b"b", "x", None)]
+    expected = ["{1,2}", (b"a", b"b"), literal([text, "x"]), (b"c", None)]
+    assert literals(rows, binary=[1, 3, 7]) == expected

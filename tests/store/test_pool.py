@@ -139,6 +139,7 @@ def quick_watch(monkeypatch):
     monkeypatch.setattr(pool_module, "WATCH_INTERVAL_SECONDS", 0.02)
     monkeypatch.setattr(pool_module, "SUSPECT_LOAN_SECONDS", 0.2)
     monkeypatch.setattr(pool_module, "MAX_LOAN_SECONDS", math.inf)
+    monkeypatch.setattr(silence, "MIN_POOLED_SECONDS", math.inf)
 
 
 @pytest.mark.usefixtures("quick_watch")

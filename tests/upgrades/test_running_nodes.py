@@ -67,7 +67,8 @@ def test_a_released_node_fails_its_writes_and_damages_nothing(postgres, start_se
     before = contents(database)
 
     let_jobs_fall_due(database)
-    assert set(try_writes(api, writes)) <= {500, 503}
+    # It no longer finds a run's activities, which have moved to rows of their own.
+    assert set(try_writes(api, writes)) <= {404, 500, 503}
     assert try_writes(api, writes[:2]) == [503, 503]
     assert contents(database) == before
 

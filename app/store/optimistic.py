@@ -1,0 +1,160 @@
+"""Committing a batch in one round trip, on rows that the node remembers.
+
+The rules run on a guess: each row is as this node last saw it, or absent if it has not seen it, and
+the time is the database's as far as the node can tell. One statement then checks the guess, and
+writes only if it was right. Otherwise nobody hears of the attempt, and the batch runs under locks.
+
+A right guess commits what a locking transaction would have, because the statement checks that:
+
+1. The schema is this node's, and the guessed time has come and is not long past. A row's times
+   never run backwards: the guess is no earlier than any time that this node has used, and whoever
+   takes the row next reads the clock later.
+2. Each lockable row that was read could be locked, and has the guessed bytes.
+3. Every other row that was read has the guessed bytes, whether or not the rules changed it.
+4. No transaction at all ended between the statement's snapshot and its last lock. So the snapshot,
+   which the third check and the writes use, is the one that they would have had under the locks.
+
+A lookup's answer cannot be checked, so a batch that needs one gives up, and so does a batch that
+writes nothing. A refusal is therefore always either checked or made under locks.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from itertools import chain
+from typing import Any
+
+import asyncpg
+
+from ..engine.transaction import BatchRow, Lookup, Need, Row, Workspace
+from .database import Connection, Database
+from .schema import SCHEMA_VERSION
+from .sessions import Session
+from .statements import MAX_CACHED_COMBINATIONS, renumbered, statement
+from .tables import TABLE_ORDER, TABLES
+
+MAX_KEPT_ROWS = 2000
+MAX_KEPT_ROW_BYTES = 4096
+# When other nodes keep changing the same rows, or commit all the time, guessing is rarely tried.
+MAX_SKIPPED_BATCHES = 64
+# Transactions report the time out of order, so a smaller step back means nothing.
+MIN_CLOCK_STEP = timedelta(seconds=1)
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+
+
+class WrongGuess(Exception):
+    """Nothing was written. Run the batch under locks."""
+
+
+class Memory:
+    """What a node's committed batches have seen. None of it is trusted until it is checked."""
+
+    def __init__(self) -> None:
+        self.rows: dict[Row[Any], BatchRow] = {}
+        self._clock_zero: datetime | None = None
+        """The database's time, at the least, when the monotonic clock showed zero."""
+        self._latest_time = _EPOCH
+        self._penalty = self._batches_to_skip = 0
+
+    def should_guess(self) -> bool:
+        self._batches_to_skip = max(self._batches_to_skip - 1, 0)
+        return not self._batches_to_skip and self._clock_zero is not None
+
+    def guess_time(self) -> datetime:
+        if self._clock_zero is None:
+            raise WrongGuess
+        guess = self._clock_zero + timedelta(seconds=time.monotonic())
+        self._latest_time = max(self._latest_time, guess)
+        return self._latest_time
+
+    def note_time(self, now: datetime, read_at: float) -> None:
+        """The database showed `now` at some moment before the monotonic time `read_at`."""
+        zero = now - timedelta(seconds=read_at)
+        self._clock_zero = max(self._clock_zero or zero, zero)
+        has_gone_back = now < self._latest_time - MIN_CLOCK_STEP
+        self._latest_time = now if has_gone_back else max(self._latest_time, now)
+
+    def note_guess(self, *, was_right: bool) -> None:
+        if was_right:
+            self._penalty //= 2
+        else:
+            self._penalty = self._batches_to_skip = min(2 * self._penalty + 1, MAX_SKIPPED_BATCHES)
+            # It may have been the time that was wrong.
+            self._clock_zero = None
+
+    def keep(self, workspace: Workspace) -> None:
+        rows = self.rows
+        if len(rows) + len(workspace.rows) > MAX_KEPT_ROWS:
+            rows.clear()
+            if len(workspace.rows) > MAX_KEPT_ROWS:
+                return
+        for key, row in workspace.rows.items():
+            if row.data is None or len(row.data) > MAX_KEPT_ROW_BYTES:
+                rows.pop(key, None)
+            else:
+                # Another row's decoded value may share objects with one that goes on changing.
+                rows[key] = row if key.is_hot else BatchRow(row.data, row.data)
+
+
+class OptimisticSession(Session):
+    def __init__(
+        self, database: Database, connection: Connection, workspace: Workspace, memory: Memory
+    ) -> None:
+        super().__init__(database, connection, workspace, "skip")
+        self._memory = memory
+        self._guessed: dict[type[Any], list[Row[Any]]] = defaultdict(list)
+        self._lock_timeout = ""
+
+    async def begin(self, first: Collection[Need], lock_timeout_ms: int = 0) -> None:
+        self._lock_timeout = f"{lock_timeout_ms}ms"
+        self.workspace.now = self._memory.guess_time()
+        await self.load(first)
+
+    async def load(self, needs: Iterable[Need]) -> None:
+        workspace, remembered = self.workspace, self._memory.rows
+        for need in needs:
+            if isinstance(need, Lookup):
+                raise WrongGuess
+            if need not in workspace.rows:
+                row = remembered.get(need)
+                workspace.load(need, row.data if row else None)
+                self._guessed[type(need)].append(need)
+
+    async def finish(self, writes: dict[str, Sequence[object]]) -> None:
+        if not writes:
+            raise WrongGuess
+        rows = self.workspace.rows
+        names: list[str] = []
+        parameters: list[object] = [SCHEMA_VERSION, self.workspace.now, self._lock_timeout]
+        for row_type in sorted(self._guessed, key=TABLE_ORDER.__getitem__):
+            table, keys = TABLES[row_type], self._guessed[row_type]
+            names.append(f"check_{table.name}")
+            parameters += table.parameters(map(table.key_values, keys))
+            parameters.append([rows[key].stored for key in keys])
+        query = checked_writes(tuple(names), tuple(writes))
+        try:
+            outcome = await self._connection.fetchval(query, *parameters, *chain(*writes.values()))
+        except (asyncpg.LockNotAvailableError, asyncpg.UniqueViolationError):
+            outcome = None
+        self._memory.note_guess(was_right=outcome is not None)
+        if outcome is None:
+            raise WrongGuess
+
+
+@lru_cache(MAX_CACHED_COMBINATIONS)
+def checked_writes(checks: tuple[str, ...], writes: tuple[str, ...]) -> str:
+    """One statement that makes the writes if all the checks hold, and else answers null."""
+    texts = dict(renumbered(("check_context", *checks, *writes)))
+    tests = [texts[name] for name in ("check_context", *checks)] + [statement("check_snapshot")]
+    # Unlike AND, CASE keeps its order.
+    failures = " ".join(f"WHEN ({test}) IS NOT TRUE THEN null" for test in tests)
+    steps = [f"guess AS MATERIALIZED (SELECT CASE {failures} ELSE 'committed' END AS outcome)"]
+    only_if_right = "FROM (SELECT WHERE (SELECT outcome FROM guess) IS NOT NULL) checked, unnest("
+    for name in writes:
+        before, after = texts[name].split("FROM unnest(")
+        steps.append(f"{name} AS ({before}{only_if_right}{after} RETURNING true)")
+    counts = ", ".join(f"(SELECT count(*) FROM {name})" for name in writes)
+    return f"WITH {', '.join(steps)} SELECT (SELECT outcome FROM guess), {counts}"
