@@ -41,7 +41,7 @@ from .http import (
     needs,
     parse_source,
 )
-from .http.errors import Problem, encode_problem, is_passing
+from .http.errors import Problem, encode_problem, is_transient
 from .stream_addresses import address_of
 
 router = APIRouter(tags=["Streams"], route_class=StreamRoute)
@@ -152,7 +152,7 @@ class _Feed:
         return frames
 
     def _error(self, number: int, refusal: Refusal) -> bytes:
-        if is_passing(refusal):
+        if is_transient(refusal):
             raise refusal
         self.readers.pop(number).stop()
         return self._frame(number, _ENDED, error=Raw(encode_problem(refusal)))

@@ -63,7 +63,7 @@ def status_of(refusal: Refusal) -> int:
     return next(_STATUSES[kind] for kind in type(refusal).__mro__ if kind in _STATUSES)
 
 
-def is_passing(refusal: Refusal) -> bool:
+def is_transient(refusal: Refusal) -> bool:
     """Whether the same call may succeed later."""
     return isinstance(refusal, errors.Exhausted | errors.Unavailable)
 

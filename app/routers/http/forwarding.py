@@ -13,7 +13,7 @@ from .errors import Problem
 from .paths import raw_route_path
 
 _FORWARDED = "tailrace-forwarded"
-_PASSING: dict[int, type[Exhausted | Unavailable]] = {429: Exhausted, 503: Unavailable}
+_TRANSIENT: dict[int, type[Exhausted | Unavailable]] = {429: Exhausted, 503: Unavailable}
 _REQUEST_HEADERS = ("authorization", "last-event-id")
 _REPLY_HEADERS = frozenset(
     {
@@ -59,7 +59,7 @@ async def _relay(call: Call, scope: Scope, body: bytes, send: Send) -> int:
     async with call.node.peers.call(
         call.namespace, scope["method"], target, headers, body
     ) as reply:
-        if reply.status in _PASSING and reply.content_type == "application/json":
+        if reply.status in _TRANSIENT and reply.content_type == "application/json":
             raise _refusal(reply.status, await reply.read(), reply.headers.get("retry-after", ""))
         # Otherwise the last bytes before a break would still be here, and be dropped with it.
         if not isinstance(call.connection, AsgiConnection):
@@ -76,12 +76,12 @@ async def _relay(call: Call, scope: Scope, body: bytes, send: Send) -> int:
 
 
 def _refusal(status: int, body: bytes, retry_after: str) -> Exhausted | Unavailable:
-    """A peer's passing error as our own, so that an SSE reader gets it as an event."""
+    """A peer's transient error as our own, so that an SSE reader gets it as an event."""
     try:
         problem = Problem.model_validate_json(body)
     except ValueError:
         return Unavailable("The namespace's active cluster is not available: try again.")
     wait = timedelta(seconds=int(retry_after)) if retry_after.isdecimal() else None
-    return _PASSING[status](
+    return _TRANSIENT[status](
         problem.message, reason=problem.reason, retry_after=wait, **problem.details
     )

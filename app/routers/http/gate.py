@@ -30,12 +30,12 @@ from .body import is_slow_to_parse, parse_in_thread, read_body
 from .call import CALL_KEY, Call
 from .connection import connection_of
 from .endpoint import Endpoint, PathIds
-from .errors import Internal, is_passing, status_of
+from .errors import Internal, is_transient, status_of
 from .forwarding import forward, was_forwarded
 from .paths import Source, parse_source
 from .query import Parameters, split_query, take
 from .replies import send_refusal, send_reply
-from .sse import EventStream, send_passing_problem
+from .sse import EventStream, send_transient_problem
 
 logger = logging.getLogger(__name__)
 
@@ -165,8 +165,8 @@ async def _refuse(route: Endpoint, call: Call, scope: Scope, send: Send, refusal
         refusal.reason = _STREAM_REASONS.get(type(refusal), refusal.reason)
     if call.has_replied:
         call.connection.abort()
-    elif route.sends_problem_events and is_passing(refusal) and not was_forwarded(call):
-        await send_passing_problem(call, scope, send, refusal)
+    elif route.sends_problem_events and is_transient(refusal) and not was_forwarded(call):
+        await send_transient_problem(call, scope, send, refusal)
     else:
         await send_refusal(scope, send, refusal)
     return status_of(refusal)

@@ -1,7 +1,7 @@
 """Server-sent events.
 
-Only `event: end` tells a reader that it has everything. A lasting error ends the response cleanly
-after a `problem`; a passing one, and a shutdown, break the connection so that every client comes
+Only `event: end` tells a reader that it has everything. A permanent error ends the response cleanly
+after a `problem`; a transient one, and a shutdown, break the connection so that every client comes
 back. Nothing is queued for a reader: the next batch is asked for once the last has left.
 
 The iterator is never cancelled, so it cannot be stopped inside a query. It ends its own waits on
@@ -28,7 +28,7 @@ from ...engine.errors import Refusal, Unavailable
 from ...services.access import token_expired
 from .call import CALL_KEY, Call
 from .connection import AsgiConnection, Socket
-from .errors import Internal, encode_problem, is_passing, retry_seconds
+from .errors import Internal, encode_problem, is_transient, retry_seconds
 from .paths import is_in_process
 from .replies import NO_STORE
 
@@ -74,7 +74,7 @@ def position_frame(event_id: str | int) -> bytes:
 
 
 def _problem_frame(refusal: Refusal, earlier_frames: bytes) -> bytes:
-    retry_ms = 1000 * retry_seconds(refusal) if is_passing(refusal) else None
+    retry_ms = 1000 * retry_seconds(refusal) if is_transient(refusal) else None
     data = _escaped(encode_problem(refusal)).decode()
     event = ServerSentEvent(data, event="problem", retry=retry_ms, sep="\n")
     return _last_id_line(earlier_frames) + event.encode()
@@ -102,7 +102,7 @@ def _chunk(data: bytes) -> Message:
     return {"type": "http.response.body", "body": data, "more_body": True}
 
 
-async def send_passing_problem(call: Call, scope: Scope, send: Send, refusal: Refusal) -> None:
+async def send_transient_problem(call: Call, scope: Scope, send: Send, refusal: Refusal) -> None:
     """Refuse with a 200, because EventSource gives up for good on any other status."""
     headers = [(name.encode(), value.encode()) for name, value in _HEADERS.items()]
     await send({"type": "http.response.start", "status": 200, "headers": headers})
@@ -197,7 +197,7 @@ class EventStream(EventSourceResponse):
             if self.reports_ending:
                 yield _END
         elif self.reports_ending:
-            self._ends_cleanly = not (is_passing(refusal) or isinstance(refusal, Internal))
+            self._ends_cleanly = not (is_transient(refusal) or isinstance(refusal, Internal))
             yield _problem_frame(refusal, self._position)
 
     async def _send_by_asgi(self, connection: AsgiConnection, scope: Scope, send: Send) -> None:

@@ -66,12 +66,12 @@ def test_an_idle_reader_gets_headers_its_position_and_comments(probe):
     assert sorted(line.strip() for line in first) == [":", ":", "id: 0"]
 
 
-def test_a_lasting_error_before_the_first_byte_is_a_status(probe):
+def test_a_permanent_error_before_the_first_byte_is_a_status(probe):
     with refused(410, "out_of_range"), probe.sse("probes/p/sse", refuse="Gone"):
         pass
 
 
-def test_a_lasting_error_later_is_a_problem_and_a_clean_close(probe):
+def test_a_permanent_error_later_is_a_problem_and_a_clean_close(probe):
     with probe.sse("probes/p/sse", items=1, then="Gone") as reader:
         _, problem = reader
     assert (problem.name, problem.data["code"]) == ("problem", "out_of_range")
@@ -80,7 +80,7 @@ def test_a_lasting_error_later_is_a_problem_and_a_clean_close(probe):
 
 @pytest.mark.parametrize("when", ["refuse", "then"])
 @pytest.mark.parametrize("error", ["Unavailable", "Exhausted"])
-def test_a_passing_error_is_a_problem_with_a_retry_and_a_break(probe, when, error):
+def test_a_transient_error_is_a_problem_with_a_retry_and_a_break(probe, when, error):
     with probe.sse("probes/p/sse", **{when: error}) as reader:
         (problem,) = reader
     assert (problem.name, problem.data["details"]) == ("problem", {"asked": error})
