@@ -1,8 +1,8 @@
 """A channel's retained notifications.
 
 The newest few live in the channel's state, and move to a row of their own a page at a time. So a
-notify seldom writes a row for the ring, and never rewrites more than a page of it. A linked channel's
-state is part of its run's, so its large entries move out one at a time.
+notify seldom writes a row for the ring, and never rewrites more than a page of it. A linked
+channel's state is part of its run's, so its large entries move out one at a time.
 """
 
 from msgspec.structs import replace

@@ -3,13 +3,14 @@
 The run's events say what it subscribes to. The rows written here let a channel find its runs.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from ..errors import Invalid
 from ..transaction import Transaction
 from ..workflow.state import Run
 from . import callbacks, inboxes, places, ring
-from .state import Subscriber, SubscriberKey
+from .state import RunChannels, Subscriber, SubscriberKey
 
 
 def _require(tx: Transaction, names: Iterable[str]) -> None:
@@ -49,6 +50,14 @@ def join_all(tx: Transaction, run: Run) -> None:
         _require(tx, run.channels.subscribed)
         for name in run.channels.subscribed:
             join(tx, run, name)
+
+
+def loads_for_end(tx: Transaction, channels: RunChannels) -> list[Callable[[], object]]:
+    """Steps that load all that `end_all` needs, and change nothing."""
+    return [
+        partial(_require, tx, channels.subscribed),
+        *(partial(callbacks.of_channel, tx, it.channel) for it in channels.linked.values()),
+    ]
 
 
 def end_all(tx: Transaction, run: Run) -> None:

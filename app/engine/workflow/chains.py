@@ -3,9 +3,11 @@
 A chain ends when a run closes with no successor. Then its streams close and its parent hears.
 """
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from copy import deepcopy
 from datetime import timedelta
+from functools import partial
+from operator import call
 from typing import Any, Literal
 
 from ..channel import subscribing
@@ -228,6 +230,20 @@ def _next_by_cron(tx: Transaction, run: Run, outcome: Outcome) -> WorkflowExecut
     )
 
 
+def prefetch_close(tx: Transaction, run: Run, *, ends_chain: bool) -> None:
+    """For a run that is about to close. Its steps would each take rounds of their own to load."""
+    steps: list[Callable[[], object]] = []
+    if run.readings or run.idle_reading_count:
+        steps.append(partial(readers.require_streams, tx, run))
+    if run.channels is not None:
+        steps += subscribing.loads_for_end(tx, run.channels)
+    if ends_chain and run.chain.stream_count:
+        steps.append(partial(tx.require, *ownership.open_stream_keys(tx, run)))
+    if steps:
+        steps.append(partial(_mattering_at_close, tx, run))
+        tx.each(steps, call)
+
+
 def _close(
     tx: Transaction,
     run: Run,
@@ -235,6 +251,7 @@ def _close(
     outcome: Outcome,
     successor: WorkflowExecutionStarted | None,
 ) -> None:
+    prefetch_close(tx, run, ends_chain=successor is None)
     if successor is not None:
         _hand_over(tx, run, event, outcome.status, successor)
         return

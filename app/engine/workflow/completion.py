@@ -1,6 +1,8 @@
 """Completing a workflow task. All of its commands commit together, or the task fails."""
 
 from collections.abc import Sequence
+from functools import partial
+from operator import call
 from typing import assert_never
 
 from ..channel import inboxes, subscribing
@@ -129,12 +131,7 @@ class _Completion:
         )
         history.record(tx, run, completed)
         run.consumed_bytes += task.range_bytes
-        # A command that closes the run needs all that the others have done.
-        is_closing = bool(self.commands) and isinstance(self.commands[-1], ClosingCommand)
-        count = len(self.commands) - is_closing
-        tx.each(range(count), self._carry_out_one)
-        if is_closing:
-            self._carry_out_one(count)
+        self._carry_out_all()
         if self.deliveries:
             job = Deliver(
                 workflow_id=run.execution_id, run_id=run.run_id, event_ids=self.deliveries
@@ -142,6 +139,17 @@ class _Completion:
             enqueue(tx, f"{run.run_id}:{self.event_id}", job)
         if run.is_open:
             self._follow_up()
+
+    def _carry_out_all(self) -> None:
+        """A command that closes the run needs all that the others have done, so it comes apart."""
+        steps = [partial(self._carry_out_one, index) for index in range(len(self.commands))]
+        if not (steps and isinstance(last := self.commands[-1], ClosingCommand)):
+            self.tx.each(steps, call)
+            return
+        ends_chain = not isinstance(last, commands.ContinueAsNewWorkflowExecution)
+        prefetch = partial(chains.prefetch_close, self.tx, self.run, ends_chain=ends_chain)
+        self.tx.each([prefetch, *steps[:-1]], call)
+        steps[-1]()
 
     def _carry_out_one(self, index: int) -> None:
         command = self.commands[index]

@@ -262,3 +262,38 @@ def test_a_floor_among_many_that_holds_half_a_stream_suggests_continuing(
         return worker.run()["continue_as_new_suggested"]
 
     eventually(is_suggested)
+
+
+@pytest.mark.parametrize("end", ["continue", "complete", "retry", "reset"])
+def test_a_run_that_does_everything_at_once_ends_in_a_few_rounds(api, worker, filled, end):
+    api.configure({"stream.maxConsumeBytesPerTask": 250})
+    worker.start("other", task_queue="idle")
+    append(api, "workflows/other/streams/output", *[sized(99)] * 6, topic="a")
+    api.post("streams/full", lifecycle={"max_items": 3})
+    append(api, "streams/full", 1, 2, 3)
+    worker.start(retry_policy=AT_ONCE)
+    reads = [read_page(stream_id=name, from_offset=2) for name in NAMES]
+    worker.run(*reads, schedule_activity(), channels.subscribe(), append_records(1))
+    for _ in range(2):
+        attempt = worker.activity()
+        attempt.append(own(f"attempt-{attempt['attempt']}"), "wrong")
+        attempt.fail()
+    commands = [
+        read_page(owner={"workflow_id": "other"}, from_offset=1, topic_prefix=["a"]),
+        subscribe(stream_name_or_id="s0", last_n=5),
+        park(stream_id="s1", from_offset=1, topic=["never"]),
+        append_records(4, stream_id="full"),
+        append_records(1, stream_name="new"),
+        channels.subscribe("d"),
+    ]
+    ends = {
+        "continue": continue_as_new(),
+        "complete": complete_workflow(),
+        "retry": fail_workflow(),
+    }
+    run_id = worker.run(*commands, *filter(None, [ends.get(end)]))["run_id"]
+    if end == "reset":
+        worker.run(append_records(2), command("CloseStream", stream_name="new"))
+        reset_to_last_task(api, worker)
+    assert api.get("workflows/w", run_id=run_id)["status"] != "running"
+    assert log(api, "streams/full")[:3] == [2, 3, 4]
