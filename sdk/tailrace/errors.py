@@ -390,9 +390,14 @@ def to_failure(error: BaseException, max_causes: int = MAX_CAUSES) -> Failure:
     One that came from a failure keeps its first stack. If the whole is too large, long texts and
     details are cut short.
     """
-    failure = _failure(error, max_causes, MAX_TEXT_CHARACTERS)
-    if len(to_json(failure)) > MAX_FAILURE_BYTES:
-        return _failure(error, max_causes, MAX_SHORTENED_TEXT_CHARACTERS)
+    try:
+        failure = _failure(error, max_causes, MAX_TEXT_CHARACTERS)
+        if len(to_json(failure)) > MAX_FAILURE_BYTES:
+            failure = _failure(error, max_causes, MAX_SHORTENED_TEXT_CHARACTERS)
+    except Exception:
+        # A property of the user's own class has raised.
+        message = _sendable(_text_of(error), MAX_TEXT_CHARACTERS)
+        return {"message": message, "type": type(error).__name__, "application": True}
     return failure
 
 

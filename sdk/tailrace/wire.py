@@ -161,7 +161,6 @@ class Event(_CommandFields, total=False):
     new_run_id: str
     # Of activities and updates.
     timeout_type: str
-    heartbeat_details: Any
     update_name: str
     # Of streams.
     command: str

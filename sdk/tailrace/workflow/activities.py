@@ -54,9 +54,8 @@ class ActivityHandle(Operation[Result]):
         if status := _STATUS_OF_EVENT.get(event["type"]):
             cause = from_outcome(status, event.get("failure"))
             if status == "timed_out":
-                cause.details = {"timeout_type": event["timeout_type"]}
-                if (details := event.get("heartbeat_details")) is not None:
-                    cause.details["heartbeat_details"] = details
+                known = cause.details if isinstance(cause.details, dict) else {}
+                cause.details = known | {"timeout_type": event["timeout_type"]}
             elif status == "canceled":
                 cause.details = event.get("details")
             self._fail(status, activity_error(self.activity_type, self.activity_id, status), cause)

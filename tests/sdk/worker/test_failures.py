@@ -33,6 +33,12 @@ class Careless(ApplicationError):
         self.order = order
 
 
+class Touchy(Careless):
+    @property
+    def details(self):
+        raise RuntimeError("no details")
+
+
 def nested(depth):
     return [nested(depth - 1)] if depth else []
 
@@ -49,6 +55,7 @@ def chained(count, text):
     [
         Unprintable(),
         Careless(1),
+        Touchy(1),
         FailureError("plain"),
         ApplicationError(Unprintable()),
         ApplicationError(None, type=ValueError, non_retryable="yes"),
@@ -299,3 +306,24 @@ async def test_an_option_is_understood_or_refused_by_name(start):
     labelled = await events_of(handle, "ActivityTaskScheduled", "TimerStarted")
     assert [it["summary"] for it in labelled] == ["s" * 400, "a nap"]
     Replayer([Opts]).replay(await handle.fetch_history())
+
+
+async def test_a_timeout_brings_the_last_heartbeats_details(start):
+    @activity.defn(auto_heartbeat=False)
+    async def stalls():
+        activity.heartbeat({"row": 7})
+        await asyncio.Event().wait()
+
+    @workflow.defn
+    class Watches:
+        @workflow.run
+        async def run(self):
+            once = RetryPolicy(maximum_attempts=1)
+            try:
+                await workflow.execute_activity(
+                    stalls, start_to_close_timeout=60, heartbeat_timeout=1, retry_policy=once
+                )
+            except ActivityError as error:
+                return [error.cause.timeout_type, error.cause.heartbeat_details]
+
+    assert await (await start(Watches, using=[stalls])).result() == ["heartbeat", {"row": 7}]
