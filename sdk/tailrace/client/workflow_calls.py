@@ -154,22 +154,49 @@ class WorkflowCalls:
         fields = common_fields(update_definition(update), args, headers, result_type)
         return await self._update_with_start(fields, start, update_id, 0)
 
+    @overload
     async def execute_update_with_start(
         self,
-        update: Callable[..., Awaitable[Answer] | Answer] | str,
+        update: Callable[..., Awaitable[Answer]],
+        *args: object,
+        start: WorkflowStart,
+        update_id: str | None = None,
+        headers: Mapping[str, Any] | None = None,
+    ) -> Answer: ...
+    @overload
+    async def execute_update_with_start(
+        self,
+        update: Callable[..., Answer],
+        *args: object,
+        start: WorkflowStart,
+        update_id: str | None = None,
+        headers: Mapping[str, Any] | None = None,
+    ) -> Answer: ...
+    @overload
+    async def execute_update_with_start(
+        self,
+        update: str,
         *args: object,
         start: WorkflowStart,
         update_id: str | None = None,
         result_type: Any = None,
         headers: Mapping[str, Any] | None = None,
-    ) -> Answer:
+    ) -> Any: ...
+    async def execute_update_with_start(
+        self,
+        update: object,
+        *args: object,
+        start: WorkflowStart,
+        update_id: str | None = None,
+        result_type: Any = None,
+        headers: Mapping[str, Any] | None = None,
+    ) -> Any:
         """Send an update, starting its workflow first if need be, and wait for its answer.
 
         `update`, `args`, `start`, `update_id`, `result_type` and `headers` are as in
         `start_update_with_start`.
         """
         fields = common_fields(update_definition(update), args, headers, result_type)
-        handle: UpdateHandle[Answer]
         handle = await self._update_with_start(fields, start, update_id, LONG_POLL_SECONDS)
         return await handle.result()
 

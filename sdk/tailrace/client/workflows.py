@@ -170,7 +170,15 @@ class WorkflowHandle(ExecutionHandle[Result], Generic[Workflow, Result]):
     @overload
     async def query(
         self,
-        query: Callable[[Workflow, Argument, *More], Awaitable[Answer] | Answer],
+        query: Callable[[Workflow, Argument, *More], Awaitable[Answer]],
+        arg: Argument,
+        *args: *More,
+        **options: Unpack[_QueryOptions],
+    ) -> Answer: ...
+    @overload
+    async def query(
+        self,
+        query: Callable[[Workflow, Argument, *More], Answer],
         arg: Argument,
         *args: *More,
         **options: Unpack[_QueryOptions],
@@ -217,7 +225,15 @@ class WorkflowHandle(ExecutionHandle[Result], Generic[Workflow, Result]):
     @overload
     async def execute_update(
         self,
-        update: Callable[[Workflow, Argument, *More], Awaitable[Answer] | Answer],
+        update: Callable[[Workflow, Argument, *More], Awaitable[Answer]],
+        arg: Argument,
+        *args: *More,
+        **options: Unpack[_UpdateOptions],
+    ) -> Answer: ...
+    @overload
+    async def execute_update(
+        self,
+        update: Callable[[Workflow, Argument, *More], Answer],
         arg: Argument,
         *args: *More,
         **options: Unpack[_UpdateOptions],

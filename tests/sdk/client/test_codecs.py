@@ -266,6 +266,22 @@ async def test_a_result_that_cannot_be_encoded_is_tried_again(connect):
         assert (await handle.describe()).attempt > 1
 
 
+async def test_a_timeout_gives_the_last_heartbeat_and_a_schedule_its_arguments(connect, api):
+    async with connect(sealed()) as client:
+        options = SOON | {"retry_policy": RetryPolicy(maximum_attempts=1), "heartbeat_timeout": 1}
+        handle = await client.start_activity("A", **ON_Q, **options)
+        (task,) = api.post("task-queues/q/activity-tasks/poll", wait=30)["tasks"]
+        await client.get_async_activity_handle(task["task_token"]).heartbeat(SECRET)
+        with pytest.raises(tailrace.ActivityError) as caught:
+            await handle.result()
+        assert caught.value.cause.heartbeat_details == SECRET
+
+        action = {"workflow_type": "T", "task_queue": "q", "args": [SECRET, 1]}
+        await client.transport.post("schedules/s", {"spec": {"every": "9d"}, "action": action})
+        assert SECRET not in str(api.get("schedules/s"))
+        assert (await client.transport.get("schedules/s"))["action"]["args"] == [SECRET, 1]
+
+
 async def test_the_largest_payload_that_encryption_allows_is_stored(connect):
     async with connect(sealed()) as client:
         room = int(client.max_payload_bytes) - len('""')
