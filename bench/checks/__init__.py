@@ -13,6 +13,7 @@ from bench.checks import (
     released,
     server,
     streams,
+    time_skipping,
     workflows,
 )
 from bench.lab import Lab
@@ -26,6 +27,7 @@ CHECKS: dict[str, Callable[[Lab, Report], Awaitable[None]]] = {
     "steps": workflows.steps,
     "polls": dispatch.polls,
     "shares": dispatch.shares,
+    "time-skipping": time_skipping.month,
     "lists": workflows.lists,
     "schedules": operating.schedules,
     "batch-operations": operating.batch,

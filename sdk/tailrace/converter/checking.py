@@ -7,7 +7,6 @@ the hinted type, such as a dict given for a dataclass, arrives as that type.
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Set
-from contextlib import suppress
 from datetime import datetime
 from enum import Enum
 from itertools import repeat
@@ -186,11 +185,9 @@ def _compare(sent: Any, received: Any, hint: Any, path: str) -> None:
     if Any in members or object in members or not fitting:
         _check_untyped(sent, path)
         return
-    for member in fitting[1:]:
-        with suppress(_Changed):
-            _compare_as(sent, received, member, path)
-            return
-    _compare_as(sent, received, fitting[0], path)
+    # Under a member that its contents are not of, any change passes. So each must be tried.
+    for member in fitting:
+        _compare_as(sent, received, member, path)
 
 
 def _compare_as(sent: Any, received: Any, hint: Any, path: str) -> None:

@@ -10,8 +10,11 @@ import sys
 from base64 import urlsafe_b64decode
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from datetime import date, datetime
+from enum import Enum
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Annotated, Any, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args, get_origin
+from uuid import UUID
 
 from pydantic_core import ValidationError, from_json, to_json
 from typing_extensions import is_typeddict
@@ -186,7 +189,16 @@ def _has_special_keys(hint: Any) -> bool:
     cls = class_of(hint)
     if not (isinstance(cls, type) and issubclass(cls, Mapping) and get_args(hint)):
         return False
-    return hints.alternatives(get_args(hint)[0]) not in ([str], [int], [bytes], [Any])
+    members = hints.alternatives(get_args(hint)[0])
+    return len(members) > 1 or not _is_read_from_text(members[0])
+
+
+def _is_read_from_text(hint: Any) -> bool:
+    if get_origin(hint) is Literal:
+        return all(type(each) is str for each in get_args(hint))
+    if isinstance(hint, type) and issubclass(hint, Enum):
+        return all(type(each.value) is str for each in hint)
+    return hint in (str, int, bytes, Any, UUID, date, datetime)
 
 
 def _has_special_fields(cls: Any) -> bool:
@@ -201,11 +213,17 @@ def _late_fields(cls: Any) -> list[str]:
     return [field.name for field in fields if not field.init]
 
 
+@lru_cache(MAX_CACHED_TYPES)
 def _computed_keys(model: Any) -> set[str]:
+    """Those that the model would not ignore."""
+    config = getattr(model, "model_config", None) or getattr(model, "__pydantic_config__", {})
+    if config.get("extra") in (None, "ignore"):
+        return set()
     computed = model.__pydantic_decorators__.computed_fields
     return {each.info.alias or name for name, each in computed.items()}
 
 
+@lru_cache(MAX_CACHED_TYPES)
 def _renamed_keys(model: Any) -> dict[str, str]:
     """The fields that are written under one key and read from another: names by written key."""
     return {
@@ -229,16 +247,14 @@ def _read_fields(hint: Any, payload: Any) -> Any:
         payload = dict(zip(fields, payload, strict=False))
     if not isinstance(payload, dict):
         raise ValueError(f"should be an object with the fields of {cls.__name__}")
-    values = {
-        key: _read_field(it, fields[key], key) for key, it in payload.items() if key in fields
-    }
+    early = fields.keys() - set(_late_fields(cls))
+    values = {key: _read_field(it, fields[key], key) for key, it in payload.items() if key in early}
     if is_typeddict(cls):
         if missing := cls.__required_keys__ - values.keys() - _optional_keys(cls):
             raise ValueError(f"lacks {', '.join(sorted(missing))}")
         return payload | values
-    late = {name: values.pop(name) for name in _late_fields(cls) if name in values}
     try:
-        return _with_fields(cls(**values), late)
+        return _with_late_fields(cls(**values), hint, payload)
     except TypeError as error:
         raise ValueError(str(error)) from None
 
@@ -248,36 +264,43 @@ def _optional_keys(cls: Any) -> set[str]:
     return {name for name, hint in cls.__annotations__.items() if "NotRequired[" in str(hint)}
 
 
-def _with_fields(instance: Any, values: dict[str, Any]) -> Any:
-    for name, value in values.items():
-        object.__setattr__(instance, name, value)
+def _with_late_fields(instance: Any, hint: Any, payload: dict[str, Any]) -> Any:
+    """One that does not fit keeps the value that the class gave it, as it did in release 0.1."""
+    for name in _late_fields(class_of(hint)):
+        if name in payload:
+            with suppress(ValidationError):
+                object.__setattr__(instance, name, read(payload[name], field_hints(hint)[name]))
     return instance
 
 
 def _read_model(hint: Any, payload: Any) -> Any:
-    cls, fields = class_of(hint), field_hints(hint)
+    cls, helped = class_of(hint), _helped_fields(hint)
     late = {}
-    if getattr(cls, "__pydantic_root_model__", False):
-        payload = _read_ahead(payload, fields["root"])
+    if "root" in helped and getattr(cls, "__pydantic_root_model__", False):
+        payload = _read_ahead(payload, helped["root"])
     elif isinstance(payload, dict):
         renamed, computed = _renamed_keys(cls), _computed_keys(cls)
         payload = {renamed.get(key, key): it for key, it in payload.items() if key not in computed}
-        for name, field in cls.__pydantic_fields__.items():
-            key = name if name in payload else field.serialization_alias
-            if key in payload and name in _late_fields(cls):
-                late[name] = _read_field(payload.pop(key), fields[name], name)
-            elif key in payload:
-                payload[key] = _read_ahead(payload[key], fields[name])
+        late = {name: payload.pop(name) for name in _late_fields(cls) if name in payload}
+        for name, field_hint in helped.items():
+            key = name if name in payload else cls.__pydantic_fields__[name].serialization_alias
+            if key in payload:
+                payload[key] = _read_ahead(payload[key], field_hint)
     model = _model_adapter(hint).validate_python(_untagged(payload), strict=False, by_name=True)
-    return _with_fields(model, late)
+    return _with_late_fields(model, hint, late)
+
+
+@lru_cache(MAX_CACHED_TYPES)
+def _helped_fields(model: Any) -> dict[str, Any]:
+    return {name: hint for name, hint in field_hints(model).items() if _needs_help(hint, [])}
 
 
 def _read_ahead(payload: Any, hint: Any) -> Any:
-    """A model's field, read if it needs help. A misfit is left to the model's validators."""
-    if _needs_help(hint, []):
-        with suppress(ValidationError):
-            return read(payload, hint)
-    return payload
+    """A model's field, before the model sees it. A misfit is left to the model's validators."""
+    try:
+        return read(payload, hint)
+    except ValidationError:
+        return payload
 
 
 @lru_cache(MAX_CACHED_TYPES)

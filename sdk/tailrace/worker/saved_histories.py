@@ -62,7 +62,7 @@ def _check_events(events: list[Any]) -> None:
             raise HistoryError(f"This is not a Tailrace history: it has {event!r:.80}. {_ADVICE}")
         if event["event_id"] != number:
             raise HistoryError(
-                f"This history has event {event['event_id']} where {number} belongs. {_ADVICE}"
+                f"This history has event {event['event_id']!r} where {number} belongs. {_ADVICE}"
             )
 
 

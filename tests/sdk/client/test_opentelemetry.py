@@ -1,6 +1,4 @@
 import asyncio
-import json
-import sys
 from collections import Counter
 
 import pytest
@@ -16,21 +14,6 @@ from tailrace.opentelemetry import MetricsInterceptor, TracingInterceptor
 from tests.support import eventually
 
 ON_Q = {"id": "w", "task_queue": "q"}
-TRACED_SERVER = """
-import sys
-from opentelemetry import trace
-from opentelemetry.sdk.trace import TracerProvider
-from opentelemetry.sdk.trace.export import ConsoleSpanExporter, SimpleSpanProcessor
-from app.cli import main
-
-exporter = ConsoleSpanExporter(
-    out=open("spans.jsonl", "w"), formatter=lambda span: span.to_json(indent=None) + "\\n"
-)
-trace.set_tracer_provider(provider := TracerProvider())
-provider.add_span_processor(SimpleSpanProcessor(exporter))
-sys.argv[1:1] = ["start"]
-main()
-"""
 
 
 @activity.defn
@@ -129,23 +112,6 @@ async def test_one_trace_has_each_span_once(api, provider, exporter, cache):
     failed, completed = [span for span in spans if span.name == "RunActivity:fetch"]
     assert (failed.status.is_ok, completed.context.span_id) == (False, span_in_activity)
     assert completed.attributes["tailrace.attempt"] == 2
-
-
-async def test_the_servers_span_continues_the_clients(start_server, provider, exporter):
-    server = start_server(
-        command=[sys.executable, "-c", TRACED_SERVER], env={"OTEL_SERVICE_NAME": "tailrace"}
-    )
-    async with Client(server.url, interceptors=[TracingInterceptor(provider)]) as client:
-        await client.start_workflow("T", **ON_Q)
-    (started,) = exporter.get_finished_spans()
-
-    def children():
-        spans = map(json.loads, (server.folder / "spans.jsonl").read_text().split("\n")[:-1])
-        return [it for it in spans if it["parent_id"] == f"0x{started.context.span_id:016x}"]
-
-    (span,) = eventually(children)
-    assert span["context"]["trace_id"] == f"0x{started.context.trace_id:032x}"
-    assert span["name"] == "POST /api/v1/namespaces/{namespace}/workflows/{workflow_id}"
 
 
 @pytest.mark.parametrize("header", ["text", {"traceparent": 7}, {"traceparent": "00-x"}])

@@ -157,6 +157,8 @@ def test_it_is_refused_with_or_without_a_hint(value, cause):
     [
         (Dog("Rex", 2), Animal, r"is a Dog, and would arrive as Animal\(name='Rex'\)"),
         (DAY, str | date, "would arrive as '2030-01-02'"),
+        ([Size.SMALL], list[int] | list[Size], "would arrive as 1"),
+        ({""}, set[bytes] | set[str], "would arrive as b''"),
         (Hidden(note="x"), Hidden, "note is 'x', and would arrive as ''"),
         (changed(Hidden(), _count=1), Hidden, "_count is private"),
         ({("a,b", "c"): 1}, dict[tuple[str, str], int], "the key 'a,b,c' does not fit"),
@@ -180,6 +182,14 @@ def test_it_is_refused_for_what_its_hint_would_make_of_it(value, hint, cause):
 )
 def test_a_change_that_the_hint_asks_for_is_allowed(value, hint, arrives):
     assert from_payload(to_payload(value, hint), hint) == arrives
+
+
+def test_a_late_field_that_does_not_fit_its_hint_is_left_to_its_class():
+    @dataclass
+    class Lazy:
+        size: int = field(init=False, default=None)
+
+    assert from_payload(to_payload(Lazy(), Lazy), Lazy) == Lazy()
 
 
 def test_an_iterator_is_sent_whole():
