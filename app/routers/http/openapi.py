@@ -73,6 +73,7 @@ def document(app: FastAPI) -> Schema:
         if isinstance(it.original_route, GatedRoute)
     ]
     others = [it for it in contexts if not isinstance(it.original_route, GatedRoute)]
+    tags = dict.fromkeys(tag for context, _ in gated for tag in context.tags)
     # FastAPI silences this warning too, but not for a model that is built on first use.
     with warnings.catch_warnings(action="ignore", category=UnsupportedFieldAttributeWarning):
         written = get_openapi(
@@ -80,7 +81,7 @@ def document(app: FastAPI) -> Schema:
             version=app.version,
             description=app.description,
             routes=[*(_in_full(*it) for it in gated), *others],
-            tags=[{"name": tag} for tag in dict.fromkeys(tag for it, _ in gated for tag in it.tags)],
+            tags=[{"name": tag} for tag in tags],
             separate_input_output_schemas=False,
         )
     improve(
