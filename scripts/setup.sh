@@ -119,3 +119,11 @@ ensure_node_packages() {
         echo "$wanted" >"$stamp"
     fi
 }
+
+# Temporal's development server, to compare with.
+ensure_temporal() {
+    local conda
+    [ ! -x "$TOOLS/temporal/bin/temporal" ] || return 0
+    conda="$(command -v micromamba || command -v conda)" &&
+        run_with_consent "$conda" create -y -p "$TOOLS/temporal" -c conda-forge temporalio-cli
+}

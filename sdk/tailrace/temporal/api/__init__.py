@@ -1,0 +1,1 @@
+"""Plain classes in place of the few protobuf messages that codecs and error handlers use."""

@@ -1,0 +1,5 @@
+"""Payloads."""
+
+from tailrace.temporal.api.common import v1
+
+__all__ = ["v1"]

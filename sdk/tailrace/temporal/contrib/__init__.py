@@ -1,0 +1,1 @@
+"""Integrations with pydantic and OpenTelemetry."""
