@@ -35,7 +35,8 @@ from .search_attributes import MAX_SEARCH_ATTRIBUTES
 from .state import Run
 from .worker_calls import CompleteWorkflowTask
 
-MAX_COMMANDS_PER_TASK = 10_000
+# Enough to cancel all that a run can have pending, of every kind, and then close it.
+MAX_COMMANDS_PER_TASK = 50_000
 MAX_BYTES_PER_TASK = 32 * MIB
 _STREAM_COMMAND_TYPES = frozenset(kind.__name__ for kind in StreamCommand.__args__)
 

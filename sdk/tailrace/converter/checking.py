@@ -16,7 +16,7 @@ from typing_extensions import is_typeddict
 
 from tailrace.converter import hints
 from tailrace.converter.hints import class_of
-from tailrace.converter.reading import from_payload
+from tailrace.converter.reading import from_payload, reads_back_equal
 from tailrace.converter.writing import COLLECTIONS, PLAIN_TYPES, encode, json_form, unsendable
 from tailrace.errors import PayloadError
 
@@ -48,10 +48,11 @@ def to_payload(value: object, hint: Any = None) -> Any:
     try:
         if b"NaN" in data or b"Infinity" in data:
             _check_untyped(payload, "")
-        if not is_untyped:
+        if is_untyped:
+            if not _is_equal(value, payload):
+                _check_untyped(value, "")
+        elif not reads_back_equal(data, hint, value):
             _compare(value, from_payload(payload, hint), hint, "")
-        elif not _is_equal(value, payload):
-            _check_untyped(value, "")
     except _Changed as change:
         raise unsendable(change) from None
     except PayloadError as misfit:

@@ -72,11 +72,19 @@ def check_hint(hint: Any) -> None:
             raise NameError(f"a field of {hints.name_of(hint)} has an undefined type") from None
 
 
+def reads_back_equal(data: bytes, hint: Any, value: object) -> bool:
+    """A quick yes for most values, whose JSON is `data`. A no needs a closer look."""
+    try:
+        return bool(value == _adapter(hint).validator.validate_json(b"[%b]" % data)[0])
+    except Exception:
+        return False
+
+
 def read(payload: Any, hint: Any) -> Any:
     adapter, data = _adapter(hint), to_json([payload])
     try:
         try:
-            return adapter.validate_json(data)[0]
+            return adapter.validator.validate_json(data)[0]
         except ValidationError:
             if _BINARY_MARK not in data:
                 raise

@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 # Code that issues this many commands is busy, not blocked, up to what one task may hold.
 COMMANDS_PER_PROGRESS = 500
-MAX_PROGRESS_COMMANDS = 20_000
+MAX_PROGRESS_COMMANDS = 50_000
 
 
 class ReadOnlyError(TailraceError):

@@ -74,17 +74,18 @@ class WorkflowTasks:
         keep_alive = partial(self._heartbeat, task, asyncio.current_task(self._heartbeats.loop))
         heartbeats = self._heartbeats.start(to_seconds(task["task_timeout"]), keep_alive)
         try:
-            try:
-                reply = await self._run_code(task, replay)
-            finally:
-                self._heartbeats.stop(heartbeats)
+            reply = await self._run_code(task, replay)
         except HistoryChangedError:
             raise
         except (Exception, BaseExceptionGroup, Blocked) as error:
             cause = "nondeterminism" if isinstance(error, NondeterminismError) else "worker_failure"
             await self._fail(task, error, cause)
             return False
-        return await self._complete(task, reply) and not replay.run.is_closing
+        else:
+            return await self._complete(task, reply) and not replay.run.is_closing
+        finally:
+            # Only now, since a large completion may take longer than the task's timeout.
+            self._heartbeats.stop(heartbeats)
 
     async def _run_code(self, task: WorkflowTask, replay: Replay) -> Reply:
         if self._codec:

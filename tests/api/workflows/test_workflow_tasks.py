@@ -67,13 +67,16 @@ def test_a_malformed_command_fails_the_task_and_the_run_is_unharmed(api, worker,
     assert api.get("workflows/w/result")["status"] == "completed"
 
 
-def test_a_run_has_at_most_10000_pending_timers(api, worker):
+def test_a_run_has_at_most_10000_pending_timers_and_can_cancel_them_all(api, worker):
     worker.start()
     worker.run(*(start_timer(str(n), "1h") for n in range(10_000)))
     api.post("workflows/w/signal/more")
     with refused(400, match="(StartTimer) was refused: a run may have at most 10000 pending"):
         worker.run(start_timer("one more", "1h"))
     assert len(api.get("workflows/w")["pending_timers"]) == 10_000
+    cancels = [command("CancelTimer", timer_id=str(n)) for n in range(10_000)]
+    worker.run(*cancels, command("CancelWorkflowExecution"))
+    assert api.get("workflows/w/result")["status"] == "canceled"
 
 
 def test_a_failed_task_is_retried_at_once_and_then_with_a_backoff(api, worker):
