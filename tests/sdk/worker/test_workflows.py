@@ -62,8 +62,10 @@ async def test_dataclasses_and_models_keep_their_types(start, cache):
     assert await handle.result() == Receipt(order=order, cents=350)
 
 
-async def test_an_input_of_the_wrong_shape_fails_the_workflow_and_says_why(start):
-    failure = await failure_of(await start(Checkout, {"item": "tea"}))
+async def test_an_input_of_the_wrong_shape_fails_the_workflow_and_says_why(client, worker):
+    async with worker(Checkout):
+        handle = await client.start_workflow("Checkout", {"item": "tea"}, id="w", task_queue="q")
+        failure = await failure_of(handle)
     assert failure.type == "PayloadError" and "placed: Field required" in failure.message
 
 
