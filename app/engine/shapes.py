@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from operator import not_
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from msgspec import DecodeError, Struct, json, structs
 from pydantic import (
@@ -55,6 +55,9 @@ class Shape(BaseModel):
         use_attribute_docstrings=True,
         defer_build=True,
     )
+
+    is_constant_in_states: ClassVar[bool] = False
+    """A state replaces it and never changes it in place, so it is encoded only once."""
 
     @classmethod
     def fields_from(cls, source: "Shape | Struct") -> dict[str, Any]:

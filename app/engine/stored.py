@@ -19,8 +19,21 @@ class State(Struct):
     """A new field needs a default, so that old rows open."""
 
 
+MAX_REMEMBERED_SHAPES = 2048
+MAX_REMEMBERED_SHAPE_BYTES = 512
+# By identity. An entry holds its shape, so no other can get that id meanwhile.
+_encoded_constants: dict[int, tuple[Shape, Raw]] = {}
+
+
 def _encode_shape(shape: Shape) -> Raw:
-    return Raw(shape.__pydantic_serializer__.to_json(shape, exclude_none=True))
+    if known := _encoded_constants.get(id(shape)):
+        return known[1]
+    raw = Raw(shape.__pydantic_serializer__.to_json(shape, exclude_none=True))
+    if shape.is_constant_in_states and len(raw) <= MAX_REMEMBERED_SHAPE_BYTES:
+        if len(_encoded_constants) >= MAX_REMEMBERED_SHAPES:
+            _encoded_constants.clear()
+        _encoded_constants[id(shape)] = shape, raw
+    return raw
 
 
 def _decode_shape(kind: type[Shape], value: object) -> object:

@@ -131,6 +131,8 @@ class ConsumerDescription(Shape):
 
 
 class StreamOwner(Owner):
+    is_constant_in_states = True
+
     first_run_id: str
 
 

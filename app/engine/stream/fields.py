@@ -27,6 +27,8 @@ def at_most_one(shape: Shape, *names: str) -> None:
 
 
 class Lifecycle(Shape):
+    is_constant_in_states = True
+
     retention: PositiveDuration | None = None
     """How long the stream stays after its close. Unset, it is the namespace's."""
     max_items: PositiveCount | None = None

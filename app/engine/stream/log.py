@@ -6,6 +6,7 @@ A record is stored as the JSON that readers get, so that no read has to parse on
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -86,6 +87,17 @@ def content_of(record: NewRecord) -> Content:
     return Content(record.topic, fields, size)
 
 
+@lru_cache(maxsize=1)
+def _time_as_json(time: datetime) -> bytes:
+    """All appends of a batch have the same time."""
+    return to_json(time)
+
+
+@lru_cache(maxsize=1024)
+def _author_as_json(producer_id: str | None, attempt: int, writer: int) -> bytes:
+    return b'"producer_id":%b,"attempt":%d,"writer":%d' % (to_json(producer_id), attempt, writer)
+
+
 def write_data(
     tx: Transaction,
     stream: Stream,
@@ -94,8 +106,7 @@ def write_data(
     attempt: int,
     writer: int,
 ) -> None:
-    time = to_json(tx.now)
-    by = b'"producer_id":%b,"attempt":%d,"writer":%d' % (to_json(producer_id), attempt, writer)
+    time, by = _time_as_json(tx.now), _author_as_json(producer_id, attempt, writer)
     offset, items, size = stream.head_offset, stream.head_items, stream.head_bytes
     records = []
     for content in contents:

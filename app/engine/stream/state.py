@@ -76,7 +76,7 @@ class Stream(State, kw_only=True):
     @property
     def due_time(self) -> datetime | None:
         """When the sweep next has to look at it. A floor puts expiry off."""
-        if self.expired:
+        if self.expired or not (self.age_time or self.expire_time):
             return None
         times = (self.age_time, None if self.consumer_count else self.expire_time)
         return min((time for time in times if time), default=None)

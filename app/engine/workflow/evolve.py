@@ -211,7 +211,8 @@ def _timer_ended(
 
 @_on(events.UpsertWorkflowSearchAttributesEvent)
 def _upserted(tx: Transaction, run: Run, event: events.UpsertWorkflowSearchAttributesEvent) -> None:
-    run.options.search_attributes = merged(run.options.search_attributes, event.search_attributes)
+    attributes = merged(run.options.search_attributes, event.search_attributes)
+    run.options = run.options.model_copy(update={"search_attributes": attributes})
 
 
 @_on(events.MemoUpserted)

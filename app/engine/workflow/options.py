@@ -26,6 +26,8 @@ Summary = Sparse[Annotated[str, StringConstraints(max_length=400)] | None]
 
 
 class RetryPolicy(Shape):
+    is_constant_in_states = True
+
     initial_interval: PositiveDuration = timedelta(seconds=1)
     backoff_coefficient: Annotated[float, Field(strict=True, ge=1, le=1000)] = 2.0
     maximum_interval: PositiveDuration | None = None
@@ -122,6 +124,8 @@ class ScheduledBy(Shape):
 class RunOptions(Admission):
     """What one run of a chain hands on to the next."""
 
+    is_constant_in_states = True
+
     workflow_type: Id
     task_queue: Id
     run_timeout: PositiveDuration | None = None
@@ -149,6 +153,8 @@ class StartFields(Arguments, RunOptions):
 
 
 class ActivityTimeouts(Shape):
+    is_constant_in_states = True
+
     start_to_close_timeout: PositiveDuration | None = None
     schedule_to_close_timeout: PositiveDuration | None = None
     schedule_to_start_timeout: PositiveDuration | None = None

@@ -70,7 +70,7 @@ def test_a_bad_change_changes_nothing(api, change, cause):
 
 def test_concurrent_changes_all_hold(api):
     numbers = [key for key, value in api.get("")["settings"].items() if type(value) is int]
-    changes = {key: 5000 + index for index, key in enumerate(numbers)}
+    changes = {key: 500 + index for index, key in enumerate(numbers)}
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda key: api.configure({key: changes[key]}), changes))
     assert changes.items() <= api.get("")["settings"].items()
