@@ -38,17 +38,23 @@ CREATE TEMPORARY TABLE moved ON COMMIT DROP AS
 SELECT namespace, run_id, nul, found.* FROM moving, LATERAL (
     SELECT 'activity', key, key::integer, key, value::text, value->>'activity_id',
         least(
-            (value->>'scheduled_time')::timestamptz + (timeouts->>'schedule_to_close_timeout')::interval,
+            (value->>'scheduled_time')::timestamptz + schedule_to_close,
             (value->>'attempt_time')::timestamptz + CASE value->>'phase'
                 WHEN 'backing_off' THEN '0'
-                WHEN 'scheduled' THEN (timeouts->>'schedule_to_start_timeout')::interval END,
-            (value->>'started_time')::timestamptz + (timeouts->>'start_to_close_timeout')::interval,
+                WHEN 'scheduled' THEN schedule_to_start END,
+            (value->>'started_time')::timestamptz + start_to_close,
             CASE value->>'phase' WHEN 'started' THEN
                 coalesce(value->>'heartbeat_time', value->>'started_time')::timestamptz
-                    + (timeouts->>'heartbeat_timeout')::interval END
+                    + heartbeat END
         ),
         (value->>'attempt')::integer > 1
-    FROM json_each(run->'activities'), json_extract_path(value, 'timeouts') AS timeouts
+    FROM json_each(run->'activities'), json_extract_path(value, 'timeouts') AS timeouts, LATERAL (
+        -- PostgreSQL 14 cannot read more than 68 years of seconds as an interval.
+        SELECT make_interval(secs => rtrim(timeouts->>'schedule_to_close_timeout', 's')::float8),
+            make_interval(secs => rtrim(timeouts->>'schedule_to_start_timeout', 's')::float8),
+            make_interval(secs => rtrim(timeouts->>'start_to_close_timeout', 's')::float8),
+            make_interval(secs => rtrim(timeouts->>'heartbeat_timeout', 's')::float8)
+    ) intervals (schedule_to_close, schedule_to_start, start_to_close, heartbeat)
     UNION ALL
     SELECT 'timer', key, (value->>'started_event_id')::integer, NULL,
         format('{"timer_id":%s,%s', to_json(key), substr(value::text, 2)), NULL,
@@ -74,7 +80,8 @@ SELECT namespace, run_id, nul, found.* FROM moving, LATERAL (
 
 -- Queries are not moved: their callers were waiting on the nodes that have stopped.
 INSERT INTO tailrace.pending
-SELECT m.namespace, m.run_id, kind, name, event_id, activity_id, due_time, nullif(is_failing, false),
+SELECT m.namespace, m.run_id, kind, replace(name, nul, E'\\u0000'), event_id,
+    replace(activity_id, nul, E'\\u0000'), due_time, nullif(is_failing, false),
     nullif(is_failing OR kind IN ('child', 'update'), false),
     queue_kind, task_queue, '', '', 3, 0, CASE WHEN poll_id IS NULL THEN queued_time END, NULL, poll_id,
     convert_to(concat(

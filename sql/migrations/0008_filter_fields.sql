@@ -16,9 +16,9 @@ SELECT r.namespace, r.run_id, r.execution_id,
     (run->'parent') - 'initiated_event_id' AS parent,
     -- A reset copies the first event, but does not wait out its delay again.
     CASE WHEN coalesce(run->'copied_from', '[]') = '[]' THEN r.start_time + nullif((
-        SELECT (tailrace.readable(
+        SELECT make_interval(secs => rtrim(tailrace.readable(
             substring(events FOR position('\x0a'::bytea IN events || '\x0a'::bytea))
-        )->>'start_delay')::interval
+        )->>'start_delay', 's')::float8)
         FROM tailrace.history h WHERE (h.namespace, h.run_id) = (r.namespace, r.run_id)
         ORDER BY last_event_id LIMIT 1
     ), '0') END AS execution_time,
