@@ -29,7 +29,8 @@ def test_large_linked_entries_leave_the_state_and_read_as_any(size, lengths):
     for counter in range(1, 40):
         entries.append(Entry(counter, "x" * lengths[counter % len(lengths)]))
         add(entries[-1])
-        assert len(engine.rows[KEY]) < 2500
+        assert len(engine.rows[KEY]) < 1250
+        assert engine.view(lambda tx: ring.latest(tx, tx.look(KEY))) == entries[-1]
         for after in range(0, counter, 3):
             kept = entries[after:][-size:]
             for limit in (2, 100):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..transaction import Transaction
+from ..workflow import stash
 from ..workflow.state import Run
 from . import fold
 from .calls import RunChannel
@@ -29,8 +30,19 @@ def offer(tx: Transaction, run: Run, inbox: Inbox, notification: Notification) -
     if is_absorbed or inbox.pending:
         fold.tally(tx, "folded", notification)
     if not is_absorbed:
-        inbox.pending = notification
+        _hold(tx, run, inbox, notification)
         run.count_transition(tx)
+
+
+def _hold(tx: Transaction, run: Run, inbox: Inbox, notification: Notification) -> None:
+    stash.discard(tx, run.run_id, inbox.content)
+    inbox.pending, inbox.content = notification, None
+    kind = "subscribed" if inbox is subscribed(run, notification.channel) else "linked"
+    content = {"position": notification.position, "metadata": notification.metadata}
+    stashed = stash.stash(tx, run.run_id, f"{kind}:{notification.channel}", content)
+    if stashed.slot is not None:
+        inbox.pending = notification.model_copy(update={"position": None, "metadata": {}})
+        inbox.content = stashed
 
 
 def has_pending(run: Run) -> bool:
@@ -39,9 +51,16 @@ def has_pending(run: Run) -> bool:
 
 def take_pending(tx: Transaction, run: Run) -> list[Notification]:
     """For the task that is being scheduled."""
-    taken = []
-    for inbox in _in_order(run.channels) if run.channels else ():
-        pending, inbox.pending = inbox.pending, None
+    if run.channels is None:
+        return []
+    taken, inboxes = [], list(_in_order(run.channels))
+    stash.require(tx, run.run_id, *(inbox.content for inbox in inboxes))
+    for inbox in inboxes:
+        pending = inbox.pending
+        if pending and inbox.content:
+            pending = pending.model_copy(update=stash.unstash(tx, run.run_id, inbox.content))
+            stash.discard(tx, run.run_id, inbox.content)
+        inbox.pending = inbox.content = None
         inbox.scheduled_counter = pending.counter if pending else 0
         if pending:
             fold.tally(tx, "delivered", pending)

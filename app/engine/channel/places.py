@@ -81,8 +81,8 @@ class Place:
     def latest(self, tx: Transaction) -> Notification | None:
         if self.stream is not None:
             return of_streams.latest(tx, self.stream)
-        entries = self.channel.newest.entries if self.channel else None
-        return self.notification(entries[-1]) if entries else None
+        entry = ring.latest(tx, self.channel) if self.channel else None
+        return self.notification(entry) if entry else None
 
 
 def address_of(

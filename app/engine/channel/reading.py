@@ -62,12 +62,13 @@ def read(tx: Transaction, cursor: Cursor, limit: int) -> Page:
 def _above(
     tx: Transaction, place: Place, after_counter: int, limit: int
 ) -> tuple[list[Notification], bool]:
-    latest = place.latest(tx)
-    if latest is None or latest.counter <= after_counter:
-        return [], False
     if place.is_of_stream:
+        latest = place.latest(tx)
+        if latest is None or latest.counter <= after_counter:
+            return [], False
         return [latest], latest.counter > after_counter + 1
-    assert place.channel is not None
+    if place.channel is None or place.channel.latest_counter <= after_counter:
+        return [], False
     entries, gap = ring.read(tx, place.channel, after_counter, limit, place.ring_size(tx))
     return within_page(map(place.notification, entries)), gap
 

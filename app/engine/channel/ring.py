@@ -2,7 +2,7 @@
 
 The newest few live in the channel's state, and move to a row of their own a page at a time. So a
 notify seldom writes a row for the ring, and never rewrites more than a page of it. A linked
-channel's state is part of its run's, so its large entries move out one at a time.
+channel's state is part of its run's, so its large entries move out at once.
 """
 
 from msgspec.structs import replace
@@ -44,15 +44,23 @@ def _move_to_row(tx: Transaction, channel: Channel) -> None:
 
 def add(tx: Transaction, channel: Channel, entry: Entry, size: int, *, is_linked: bool) -> None:
     page = channel.newest
-    is_full = page.moved_count + len(page.entries) == ENTRIES_PER_PAGE
-    if is_full or (is_linked and len(encode_state(page)) > MAX_LINKED_PAGE_BYTES):
+    if page.moved_count + len(page.entries) == ENTRIES_PER_PAGE:
         _move_to_row(tx, channel)
     channel.newest.entries.append(entry)
+    if is_linked and len(encode_state(channel.newest)) > MAX_LINKED_PAGE_BYTES:
+        _move_to_row(tx, channel)
     before = channel.dropped_count
     after = min(_total(channel) - retained_count(channel, size), before + MAX_DROPPED_AT_ONCE)
     for number in range(before // ENTRIES_PER_PAGE, after // ENTRIES_PER_PAGE):
         tx.put(RingPageKey(tx.space, channel.incarnation, number), None)
     channel.dropped_count = after
+
+
+def latest(tx: Transaction, channel: Channel) -> Entry | None:
+    page: RingPage | None = channel.newest
+    if not channel.newest.entries and (total := _total(channel)):
+        page = tx.look(RingPageKey(tx.space, channel.incarnation, (total - 1) // ENTRIES_PER_PAGE))
+    return page.entries[-1] if page and page.entries else None
 
 
 def read(

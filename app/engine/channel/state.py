@@ -12,6 +12,7 @@ from msgspec import field
 
 from ..stored import State
 from ..transaction import Lockable, Lookup, Row, Search
+from ..workflow.stash import Stashed
 from .calls import Endpoint
 from .notification import Notification, RunAddress
 
@@ -45,7 +46,8 @@ class Channel(State):
 
     @property
     def latest_counter(self) -> int:
-        return self.newest.entries[-1].counter if self.newest.entries else 0
+        page = self.newest
+        return page.entries[-1].counter if page.entries else page.previous_counter
 
     @property
     def has_listeners(self) -> bool:
@@ -83,12 +85,14 @@ class PagesAbove(Lookup[list[RingPage]], frozen=True):
     limit: int
 
 
-class Inbox(State):
+class Inbox(State, omit_defaults=True):
     """What a run holds of one channel."""
 
     pending: Notification | None = None
     scheduled_counter: int = 0
     """What the run's last WorkflowTaskScheduled carried."""
+    content: Stashed | None = None
+    """The position and metadata of `pending`, if they are too large for the run's header."""
 
 
 class Linked(State):
