@@ -165,10 +165,18 @@ WHERE $1::text IS NULL OR namespace = $1
 GROUP BY namespace, key HAVING (sum(running), sum(waiting), sum(blocked)) <> (0, 0, 0);
 
 -- name: audit_blocked_work_will_be_admitted
--- A key that blocks work has a job, or work that is running or ready and will make room.
+-- A key that blocks work has a job, or work that is running or ready and will make room, or it
+-- waits for a ticket that another key blocks.
 SELECT namespace, key FROM tailrace.limits l, tailrace.readable(state) AS it
 WHERE ($1::text IS NULL OR namespace = $1) AND blocked > 0 AND NOT it ? 'running'
     AND NOT EXISTS (SELECT FROM jsonb_each(it->'lines') WHERE (value->>'ready')::bigint > 0)
+    AND EXISTS (
+        SELECT FROM jsonb_each(it->'lines') WHERE (value->>'blocked')::bigint > 0 AND NOT EXISTS (
+            SELECT FROM tailrace.limits other
+            WHERE (other.namespace, other.key) = (l.namespace, value->>'stopped_by')
+                AND other.blocked > 0
+        )
+    )
     AND NOT EXISTS (
         SELECT FROM tailrace.jobs j WHERE (j.namespace, j.key) = (l.namespace, 'admit:' || l.key)
     );

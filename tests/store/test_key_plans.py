@@ -69,6 +69,23 @@ async def test_every_row_is_found_by_its_whole_key(empty_database):
     assert faults == []
 
 
+@pytest.mark.parametrize(
+    ("name", "column"),
+    [
+        ("next_tickets", "fairness"),
+        ("lines_with_backlog", "blocked_by"),
+        ("tasks_of_poll", "poll_id"),
+        ("open_runs_by_build", "task_queue"),
+        ("pending_activities_by_id", "activity_id"),
+        ("drop_pending", "run_id"),
+    ],
+)
+async def test_tasks_are_found_without_reading_a_backlog(empty_database, name, column):
+    conditions = [condition for _, condition in await scans_of(empty_database, name)]
+    assert conditions
+    assert [it for it in conditions if f"({column} " not in it] == []
+
+
 async def test_claimed_jobs_are_found_by_time_alone(empty_database):
     found = await scans_of(empty_database, "claim_jobs")
     (condition,) = (condition for table, condition in found if table == "jobs")

@@ -20,7 +20,7 @@ class Runs(Engine):
     def __init__(self):
         super().__init__()
         self.answer(EarliestDue, self._earliest_due)
-        self.answer(NextBlocked, self._next_blocked)
+        self.answer(NextBlocked, self.next_blocked)
         self.answer(StoredEvents, self._stored_events)
         self.answer(LaterRuns, lambda _: [])
         self.answer(LastRun, lambda _: None)
@@ -77,7 +77,7 @@ class Runs(Engine):
         )
         return [(key, row.due_time) for key, row in due[: lookup.limit]]
 
-    def _next_blocked(self, lookup):
+    def next_blocked(self, lookup):
         tickets = [(key, row.ticket) for key, row in self.all(PendingKey).items() if row.ticket]
         line = lookup.key, lookup.task_queue, lookup.priority
         return [

@@ -45,7 +45,8 @@ def offer(tx: Transaction, execution: Execution, activity: Activity) -> None:
         tx, execution, "activity", activity.task_queue, activity.priority, activity.fairness_key
     )
     ticket.payload_bytes = stash.size_of(*_carried(activity))
-    queueing.offer(tx, activity, ticket, activity.limits, is_new_work=activity.attempt == 1)
+    is_new_work = activity.attempt == 1 and activity.scheduled_time == tx.now
+    queueing.offer(tx, activity, ticket, activity.limits, is_new_work=is_new_work)
 
 
 def _carried(activity: Activity) -> tuple[stash.Stashed | None, ...]:

@@ -108,8 +108,10 @@ def _open(tx: Transaction, started: WorkflowExecutionStarted, chain: Chain) -> R
 
 
 def next_chain(run: Run) -> Chain:
+    """For the successor, which takes over the run's slots and its pause."""
     chain = deepcopy(run.chain)
     chain.run_count += 1
+    run.chain.held_limits, run.chain.paused = [], False
     return chain
 
 
@@ -261,7 +263,7 @@ def _close(
     wind_up(tx, run, event, outcome.status, outcome)
     if run.chain.held_limits:
         tx.emit(SlotsFreed(tx.space, run.chain.held_limits))
-        run.chain.held_limits = []
+    run.chain.held_limits, run.chain.paused = [], False
     if run.parent is not None:
         enqueue(tx, run.run_id, TellParent(run_id=run.run_id))
     if run.schedule is not None:

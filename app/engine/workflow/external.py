@@ -14,7 +14,7 @@ from ..shapes import Failure
 from ..transaction import Transaction
 from . import chains, events, executions, history, messages, pending, starting
 from .executions import as_run, workflow_key
-from .pending import Child, Message
+from .pending import Child, Message, PendingKey
 from .requests import Once, request_key
 from .state import Run, RunKey
 
@@ -53,13 +53,16 @@ def deliver(tx: Transaction, workflow_id: str, run_id: str, event_ids: Sequence[
     named = [it.run_id for it in outgoing if not isinstance(it, _ChildStart)]
     named += [request.run_id for key in requests if (request := tx.get(key))]
     tx.require(*(RunKey(tx.space, it) for it in named if it))
-    for event, row_key in zip(outgoing, rows, strict=True):
-        row = tx.get(row_key)
-        is_awaited = row is not None and not (isinstance(row, Child) and row.first_run_id)
-        if is_awaited or not source.is_open:
-            news = _deliver_one(tx, source, event)
-            if news is not None and source.is_open:
-                history.record(tx, source, news)
+    tx.each(zip(outgoing, rows, strict=True), lambda it: _deliver_if_awaited(tx, source, *it))
+
+
+def _deliver_if_awaited(tx: Transaction, source: Run, event: Outgoing, key: PendingKey) -> None:
+    row = tx.get(key)
+    is_awaited = row is not None and not (isinstance(row, Child) and row.first_run_id)
+    if is_awaited or not source.is_open:
+        news = _deliver_one(tx, source, event)
+        if news is not None and source.is_open:
+            history.record(tx, source, news)
 
 
 def _identity(source: Run, event: Outgoing) -> str:

@@ -9,6 +9,10 @@ A task takes all of its limits when it starts, or none. Until then its ticket is
 Room is given to each *line* separately: the tasks of one queue, build and priority. So a queue with
 no worker holds up no other, and an urgent task is never behind ready ones that are not. Where lines
 race for the same room, the loser's start finds the limit full, and its ticket is blocked again.
+
+A blocked ticket that finds another of its keys full moves to that key. If the rest of its line need
+that key too, they stay where they are until it has moved on. Otherwise a whole backlog would go to
+and fro between two keys for every few starts.
 """
 
 from collections.abc import Iterable, Sequence
@@ -41,7 +45,7 @@ class Starts(State, array_like=True):
     count: int
 
 
-class Line(State):
+class Line(State, omit_defaults=True):
     queue_kind: QueueKind
     task_queue: str
     build_id: str
@@ -53,6 +57,10 @@ class Line(State):
     """The last one that was made ready. The turn of the next follows it."""
     misses: int = 0
     """How many the last admission passed on to another key, so that the next looks further."""
+    shared_keys: list[str] = field(default_factory=list)
+    """Keys that all of its blocked tickets have."""
+    stopped_by: str = ""
+    """One of those that was found full. Admissions wait until a ticket leaves that key."""
 
 
 class Override(State):
@@ -148,9 +156,12 @@ def get_or_create(tx: Transaction, key: str) -> LimitState:
     return state
 
 
+def _line_name(ticket: Ticket) -> str:
+    return f"{ticket.priority}\n{ticket.queue_kind}\n{ticket.task_queue}\n{ticket.build_id}"
+
+
 def _line(state: LimitState, ticket: Ticket) -> Line:
-    name = f"{ticket.priority}\n{ticket.queue_kind}\n{ticket.task_queue}\n{ticket.build_id}"
-    if (line := state.lines.get(name)) is None:
+    if (line := state.lines.get(name := _line_name(ticket))) is None:
         line = state.lines[name] = Line(
             ticket.queue_kind, ticket.task_queue, ticket.build_id, ticket.priority
         )
@@ -165,7 +176,18 @@ def _count(tx: Transaction, ticket: Ticket, step: int) -> None:
         if not ticket.blocked_by:
             _line(state, ticket).ready += step
         elif ticket.blocked_by == limit.key:
-            _line(state, ticket).blocked += step
+            _count_blocked(_line(state, ticket), ticket, step)
+        elif step < 0 and (line := state.lines.get(_line_name(ticket))):
+            line.stopped_by = "" if line.stopped_by == ticket.blocked_by else line.stopped_by
+
+
+def _count_blocked(line: Line, ticket: Ticket, step: int) -> None:
+    if step > 0:
+        keys = [limit.key for limit in ticket.limits if limit.key != ticket.blocked_by]
+        line.shared_keys = [it for it in keys if not line.blocked or it in line.shared_keys]
+        if line.stopped_by not in line.shared_keys:
+            line.stopped_by = ""
+    line.blocked += step
 
 
 def _place(tx: Transaction, ticket: Ticket, *, has_waited: bool) -> None:
@@ -198,8 +220,11 @@ def acquire(tx: Transaction, ticket: Ticket) -> bool:
     if not all(state.room(tx.now) for state in states):
         _place(tx, ticket, has_waited=True)
         return False
+    name = _line_name(ticket)
     for state in states:
         state.running += 1
+        # Lines are admitted in order, so this one goes to the back.
+        state.lines[name] = state.lines.pop(name)
         if period := state.numbers.period:
             state.starts = starts = state.recent_starts(tx.now)
             if starts and tx.now - starts[-1].first_time < period / GROUPS_PER_PERIOD:
@@ -226,7 +251,7 @@ def account(tx: Transaction, changes: Sequence[TicketChanged], freed: Sequence[S
             if it.change == "queued":
                 state.declared = _overlaid(state.declared, limit)
             else:
-                # A retry is old work, and must not undo the numbers that newer code has given.
+                # Retried or resumed work must not undo the numbers that newer code has given.
                 given = LimitNumbers(**LimitNumbers.fields_from(limit))
                 state.declared = _overlaid(given, state.declared)
         _place(tx, it.ticket, has_waited=False)
@@ -234,7 +259,11 @@ def account(tx: Transaction, changes: Sequence[TicketChanged], freed: Sequence[S
 
 def _lines_with_room(state: LimitState, now: datetime) -> list[tuple[Line, int]]:
     room = state.room(now)
-    return [(it, room - it.ready) for it in state.lines.values() if it.blocked and it.ready < room]
+    return [
+        (line, room - line.ready)
+        for line in state.lines.values()
+        if line.blocked and line.ready < room and not line.stopped_by
+    ]
 
 
 def admit(tx: Transaction, key: LimitKey) -> None:
@@ -271,13 +300,19 @@ def admit(tx: Transaction, key: LimitKey) -> None:
     for line, _ in lines:
         line.misses = 0
     for row_key, seen in found:
-        if _line(state, seen).ready >= state.room(tx.now):
+        line = _line(state, seen)
+        if line.stopped_by or line.ready >= state.room(tx.now):
             continue
         row = tx.get(row_key)
         if row and (ticket := row.ticket) and ticket.blocked_by == key.key:
             _count(tx, ticket, -1)
             _place(tx, ticket, has_waited=True)
-            _line(state, ticket).misses += bool(ticket.blocked_by)
+            if ticket.blocked_by in line.shared_keys:
+                line.stopped_by = ticket.blocked_by
+                # Or lines could wait for each other in a ring.
+                _line(get_or_create(tx, ticket.blocked_by), ticket).stopped_by = ""
+            elif ticket.blocked_by:
+                line.misses += 1
             is_stale = False
     state.wake_time = None
     dequeue(tx, "admit", key.key)

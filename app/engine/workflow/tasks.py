@@ -49,7 +49,7 @@ def schedule_if_needed(tx: Transaction, run: Run) -> None:
 
 def schedule(tx: Transaction, run: Run, attempt: int = 1) -> None:
     _record_scheduled(tx, run, attempt)
-    offer(tx, run)
+    offer(tx, run, is_new_work=True)
 
 
 def _record_scheduled(tx: Transaction, run: Run, attempt: int) -> None:
@@ -61,7 +61,7 @@ def _record_scheduled(tx: Transaction, run: Run, attempt: int) -> None:
     history.record(tx, run, event)
 
 
-def offer(tx: Transaction, run: Run) -> None:
+def offer(tx: Transaction, run: Run, *, is_new_work: bool = False) -> None:
     """Puts the task on its queue, unless the run is paused."""
     assert run.task is not None
     run.task.due_time = None
@@ -73,7 +73,7 @@ def offer(tx: Transaction, run: Run) -> None:
     ticket = queueing.new_ticket(
         tx, run, "workflow", options.task_queue, options.priority, fairness_key
     )
-    queueing.offer(tx, row, ticket, run.needed_limits, is_new_work=True)
+    queueing.offer(tx, row, ticket, run.needed_limits, is_new_work=is_new_work)
     tx.put(pending.key(tx, run.run_id, QueuedTask), row)
 
 
@@ -98,6 +98,7 @@ def start(tx: Transaction, run: Run, ticket: Ticket, poller: Poller) -> None:
         run.build_id = poller.build_id
     task = run.task
     assert task is not None
+    task.is_moved = False
     if task.started_event_id is None:
         _record_started(tx, run, poller)
     elif _needs_new_events(tx, run, poller):

@@ -114,3 +114,18 @@ def test_a_reset_run_keeps_the_build_that_can_replay_it(api, worker):
 def test_a_bad_ramp_is_refused_by_name(api):
     with refused(400, match="ramp.percent"):
         api.post("task-queues/q/builds", ramp={"build_id": "v2", "percent": 101})
+
+
+def test_a_run_that_is_moved_while_its_task_keeps_failing_is_pinned_once_it_succeeds(api, worker):
+    worker.start()
+    worker.run(build_id="v1")
+    api.post("workflows/w/signal/go")
+    for attempt in range(1, 13):
+        task = worker.task(build_id="v1")
+        if attempt == 12:
+            api.post("workflows/w/move-build")
+        task.fail()
+        api.post("workflows/w/retry-now")
+    worker.run(build_id="v1")
+    api.post("workflows/w/signal/go")
+    assert worker.tasks(build_id="v2") == [] and worker.task(build_id="v1")

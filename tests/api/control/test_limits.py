@@ -217,3 +217,16 @@ def test_pollers_that_race_on_two_nodes_get_exactly_the_limit(start_server):
             running += [workers[0].activity() for _ in range(3 - len(running))]
             assert len(running) == 3 and workers[1].activities() == []
             list(pool.map(lambda task: task.complete(), running))
+
+
+def test_a_reset_waits_for_the_slot_that_a_deleted_successor_gave_back(api, worker):
+    first = worker.start(limits=[limit()])["run_id"]
+    worker.run(continue_as_new())
+    api.delete("workflows/w")
+    worker.start("other", limits=[limit()])
+    other = worker.task()
+    api.post(f"workflows/w/reset?run_id={first}", workflow_task_finish_event_id=3)
+    assert worker.tasks() == [] and use(api) == (1, 1)
+    other.complete(complete_workflow())
+    worker.run(complete_workflow())
+    no_keys_are_left(api)

@@ -136,3 +136,14 @@ def test_a_reset_is_refused_if_another_run_than_the_expected_one_is_current(api,
         api.post(path, point, expected_current_run_id=old)
     api.post(path, point, expected_current_run_id=new)
     assert api.get("workflows/w", run_id=new)["status"] == "terminated"
+
+
+def test_a_reset_keeps_the_pause_of_an_open_run_but_not_of_one_that_ended(api, worker):
+    worker.start()
+    worker.run()
+    api.post("workflows/w/pause")
+    api.post("workflows/w/reset", workflow_task_finish_event_id=3)
+    assert api.get("workflows/w")["paused"]
+    api.post("workflows/w/terminate")
+    api.post("workflows/w/reset", workflow_task_finish_event_id=3)
+    assert not api.get("workflows/w")["paused"] and worker.task()
