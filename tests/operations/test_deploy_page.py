@@ -33,7 +33,8 @@ def test_its_commands_restore_a_backup_that_a_server_opens(start_server, postgre
         "PATH": f"{SERVER_COMMAND.parent}:{find_programs()}:{os.environ['PATH']}",
     }
     backup = re.findall(r"```sh\n(.*?)```", (DOCS / "database.md").read_text(), re.DOTALL)[0]
-    script = backup + "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL))
+    [migrate] = re.findall(r"```sh\n(.*?)```", (DOCS / "upgrading.md").read_text(), re.DOTALL)
+    script = backup + migrate
     subprocess.run(
         ["sh", "-ec", script], cwd=tmp_path, env=clean_environment(environment), check=True
     )

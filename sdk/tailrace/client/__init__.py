@@ -105,6 +105,7 @@ class Client(WorkflowCalls, ActivityCalls):
         self.task_queues = TaskQueues(self.transport)
         """The calls that list task queues, and choose their builds."""
         self.namespaces = Namespaces(self.transport)
+        """The calls that create, list, describe and change namespaces."""
         added = [each for plugin in self.plugins for each in plugin.interceptors]
         self._connection = connect(self.transport, [*self.interceptors, *added])
 
