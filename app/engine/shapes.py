@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from operator import not_
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
 
 from msgspec import DecodeError, Struct, json, structs
 from pydantic import (
@@ -46,7 +46,20 @@ def _spellings(name: str) -> str | AliasChoices:
     return AliasChoices(name, to_camel(name)) if "_" in name else name
 
 
-class Shape(BaseModel):
+if TYPE_CHECKING:
+    _Model = BaseModel
+else:
+
+    class _ShapeType(type(BaseModel)):
+        """No shape is a virtual subclass, so `isinstance` can skip the slow test for those."""
+
+        __instancecheck__ = type.__instancecheck__
+
+    class _Model(BaseModel, metaclass=_ShapeType):
+        pass
+
+
+class Shape(_Model):
     """What clients send or receive. Names are snake_case, and camelCase is read too."""
 
     model_config = ConfigDict(

@@ -111,6 +111,8 @@ class Transaction:
 
     def require(self, *needs: Need) -> None:
         """Have these loaded together, in one round. A search comes with the rows that it finds."""
+        if not needs:
+            return
         rows, answers = self._workspace.rows, self._workspace.answers
         if missing := [it for it in needs if not (it in rows or it in self.rows or it in answers)]:
             raise self._missing(*missing)
@@ -128,7 +130,9 @@ class Transaction:
                 results.append(step(item))
             except Missing as missing:
                 needs += missing.needs
-                self._step()
+                self._steps_left -= 1
+                if not self._steps_left:
+                    self._pass_checkpoint()
             except Exception:
                 # After a step that was cut short, a failure means nothing.
                 if not needs:
@@ -140,9 +144,13 @@ class Transaction:
 
     def get(self, key: Row[V]) -> V | None:
         """The row's value. Changing it in place is how it is written."""
-        if key not in self.rows:
-            self.put(key, self.look(key))
-        value: V | None = self.rows[key]
+        value: V | None
+        if key in self.rows:
+            value = self.rows[key]
+        elif (row := self._workspace.rows.get(key)) is None:
+            raise self._missing(key)
+        else:
+            self.put(key, value := row.decoded or row.value(key))
         return value
 
     def look(self, key: Row[V]) -> V | None:
@@ -165,7 +173,9 @@ class Transaction:
         """Write a row, or with None delete it. A lockable row must have been got."""
         self.rows[key] = value
         self._touched.by_type[type(key)].append(key)
-        self._step()
+        self._steps_left -= 1
+        if not self._steps_left:
+            self._pass_checkpoint()
 
     def create(self, key: Row[V], value: V) -> None:
         """Write a row that cannot exist yet. If the batch deletes it again, it costs nothing."""
@@ -221,7 +231,9 @@ class Transaction:
         if (subject := effect.subject) is not None:
             self._effect_lists.append(of_subject := effects[kind, self.space, subject])
             of_subject.append(effect)
-        self._step()
+        self._steps_left -= 1
+        if not self._steps_left:
+            self._pass_checkpoint()
 
     def emitted(self, kind: type[E], subject: Hashable = None) -> Sequence[E]:
         """The batch's effects of one kind so far, or of one subject, this operation's last.
@@ -231,6 +243,10 @@ class Transaction:
         return self._workspace.effects.get(
             kind if subject is None else (kind, self.space, subject), ()
         )
+
+    def has_emitted(self, kinds: Iterable[type[Effect]]) -> bool:
+        """False if the batch has no effect of these kinds."""
+        return not self._workspace.effects.keys().isdisjoint(kinds)
 
     def own_effects(self, kind: type[E]) -> Sequence[E]:
         """Those of this operation alone. It costs the operation's size, so call it once."""
@@ -280,14 +296,12 @@ class Transaction:
         self.has_given_up = True
         return self.refusal
 
-    def _step(self) -> None:
-        self._steps_left -= 1
-        if not self._steps_left:
-            self._steps_left = STEPS_PER_CHECKPOINT
-            if self.refusal is not None:
-                raise self._missing()
-            if self._checkpoint is not None:
-                self._checkpoint()
+    def _pass_checkpoint(self) -> None:
+        self._steps_left = STEPS_PER_CHECKPOINT
+        if self.refusal is not None:
+            raise self._missing()
+        if self._checkpoint is not None:
+            self._checkpoint()
 
 
 Operation = Callable[[Transaction], T]

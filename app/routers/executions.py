@@ -6,7 +6,7 @@ from datetime import timedelta
 from functools import partial
 
 from ..engine.shapes import Empty, Shape, encode
-from ..engine.transaction import Operation, T, Transaction
+from ..engine.transaction import Operation, T, Transaction, Workspace
 from ..engine.workflow import executions, messages, retention
 from ..engine.workflow.calls import Result, StartResponse, StopRequest
 from ..engine.workflow.state import ExecutionKey
@@ -34,10 +34,16 @@ async def start(
     with call.node.watches.watch(call.namespace, key, call.hangup) as watch:
         started = await commit()
         look = partial(executions.chain_result, key=key, first_run_id=started.first_run_id)
+        has_moved_on = partial(_has_moved_on, key, started.run_id)
         with call.node.time_skipping.while_awaited(call.namespace, key):
-            result = await watch.until(look, has_ended, deadline_after(wait))
-    started.status, started.result, started.failure = result.status, result.result, result.failure
-    return started
+            result = await watch.until(look, has_ended, deadline_after(wait), has_moved_on)
+    outcome = {"status": result.status, "result": result.result, "failure": result.failure}
+    return started.model_copy(update=outcome)
+
+
+def _has_moved_on(key: ExecutionKey, run_id: str, workspace: Workspace) -> bool:
+    current = workspace.value(key)
+    return current is None or current.run_id != run_id or not current.is_open
 
 
 def has_ended(result: Result) -> bool:

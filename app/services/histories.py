@@ -70,6 +70,8 @@ class Histories:
         wanted = [
             (index, found) for index, line in enumerate(lines) if (found := _ranges(line, slices))
         ]
+        if not wanted and sum(map(len, lines)) <= max_bytes:
+            return HistoryPage(lines, [])
         page, size = HistoryPage([], []), 0
         fetched: dict[int, list[bytes] | BaseException] = {}
         for index, line in enumerate(lines):
@@ -127,20 +129,25 @@ class Histories:
         return lines
 
     def remember(self, workspace: Workspace) -> None:
+        recent, run_id = _Recent(0), ""
         for event in workspace.emitted(EventWritten):
             if not event.is_final:
                 continue
-            recent = self._recent.pop(event.run_id, None) or _Recent(event.event_id)
-            self._cached_bytes -= recent.size
+            if event.run_id != run_id:
+                run_id = event.run_id
+                recent = self._recent[run_id] = self._recent.pop(run_id, None) or _Recent(0)
             if recent.end != event.event_id:
-                recent = _Recent(event.event_id)
+                self._cached_bytes -= recent.size
+                recent = self._recent[run_id] = _Recent(event.event_id)
+            size = len(event.data)
             recent.lines.append(event.data)
-            recent.end, recent.size = recent.end + 1, recent.size + len(event.data)
-            while recent.size > MAX_CACHED_BYTES_PER_RUN:
-                recent.size -= len(recent.lines.pop(0))
-            if recent.lines:
-                self._recent[event.run_id] = recent
-                self._cached_bytes += recent.size
+            while recent.size + size > MAX_CACHED_BYTES_PER_RUN:
+                size -= len(recent.lines.pop(0))
+            recent.end, recent.size = recent.end + 1, recent.size + size
+            self._cached_bytes += size
+            if not recent.lines:
+                del self._recent[run_id]
+                run_id = ""
         while self._cached_bytes > MAX_CACHED_BYTES:
             self._cached_bytes -= self._recent.popitem(last=False)[1].size
 

@@ -175,14 +175,23 @@ class Watch:
         return self._has_changed and not self._hangup.done()
 
     async def until(
-        self, operation: Operation[T], is_done: Callable[[T], object], deadline: float | None
+        self,
+        operation: Operation[T],
+        is_done: Callable[[T], object],
+        deadline: float | None,
+        may_be_done: Filter | None = None,
     ) -> T:
-        """The first view that is done, or else the last."""
+        """The first view that is done, or else the last.
+
+        `may_be_done` is a cheap way to tell that a batch has left the last view as it was.
+        """
         value = await self.view(operation)
 
         def is_news(workspace: Workspace) -> bool:
             """Most changes leave it waiting, and to see that here costs less than to wake it."""
             nonlocal value
+            if may_be_done is not None and not may_be_done(workspace):
+                return False
             try:
                 value = operations.view(workspace, self._namespace, operation)
             except (Missing, Exception):

@@ -3,9 +3,10 @@
 Their labels for names are empty unless `--metrics-names` is set, and then have a bound.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator
+import collections
+from collections.abc import Iterable, Iterator
 from functools import cache
+from operator import attrgetter
 from typing import Literal, TypeVar
 
 from prometheus_client import Counter, Histogram
@@ -46,6 +47,9 @@ _RECORD_BYTES = Counter(
 )
 
 SeriesT = TypeVar("SeriesT", Counter, Histogram)
+_RUN_LABELS = attrgetter("kind", "status", *_NAMES)
+_ATTEMPT_LABELS = attrgetter("kind", "outcome", *_NAMES)
+
 Names = tuple[str, ...]
 
 
@@ -75,22 +79,24 @@ class WorkMetrics:
         return names if names in self._named else (OTHER,) * len(names)
 
     def count_commit(self, workspace: Workspace) -> None:
-        for run in workspace.emitted(RunClosed):
-            names = self._labels(run.namespace, run.type, run.task_queue)
-            _series(_RUNS, run.kind, run.status, *names).inc()
-        for attempt in workspace.emitted(AttemptEnded):
-            names = self._labels(attempt.namespace, attempt.type, attempt.task_queue)
-            _series(_ATTEMPTS, attempt.kind, attempt.outcome, *names).inc()
+        if closed := workspace.emitted(RunClosed):
+            self._count(_RUNS, map(_RUN_LABELS, closed))
+        if ended := workspace.emitted(AttemptEnded):
+            self._count(_ATTEMPTS, map(_ATTEMPT_LABELS, ended))
         for task in workspace.emitted(TaskStarted):
             names = self._labels(task.namespace, task.type, task.task_queue)
             _series(_QUEUE_SECONDS, task.kind, *names).observe(task.queue_time.total_seconds())
-        sizes: defaultdict[str, list[int]] = defaultdict(list)
+        sizes: dict[str, list[int]] = collections.defaultdict(list)
         for written in workspace.emitted(RecordsWritten):
             sizes[written.namespace] += [
                 len(it.data) for it in written.records if it.kind == "data"
             ]
         for namespace, appended in sizes.items():
             self.count_records("appended", namespace, appended)
+
+    def _count(self, counter: Counter, labels: Iterable[Names]) -> None:
+        for (kind, outcome, *names), count in collections.Counter(labels).items():
+            _series(counter, kind, outcome, *self._labels(*names)).inc(count)
 
     def count_records(
         self, direction: Literal["appended", "read"], namespace: str, sizes: list[int]

@@ -108,6 +108,8 @@ def open_stream_keys(tx: Transaction, owner: Execution) -> list[StreamKey]:
 
 
 def close_all(tx: Transaction, owner: Execution, outcome: Outcome) -> None:
+    if not owner.chain.stream_count:
+        return
     keys = open_stream_keys(tx, owner)
     tx.require(*keys)
     for key in keys:

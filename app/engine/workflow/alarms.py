@@ -93,10 +93,13 @@ def _pass(tx: Transaction, execution: Execution, row: Pending) -> None:
 
 def set_alarm(tx: Transaction, execution: Execution, row_time: datetime | None) -> None:
     """`row_time` is the earliest due time of the pending rows that the operation has touched."""
-    times = [execution.alarm_time, row_time]
+    earliest = execution.alarm_time
+    if row_time and (earliest is None or row_time < earliest):
+        earliest = row_time
     if isinstance(execution, Run):
-        times += [time for time, _ in _deadlines_of_run(tx, execution)]
-    earliest = min(filter(None, times), default=None)
+        for time, _ in _deadlines_of_run(tx, execution):
+            if earliest is None or time < earliest:
+                earliest = time
     if earliest != execution.alarm_time:
         execution.alarm_time = earliest
         alarm = Alarm(

@@ -43,6 +43,8 @@ _STREAM_COMMAND_TYPES = frozenset(kind.__name__ for kind in StreamCommand.__args
 _ActivityCommand = commands.ScheduleActivityTask | commands.RequestCancelActivityTask
 _TimerCommand = commands.StartTimer | commands.CancelTimer
 _UpdateCommand = commands.CompleteUpdate | commands.RejectUpdate
+# Alone in a task, and with no activity pending, these have nothing worth loading ahead.
+_QUICK = frozenset({commands.ScheduleActivityTask, *ClosingCommand.__args__})
 
 
 def parse(raw: object) -> list[Command] | Refusal:
@@ -143,6 +145,9 @@ class _Completion:
 
     def _carry_out_all(self) -> None:
         """A command that closes the run needs all that the others have done, so it comes apart."""
+        if len(self.commands) == 1 and not isinstance(self.commands[0], ClosingCommand):
+            self._carry_out_one(0)
+            return
         steps = [partial(self._carry_out_one, index) for index in range(len(self.commands))]
         if not (steps and isinstance(last := self.commands[-1], ClosingCommand)):
             self.tx.each(steps, call)
@@ -166,6 +171,12 @@ class _Completion:
 
     def _load(self) -> None:
         tx, run = self.tx, self.run
+        if (
+            len(self.commands) == 1
+            and not run.counts.activities
+            and type(self.commands[0]) in _QUICK
+        ):
+            return
         if streamed := [it for it in self.commands if isinstance(it, StreamCommand)]:
             stream_commands.require_streams(tx, run, streamed)
         named = [it for it in self.commands if isinstance(it, _ActivityCommand)]
@@ -202,9 +213,8 @@ class _Completion:
 
     def _follow_up(self) -> None:
         tx, run = self.tx, self.run
-        activities.cancel_idle(
-            tx, run, sorted(self.activities.values(), key=lambda it: it.event_id)
-        )
+        if canceled := [it for it in self.activities.values() if it.cancel_requested]:
+            activities.cancel_idle(tx, run, sorted(canceled, key=lambda it: it.event_id))
         for page in self.pages:
             history.record(tx, run, page)
         if run.wakes:

@@ -93,6 +93,8 @@ def take_floor(tx: Transaction, run: Run, stream: Stream) -> None:
 
 def require_streams(tx: Transaction, run: Run) -> None:
     """For a step that concerns every stream that a run has read."""
+    if not (run.readings or run.idle_reading_count):
+        return
     idle_readings.recall_all(tx, run)
     tx.require(*(key_of(tx.space, reading.stream) for reading in run.readings.values()))
     tx.require(*(ConsumerKey(tx.space, incarnation, run.run_id) for incarnation in run.readings))

@@ -13,18 +13,27 @@ from .pending import PendingKey
 from .state import Execution, ExecutionKey, Run
 
 _SETTLED_ROWS = frozenset({ExecutionKey, PendingKey, LimitKey})
+_LIMIT_EFFECTS = frozenset({TicketChanged, SlotsFreed})
 
 
 def settle(tx: Transaction) -> None:
     if not tx.has_touched(_SETTLED_ROWS):
         return
     due_times: dict[str, datetime] = {}
-    for key in tx.touched(PendingKey):
-        if (row := tx.look(key)) and (time := row.due_time):
+    touched: list[Execution] = []
+    for key, value in tx.rows.items():
+        if value is None:
+            continue
+        if type(key) is ExecutionKey:
+            if value.is_open:
+                touched.append(value)
+        elif type(key) is PendingKey and (time := value.due_time):
             due_times[key.run_id] = min(time, due_times.get(key.run_id, time))
-    touched = [it for key in tx.touched(ExecutionKey) if (it := tx.look(key)) and it.is_open]
-    tx.each(touched, lambda it: _settle_execution(tx, it, due_times.get(it.run_id)))
-    if len(tx.emitted(TicketChanged)) + len(tx.emitted(SlotsFreed)):
+    if len(touched) == 1:
+        _settle_execution(tx, touched[0], due_times.get(touched[0].run_id))
+    elif touched:
+        tx.each(touched, lambda it: _settle_execution(tx, it, due_times.get(it.run_id)))
+    if tx.has_emitted(_LIMIT_EFFECTS):
         limits.account(tx, tx.own_effects(TicketChanged), tx.own_effects(SlotsFreed))
     for limit_key in tx.touched(LimitKey):
         if state := tx.look(limit_key):
