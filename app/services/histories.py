@@ -135,7 +135,8 @@ class Histories:
                 continue
             if event.run_id != run_id:
                 run_id = event.run_id
-                recent = self._recent[run_id] = self._recent.pop(run_id, None) or _Recent(0)
+                recent = self._recent.setdefault(run_id, _Recent(0))
+                self._recent.move_to_end(run_id)
             if recent.end != event.event_id:
                 self._cached_bytes -= recent.size
                 recent = self._recent[run_id] = _Recent(event.event_id)

@@ -1,7 +1,7 @@
 """What the stream calls take and give."""
 
 from datetime import datetime, timedelta
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -131,7 +131,7 @@ class ConsumerDescription(Shape):
 
 
 class StreamOwner(Owner):
-    is_constant_in_states = True
+    is_constant_in_states: ClassVar[bool] = True
 
     first_run_id: str
 

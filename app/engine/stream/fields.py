@@ -1,6 +1,6 @@
 """Groups of fields that the stream calls, commands and events share."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -27,7 +27,7 @@ def at_most_one(shape: Shape, *names: str) -> None:
 
 
 class Lifecycle(Shape):
-    is_constant_in_states = True
+    is_constant_in_states: ClassVar[bool] = True
 
     retention: PositiveDuration | None = None
     """How long the stream stays after its close. Unset, it is the namespace's."""

@@ -1,7 +1,7 @@
 """Groups of fields that the workflow calls, commands and events share."""
 
 from datetime import datetime, timedelta
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
@@ -26,7 +26,7 @@ Summary = Sparse[Annotated[str, StringConstraints(max_length=400)] | None]
 
 
 class RetryPolicy(Shape):
-    is_constant_in_states = True
+    is_constant_in_states: ClassVar[bool] = True
 
     initial_interval: PositiveDuration = timedelta(seconds=1)
     backoff_coefficient: Annotated[float, Field(strict=True, ge=1, le=1000)] = 2.0
@@ -124,7 +124,7 @@ class ScheduledBy(Shape):
 class RunOptions(Admission):
     """What one run of a chain hands on to the next."""
 
-    is_constant_in_states = True
+    is_constant_in_states: ClassVar[bool] = True
 
     workflow_type: Id
     task_queue: Id
@@ -153,7 +153,7 @@ class StartFields(Arguments, RunOptions):
 
 
 class ActivityTimeouts(Shape):
-    is_constant_in_states = True
+    is_constant_in_states: ClassVar[bool] = True
 
     start_to_close_timeout: PositiveDuration | None = None
     schedule_to_close_timeout: PositiveDuration | None = None

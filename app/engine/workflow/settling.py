@@ -13,7 +13,7 @@ from .pending import PendingKey
 from .state import Execution, ExecutionKey, Run
 
 _SETTLED_ROWS = frozenset({ExecutionKey, PendingKey, LimitKey})
-_LIMIT_EFFECTS = frozenset({TicketChanged, SlotsFreed})
+_LIMIT_EFFECTS = TicketChanged, SlotsFreed
 
 
 def settle(tx: Transaction) -> None:
