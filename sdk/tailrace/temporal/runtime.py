@@ -17,6 +17,7 @@ __getattr__ = missing_names(__name__)
 
 OpenTelemetryMetricTemporality = Enum("OpenTelemetryMetricTemporality", "CUMULATIVE DELTA")
 MetricBufferDurationFormat = Enum("MetricBufferDurationFormat", "MILLISECONDS SECONDS")
+LoggingFormat = Enum("LoggingFormat", {"COMPACT": "compact", "PRETTY": "pretty", "JSON": "json"})
 BufferedMetricKind = NewType("BufferedMetricKind", int)
 BUFFERED_METRIC_KIND_COUNTER = BufferedMetricKind(0)
 BUFFERED_METRIC_KIND_GAUGE = BufferedMetricKind(1)
@@ -37,6 +38,9 @@ class TelemetryFilter:
     core_level: str
     other_level: str
 
+    def formatted(self) -> str:
+        return f"{self.other_level},core={self.core_level}"
+
 
 @dataclass(frozen=True)
 class LogForwardingConfig:
@@ -53,7 +57,7 @@ class LogForwardingConfig:
 class LoggingConfig:
     filter: TelemetryFilter | str
     forwarding: LogForwardingConfig | None = None
-    format: object = None
+    format: LoggingFormat | None = None
 
     default: ClassVar["LoggingConfig"]
 
@@ -200,6 +204,7 @@ class Runtime:
     """Give it to `Client.connect`. That client's workers use its meter."""
 
     _default: ClassVar["Runtime | None"] = None
+    _may_make_default: ClassVar[bool] = True
 
     def __init__(
         self,
@@ -231,8 +236,17 @@ class Runtime:
     @classmethod
     def default(cls) -> "Runtime":
         """The one that a client has unless it is given another."""
+        if not (Runtime._default or Runtime._may_make_default):
+            raise RuntimeError("After Runtime.prevent_default(), call Runtime.set_default().")
         Runtime._default = Runtime._default or Runtime(telemetry=TelemetryConfig())
         return Runtime._default
+
+    @staticmethod
+    def prevent_default() -> None:
+        """From now on, only `set_default` makes a default."""
+        if Runtime._default:
+            raise RuntimeError("The default runtime is set already.")
+        Runtime._may_make_default = False
 
     @staticmethod
     def set_default(runtime: "Runtime", *, error_if_already_set: bool = True) -> None:

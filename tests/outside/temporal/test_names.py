@@ -12,7 +12,7 @@ import pytest
 
 MODULES = (
     *("workflow", "activity", "client", "worker", "common", "exceptions", "converter", "testing"),
-    *("service", "plugin"),
+    *("service", "plugin", "runtime"),
 )
 
 # Each is a pattern for what is left out, as `module.Name`, `.member` or `(argument)`.
@@ -43,7 +43,7 @@ LEFT_OUT = {
     "typing protocols": r"\.(Callable|Method)\w*Param$|UpdateMethodMultiParam",
 }
 # What only the SDK builds is compared by its fields, in any order and with any defaults.
-BUILT_BY_THE_SDK = r"(Input|Info|Description|Execution|Count|Iterator)$"
+BUILT_BY_THE_SDK = r"(Input|Info|Description|Execution|Count|Iterator|BufferedMetric\w*)$"
 
 
 def is_temporals(name, thing):

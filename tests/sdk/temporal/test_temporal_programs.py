@@ -2,15 +2,19 @@
 
 import asyncio
 import importlib
+import ssl
 import urllib.request
 from datetime import timedelta
 
 import pytest
+import trustme
+from aiohttp import web
+from aiohttp.test_utils import RawTestServer
 
 import tailrace
 from tailrace.codecs import AesGcmCodec
 from tailrace.temporal import UnsupportedError, activity, workflow
-from tailrace.temporal.client import Client, WorkflowFailureError, WorkflowHistory
+from tailrace.temporal.client import Client, TLSConfig, WorkflowFailureError, WorkflowHistory
 from tailrace.temporal.common import Priority, RetryPolicy, WorkerDeploymentVersion
 from tailrace.temporal.converter import DataConverter
 from tailrace.temporal.exceptions import (
@@ -132,6 +136,12 @@ def test_a_client_works_in_one_event_loop_after_another(api, server):
         asyncio.run(client.start_workflow("Any", id=name, task_queue="q"))
     assert asyncio.run(client.count_workflows()).count == 2
 
+    async def native():
+        return client.native
+
+    with pytest.raises(tailrace.TailraceError, match="closed"):
+        asyncio.run(asyncio.run(native()).count_workflows())
+
 
 def test_metrics_are_served_for_prometheus():
     address = f"127.0.0.1:{free_port()}"
@@ -142,6 +152,30 @@ def test_metrics_are_served_for_prometheus():
     with urllib.request.urlopen(f"http://{address}/metrics") as page:
         lines = page.read().decode().splitlines()
     assert {'orders{shop="a"} 2.0', "orders 3.0", "wait_sum 2000.0"} <= set(lines)
+
+
+async def test_a_client_presents_its_certificate_and_its_key():
+    authority, tokens = trustme.CA(), []
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    context.verify_mode = ssl.CERT_REQUIRED
+    authority.configure_trust(context)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+
+    async def answer(request):
+        tokens.append(request.headers["Authorization"])
+        return web.json_response({})
+
+    mine, server = authority.issue_cert("client.example"), RawTestServer(answer)
+    pems = (mine.cert_chain_pems[0].bytes(), mine.private_key_pem.bytes())
+    tls = TLSConfig(authority.cert_pem.bytes(), None, *pems)
+    await server.start_server(ssl=context)
+    try:
+        client = await Client.connect(f"127.0.0.1:{server.port}", tls=tls, api_key="old")
+        client.api_key = "new"
+        await client.service_client.check_health()
+    finally:
+        await server.close()
+    assert tokens == ["Bearer old", "Bearer new"]
 
 
 async def test_what_cannot_be_honoured_is_named(client):

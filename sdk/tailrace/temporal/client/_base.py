@@ -1,7 +1,8 @@
 """What a client's handles and calls need of it."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -20,6 +21,18 @@ Metadata = Mapping[str, Any]
 Timeout = timedelta | None
 
 RESULT_POLL_SECONDS = 0.05
+
+
+def _close_with_loop(client: tailrace.client.Client) -> None:
+    """A Temporal program never closes a client, but its loop closes every open generator."""
+
+    async def until_closed() -> AsyncIterator[None]:
+        async with client:
+            yield
+
+    generator = vars(client)["_until_closed"] = until_closed()
+    with suppress(StopIteration):
+        anext(generator).send(None)  # type: ignore[attr-defined]
 
 
 class ClientBase(ExplainsMissing):
@@ -46,6 +59,7 @@ class ClientBase(ExplainsMissing):
                     it for it in self._config["interceptors"] if isinstance(it, ClientInterceptor)
                 ],
             )
+            _close_with_loop(found)
             live = {it: client for it, client in self._by_loop.items() if it and not it.is_closed()}
             self._by_loop = live | {loop: found}
         return found

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import IntEnum
+from types import SimpleNamespace
 from typing import Any, Self
 
 from tailrace.errors import from_failure
@@ -40,6 +41,12 @@ def _status_name(wire: _Json) -> str:
     return (
         "PAUSED" if wire.get("paused") and wire["status"] == "running" else wire["status"].upper()
     )
+
+
+def _state_of(activity: _Json) -> PendingActivityState:
+    if activity["cancel_requested"]:
+        return PendingActivityState.CANCEL_REQUESTED
+    return PendingActivityState["STARTED" if activity["started_time"] else "SCHEDULED"]
 
 
 @dataclass(kw_only=True)
@@ -102,12 +109,27 @@ class WorkflowExecution:
         return Values(self.data_converter.payload_converter).read(memo[key], type_hint)
 
 
+class _RawDescription(dict[str, Any]):
+    @property
+    def pending_activities(self) -> list[SimpleNamespace]:
+        """The main fields of Temporal's message, which is its only way to see these."""
+        return [
+            SimpleNamespace(
+                activity_id=it["activity_id"],
+                activity_type=SimpleNamespace(name=it["activity_type"]),
+                attempt=it["attempt"],
+                state=_state_of(it),
+            )
+            for it in self["pending_activities"]
+        ]
+
+
 class WorkflowExecutionDescription(WorkflowExecution):
     """A run, as describe shows it."""
 
     @property
-    def raw_description(self) -> _Json:
-        return self.raw_info
+    def raw_description(self) -> "_RawDescription":
+        return _RawDescription(self.raw_info)
 
     async def static_summary(self) -> str | None:
         return self.raw_info.get("summary")
@@ -184,13 +206,11 @@ class ActivityExecutionDescription(ActivityExecution):
 
     @classmethod
     def _described(cls, wire: _Json, namespace: str, data_converter: DataConverter) -> Self:
-        state = "STARTED" if wire["state"] == "started" else "SCHEDULED"
-        state = "CANCEL_REQUESTED" if wire["cancel_requested"] else state
         return cls._of(
             wire,
             namespace,
             **{it: optional_duration(wire[it]) for it in wire if it.endswith("_timeout")},
-            run_state=PendingActivityState[state] if wire["status"] == "running" else None,
+            run_state=_state_of(wire) if wire["status"] == "running" else None,
             last_heartbeat_time=optional_time(wire["heartbeat_time"]),
             last_started_time=optional_time(wire["started_time"]),
             next_attempt_schedule_time=optional_time(wire["next_attempt_time"]),

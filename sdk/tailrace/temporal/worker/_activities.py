@@ -27,7 +27,7 @@ from tailrace.temporal._options import build, retry_policy_of
 from tailrace.temporal._values import Values, headers_from_wire
 from tailrace.temporal.common import MetricMeter, Priority
 from tailrace.temporal.worker._processes import SharedStateManager, run_in_process
-from tailrace.temporal.worker._workflows import read_arguments
+from tailrace.temporal.worker._workflows import read_arguments, resolve_hints
 
 _CANCELLATIONS = {
     "requested": ActivityCancellationDetails(cancel_requested=True),
@@ -75,7 +75,7 @@ class Activities:
             raise TypeError(f"give an instance of {function.__qualname__}, not the class")
         if inspect.ismethod(function):
             definition = replace(definition, is_method=True)
-        definition.check_hints()
+        resolve_hints(definition)
         if not is_async(function):
             if self.executor is None:
                 raise ValueError(f"{definition.name} is a plain def: give an activity_executor")

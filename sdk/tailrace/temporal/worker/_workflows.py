@@ -40,6 +40,11 @@ def read_arguments(values: Values, definition: Definition, wires: Sequence[Any])
     return values.read_all(wires, definition.arg_types)
 
 
+def resolve_hints(definition: Definition) -> None:
+    """Raises `TypeError` for a name that is missing. What can be read is up to the converter."""
+    _ = definition.arg_types, definition.kind == "workflow.signal" or definition.result_type
+
+
 def stand_ins(classes: Sequence[type], default: VersioningBehavior) -> list[type]:
     by_name: dict[str, type] = {}
     for cls in classes:
@@ -48,7 +53,7 @@ def stand_ins(classes: Sequence[type], default: VersioningBehavior) -> list[type
         if definition.run.name in by_name:
             raise ValueError(f"two workflows are {described_name(definition.run.name)}")
         for handler in (definition.main, *definition.handlers.values()):
-            handler.definition.check_hints()
+            resolve_hints(handler.definition)
         behavior = vars(cls).get("__versioning_behavior__")
         if behavior is None:
             raise TypeError(f"{cls.__qualname__} is a native workflow: give it to tailrace.Worker")

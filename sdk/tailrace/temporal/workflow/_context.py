@@ -65,8 +65,9 @@ async def wait_condition(
     timeout_summary: str | None = None,
 ) -> None:
     """Returns once `fn` gives true, or raises the built-in `TimeoutError` after `timeout`."""
-    # The SDK goes straight on if it holds. Temporal lets the code that is ready run first.
-    await asyncio.sleep(0)
+    if fn():
+        # The SDK would go straight on. Temporal lets all the code that is ready run first.
+        await current_run().loop.condition(lambda: True)
     await _sdk.wait_condition(fn, timeout=timeout, timeout_summary=timeout_summary)
 
 

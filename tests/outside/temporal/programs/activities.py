@@ -279,6 +279,8 @@ async def cancelled(lab, function, answer, how, *, whole=False):
     async with lab.worker(Cancelling, function):
         handle = await lab.start(Cancelling, function.__name__, answer, how)
         await until(has_begun)
+        (it,) = (await handle.describe()).raw_description.pending_activities
+        assert (it.activity_type.name, it.attempt, it.state) == (function.__name__, 1, 2)
         await (handle.cancel() if whole else handle.signal("stop"))
         return await outcome(handle.result()), (await handle.describe()).status
 
@@ -345,3 +347,24 @@ async def program_a_standalone_activity_has_a_handle(lab):
     await lab.client.start_activity("idle", **lab.new("two"), **LONG)
     again = await outcome(lab.client.start_activity("idle", **lab.new("two"), **LONG))
     return result, described.status, described.activity_type, described.attempt, failed, again
+
+
+@activity.defn
+async def outlast():
+    BEGUN.add(activity.info().task_queue)
+    await activity.wait_for_worker_shutdown()
+    warned = activity.is_worker_shutdown(), activity.is_cancelled()
+    try:
+        await asyncio.sleep(30)
+    except asyncio.CancelledError:
+        return warned, activity.cancellation_details().worker_shutdown
+
+
+async def program_a_stopping_worker_warns_and_then_cancels(lab):
+    async def has_begun():
+        return lab.queue in BEGUN
+
+    async with lab.worker(outlast, graceful_shutdown_timeout=SECOND):
+        handle = await lab.client.start_activity(outlast, **lab.new(), **ONCE)
+        await until(has_begun)
+    return await handle.result()

@@ -336,3 +336,64 @@ async def program_a_bad_definition_is_refused(lab):
         lab.worker(*parts, **options)
 
     return [await outcome(it) for it in (define(), register(Before, Broken), register(print))]
+
+
+@workflow.defn
+class Recurring:
+    @workflow.run
+    async def run(self) -> Size:
+        if workflow.has_last_completion_result():
+            last = workflow.get_last_completion_result(Size)
+            await workflow.get_external_workflow_handle(workflow.memo_value("to")).signal(
+                Child.tell, f"{last.name} {workflow.info().cron_schedule}"
+            )
+        return Size.SMALL
+
+
+@workflow.defn
+class Listening(Child):
+    @workflow.run
+    async def run(self) -> str:
+        await workflow.wait_condition(lambda: self.word)
+        return self.word
+
+
+async def program_a_cron_run_sees_the_last_result(lab):
+    async with lab.worker(Recurring, Listening):
+        listener = await lab.start(Listening)
+        cron = await lab.start(Recurring, cron_schedule="@every 1s", memo={"to": listener.id})
+        heard = await listener.result()
+    await cron.terminate()
+    return heard
+
+
+BUGS = {}
+
+
+@workflow.defn
+class Buggy:
+    @workflow.run
+    async def run(self) -> str:
+        if (workflow_id := workflow.info().workflow_id) not in BUGS:
+            BUGS[workflow_id] = "mended"
+            raise ValueError("a bug")
+        return BUGS[workflow_id]
+
+
+async def program_a_bug_fails_only_the_task_unless_the_worker_lists_it(lab):
+    mended = await lab.run(Buggy)
+    async with lab.worker(Buggy, workflow_failure_exception_types=[Exception]):
+        return mended, await outcome((await lab.start(Buggy)).result())
+
+
+@workflow.defn
+class Stopping:
+    @workflow.run
+    async def run(self) -> dict:
+        child = await workflow.start_child_workflow(Ending.run, "wait")
+        await workflow.get_external_workflow_handle(child.id).cancel()
+        return await outcome(child)
+
+
+async def program_a_child_is_cancelled_from_outside(lab):
+    return await lab.run(Stopping, parts=[Ending])
