@@ -13,7 +13,7 @@ from contextlib import suppress
 from datetime import date, datetime
 from enum import Enum
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Never, NoReturn, get_args, get_origin
 from uuid import UUID
 
 from pydantic_core import ValidationError, from_json, to_json
@@ -62,7 +62,7 @@ def from_payload(payload: Any, hint: Any = None) -> Any:
 
 def check_hint(hint: Any) -> None:
     """Raises `NameError` if a class in `hint` has a field whose own hint cannot be resolved."""
-    if hint is None or hint is Any or (isinstance(hint, type) and hint in PLAIN_TYPES):
+    if hint in (None, Any, NoReturn, Never) or (isinstance(hint, type) and hint in PLAIN_TYPES):
         return
     try:
         _adapter(hint).validate_json(b"[]")

@@ -151,7 +151,11 @@ def _tables(source: DataSource | None, variables: Mapping[str, str], is_strict: 
         source = Path(variables.get("TEMPORAL_CONFIG_FILE", usual))
     if isinstance(source, Path) and not source.exists():
         return {}
-    tables = tomllib.loads((_bytes_of(source) or b"").decode("utf-8-sig")).get("profile", {})
+    try:
+        tables = tomllib.loads((_bytes_of(source) or b"").decode("utf-8-sig")).get("profile", {})
+    except ValueError as error:
+        place = source if isinstance(source, Path) else "The configuration"
+        raise RuntimeError(f"{place} is not TOML: {error}") from None
     for name, table in tables.items():
         if is_strict and (unknown := table.keys() - _PROFILE_KEYS):
             raise RuntimeError(f"The profile {name!r} has the unknown key {min(unknown)!r}.")

@@ -5,6 +5,7 @@ import importlib
 import ssl
 import urllib.request
 from datetime import timedelta
+from typing import NoReturn
 
 import pytest
 import trustme
@@ -17,6 +18,7 @@ from tailrace.temporal import UnsupportedError, activity, workflow
 from tailrace.temporal.client import Client, TLSConfig, WorkflowFailureError, WorkflowHistory
 from tailrace.temporal.common import Priority, RetryPolicy, WorkerDeploymentVersion
 from tailrace.temporal.converter import DataConverter
+from tailrace.temporal.envconfig import ClientConfig
 from tailrace.temporal.exceptions import (
     ActivityError,
     ApplicationError,
@@ -193,3 +195,18 @@ async def test_what_cannot_be_honoured_is_named(client):
         WorkflowHistory.from_json("w", '{"events": [{"eventType": "WorkflowExecutionStarted"}]}')
     with pytest.raises(RuntimeError, match="Failed client connect"):
         await Client.connect(f"127.0.0.1:{free_port()}")
+
+
+@pytest.mark.filterwarnings("error")
+async def test_an_activity_that_never_returns_is_registered_in_silence(client):
+    async def doomed() -> NoReturn:
+        raise ValueError
+
+    assert Worker(client, task_queue="q", activities=[activity.defn(doomed)]).task_queue == "q"
+    assert tailrace.Worker(client.native, task_queue="q", activities=[doomed]).task_queue == "q"
+
+
+def test_a_damaged_settings_file_is_named(tmp_path):
+    (path := tmp_path / "work.toml").write_text("[profile")
+    with pytest.raises(RuntimeError, match=r"work\.toml is not TOML"):
+        ClientConfig.load(config_source=path)
