@@ -16,7 +16,7 @@ _HEADERS = {"cache-control": "no-store"}
 
 @router.api_route("/healthz", methods=["GET", "HEAD"])
 async def health() -> Response:
-    """Holds while the database is away, since restarting this process would not bring it back."""
+    """200 even while the database is unreachable, since restarting this process would not help."""
     return JSONResponse({"status": "ok"}, headers=_HEADERS)
 
 

@@ -100,7 +100,7 @@ class Dispatcher:
                     lines[index].on_backlog()
 
     def admit_at_once(self, workspace: Workspace) -> list[Entry]:
-        """Has a batch that frees a limit's slots also hand them on, which saves the job."""
+        """Hands freed permits to waiting tasks in the same batch, which saves a job."""
         entries = []
         for change in workspace.emitted(JobChange):
             if type(job := change.job) is not Admit or change.due_time > workspace.now:

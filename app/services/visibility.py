@@ -58,7 +58,7 @@ def _schedule_summaries(page: lists.Page) -> list[ScheduleSummary]:
 class Visibility:
     def __init__(self, database: Database, recent_pollers: Pollers) -> None:
         self._database, self._pollers = database, recent_pollers
-        self._slots = asyncio.Semaphore(MAX_SEARCHES_AT_ONCE)
+        self._searches = asyncio.Semaphore(MAX_SEARCHES_AT_ONCE)
 
     async def workflows(self, namespace: str, request: ListRequest) -> WorkflowList:
         entries, token = await self._runs(namespace, "workflow", request)
@@ -80,7 +80,7 @@ class Visibility:
 
     async def count_workflows(self, namespace: str, query: str) -> int:
         test = await self._filter(namespace, "workflow", query)
-        async with self._slot():
+        async with self._search_turn():
             return await lists.count_runs(self._database, namespace, "workflow", test)
 
     async def streams(self, namespace: str, request: ListRequest) -> StreamList:
@@ -104,12 +104,12 @@ class Visibility:
 
     async def count_for_batch(self, namespace: str, batch: BatchSettings) -> int:
         test = await self._filter_of_batch(namespace, batch)
-        async with self._slot():
+        async with self._search_turn():
             return await lists.count_runs(self._database, namespace, batch.kind, test)
 
     async def runs_for_batch(self, namespace: str, batch: BatchSettings) -> list[str]:
         test = await self._filter_of_batch(namespace, batch)
-        async with self._slot():
+        async with self._search_turn():
             found = await lists.run_ids(self._database, namespace, batch.kind, test, MAX_RUNS + 1)
         if len(found) > MAX_RUNS:
             raise TooLarge(
@@ -119,7 +119,7 @@ class Visibility:
         return found
 
     async def task_queue(self, namespace: str, name: str) -> TaskQueueDescription:
-        async with self._slot():
+        async with self._search_turn():
             await self._pollers.write_new()
             (queue,) = await pollers.describe(
                 self._database, namespace, [name], MAX_POLLERS_PER_PAGE
@@ -128,7 +128,7 @@ class Visibility:
 
     async def task_queues(self, namespace: str, request: PageRequest) -> TaskQueueList:
         after, size = request.position(has_time=False), min(request.size, MAX_QUEUES_PER_PAGE)
-        async with self._slot():
+        async with self._search_turn():
             await self._pollers.write_new()
             names = await pollers.names_in_use(
                 self._database, namespace, after.key if after else "", size + 1
@@ -150,7 +150,7 @@ class Visibility:
     async def _filter(self, namespace: str, kind: ExecutionKind, query: str) -> Filter:
         own_names: set[str] = set()
         if names := fields.shared_names(query[:MAX_FILTER_CHARACTERS]):
-            async with self._slot():
+            async with self._search_turn():
                 search = lists.attributes_in_use(namespace, names)
                 own_names = await lists.read_names(self._database, search)
         return parse(query, _VOCABULARIES[kind], own_names)
@@ -160,17 +160,17 @@ class Visibility:
         return AllOf((OneOf("status", ("running",)), test)) if batch.needs_open_runs else test
 
     async def _page(self, search: lists.Search) -> lists.Page:
-        async with self._slot():
+        async with self._search_turn():
             return await lists.read_page(self._database, search)
 
     @asynccontextmanager
-    async def _slot(self) -> AsyncIterator[None]:
+    async def _search_turn(self) -> AsyncIterator[None]:
         try:
-            await asyncio.wait_for(self._slots.acquire(), MAX_WAIT_SECONDS)
+            await asyncio.wait_for(self._searches.acquire(), MAX_WAIT_SECONDS)
         except TimeoutError:
             message = "Too many lists and counts are running: try again."
             raise Unavailable(message, retry_after=RETRY_AFTER) from None
         try:
             yield
         finally:
-            self._slots.release()
+            self._searches.release()

@@ -20,7 +20,7 @@ async def sample_forever(node: Node) -> None:
 
 
 async def scrape(node: Node) -> bytes:
-    """While the database is away, backlogs keep their last values."""
+    """While the database is unreachable, backlogs keep their last values."""
     _sample(node)
     with suppress(Unavailable, TimeoutError):
         async with asyncio.timeout(MAX_BACKLOG_WAIT_SECONDS):

@@ -50,7 +50,7 @@ class HintLine:
         return self.is_listening and time.monotonic() > self._peers_until
 
     async def send(self, payloads: list[str]) -> None:
-        """Sends hints of 1 to `MAX_HINT_BYTES` bytes, or drops them if the database is away."""
+        """Sends hints of 1 to `MAX_HINT_BYTES` bytes. Drops them if the database is down."""
         with suppress(Unavailable):
             await self._notify(payloads)
 

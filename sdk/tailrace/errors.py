@@ -34,7 +34,7 @@ class PayloadError(TailraceError, ValueError):
 
 
 class PayloadTooLargeError(PayloadError):
-    """No retry can mend this, so uncaught it fails a workflow, and not only its task."""
+    """No retry can fix this, so uncaught it fails a workflow, and not only its task."""
 
 
 class ApiError(TailraceError):
@@ -267,7 +267,7 @@ class UpdateFailedError(FailureError):
 
     @property
     def rejected(self) -> bool:
-        """Whether it was turned away before its handler ran."""
+        """Whether it was rejected before its handler ran."""
         return bool(self._detail("rejected"))
 
 

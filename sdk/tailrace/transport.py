@@ -80,11 +80,14 @@ def quote(name: str) -> str:
     return quote_from_bytes(name.encode(), safe="")
 
 
-def is_passing(error: ApiError) -> bool:
+def is_transient(error: ApiError) -> bool:
     """Whether the same call is likely to succeed soon. A stream's limits are not of that kind."""
     if error.status == 429:
         return error.retry_after_seconds is not None and not error.reason.startswith("stream_")
     return error.status in _UNAVAILABLE_STATUSES and error.reason != "untrusted_certificate"
+
+
+is_passing = is_transient  # Its name in release 0.1.
 
 
 def problem_error(problem: Fields, retry_after_seconds: float | None = None) -> ApiError:
@@ -176,7 +179,7 @@ class Transport:
         *,
         query: Fields | None = None,
         retry_seconds: float | None = None,
-        retry_if: Callable[[ApiError], bool] = is_passing,
+        retry_if: Callable[[ApiError], bool] = is_transient,
     ) -> Any:
         """The JSON of the answer. Query values that are None are left out."""
         url = self._url(path, query)
@@ -214,7 +217,7 @@ class Transport:
                 return
             except ApiError as error:
                 renews = error.reason == "token_expired" and callable(self._token)
-                if not (renews or is_passing(error)):
+                if not (renews or is_transient(error)):
                     raise
                 # A connection that worked ends the outage, even if the stream was quiet.
                 lasted = decoder.opened and time.monotonic() - connect_time > MAX_BACKOFF_SECONDS

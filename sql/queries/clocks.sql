@@ -5,7 +5,7 @@ SELECT FROM tailrace.clocks WHERE namespace = $1 FOR UPDATE;
 -- name: clock_outlook
 -- The clock, the database's time, when the namespace's next job is due, and whether it has work in
 -- hand: a job that is due or running, a task that a worker has or could take, or a workflow task
--- that keeps failing, which no passing of time would mend. The last column says whether the
+-- that keeps failing, which skipping time would not fix. The last column says whether the
 -- execution $3 of kind $2 is open. The sweep belongs to no one namespace.
 SELECT (SELECT state FROM tailrace.clocks WHERE namespace = $1), clock.now, jobs.next_time,
     coalesce(jobs.is_running OR jobs.next_time <= clock.now, false)

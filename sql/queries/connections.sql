@@ -55,5 +55,5 @@ FROM pg_stat_activity, LATERAL (SELECT state_change < clock_timestamp() - $1::in
 WHERE datname = current_database() AND usename = session_user;
 
 -- name: send_hints
--- Every listener on this database gets each payload, unless it is away.
+-- Every listener on this database gets each payload, unless it is disconnected.
 SELECT pg_notify($1, payload) FROM unnest($2::text[]) AS payload;

@@ -29,7 +29,7 @@ class Letter:
 
 @dataclass
 class Hold:
-    """A time, by the client's clock, during which a task surely held its slot."""
+    """A time, by the client's clock, during which a task surely held its permit."""
 
     began: float
     ended: float

@@ -13,7 +13,7 @@ from random import Random
 from pydantic_core import to_json
 
 from tailrace import ApiError, Client
-from tailrace.transport import is_passing
+from tailrace.transport import is_transient
 from tests.faults import checker, programs
 from tests.faults.checker import Append, Letter
 
@@ -86,7 +86,7 @@ class Episode:
                 *append.bodies, producer_id=producer, sequence=sequence
             )
         except ApiError as error:
-            if client is not self.hasty_client or not is_passing(error):
+            if client is not self.hasty_client or not is_transient(error):
                 raise
         else:
             append.answers.append(answer.first_offset)

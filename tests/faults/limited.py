@@ -1,4 +1,4 @@
-"""Work under a limit, played by hand through every way in which a slot can be given back."""
+"""Work under a limit, played by hand through every way in which a permit can be given back."""
 
 import asyncio
 import time
@@ -55,7 +55,7 @@ class _Scene:
                 await work(task)
 
     async def hold(self, kind, task):
-        """It surely had its slot from getting the task to sending a heartbeat that counted."""
+        """It surely had its permit from getting the task to sending a heartbeat that counted."""
         began = time.monotonic()
         await asyncio.sleep(self.random.uniform(0.02, 0.1))
         sent = time.monotonic()

@@ -40,7 +40,7 @@ def _hold(tx: Transaction, run: Run, inbox: Inbox, notification: Notification) -
     kind = "subscribed" if inbox is subscribed(run, notification.channel) else "linked"
     content = {"position": notification.position, "metadata": notification.metadata}
     stashed = stash.stash(tx, run.run_id, f"{kind}:{notification.channel}", content)
-    if stashed.slot is not None:
+    if stashed.row_name is not None:
         inbox.pending = notification.model_copy(update={"position": None, "metadata": {}})
         inbox.content = stashed
 

@@ -1,4 +1,4 @@
-"""Retrying a failing callback now, once its endpoint has been mended."""
+"""Retrying a failing callback now, once its endpoint has been fixed."""
 
 from ..errors import NotFound
 from ..jobs import Post, enqueue

@@ -154,8 +154,8 @@ def _keep_details(
     request: ActivityDetails | FailActivityTask,
 ) -> None:
     if "details" in request.model_fields_set:
-        slot = f"{activity.scheduled_event_id}:heartbeat"
-        activity.heartbeat_details = stash.stash(tx, execution.run_id, slot, request.details)
+        name = f"{activity.scheduled_event_id}:heartbeat"
+        activity.heartbeat_details = stash.stash(tx, execution.run_id, name, request.details)
 
 
 def cancel_idle(tx: Transaction, execution: Execution, activities: Iterable[Activity]) -> None:
@@ -171,8 +171,8 @@ def _retry(tx: Transaction, execution: Execution, activity: Activity, failure: F
     overall = activity.timeouts.schedule_to_close_timeout
     if overall and tx.now + backoff >= activity.scheduled_time + overall:
         return False
-    slot = f"{activity.scheduled_event_id}:failure"
-    activity.last_failure = stash.stash(tx, execution.run_id, slot, failure)
+    name = f"{activity.scheduled_event_id}:failure"
+    activity.last_failure = stash.stash(tx, execution.run_id, name, failure)
     activity.phase, activity.attempt_time = "backing_off", tx.now + backoff
     execution.counts.failing_activities += activity.attempt == 1
     activity.attempt, activity.started_time = activity.attempt + 1, None

@@ -20,7 +20,7 @@ from . import events, executions, history, pending, queueing, readers, tasks, up
 from .commands import ContinueAsNewWorkflowExecution
 from .cron import next_fire_time
 from .events import Parent, Root, WorkflowExecutionStarted
-from .limits import SlotsFreed
+from .limits import PermitsFreed
 from .options import RunOptions, ScheduledBy, StartFields
 from .pending import (
     Activity,
@@ -262,7 +262,7 @@ def _close(
     ownership.close_all(tx, run, outcome)
     wind_up(tx, run, event, outcome.status, outcome)
     if run.chain.held_limits:
-        tx.emit(SlotsFreed(tx.space, run.chain.held_limits))
+        tx.emit(PermitsFreed(tx.space, run.chain.held_limits))
     run.chain.held_limits, run.chain.paused = [], False
     if run.parent is not None:
         enqueue(tx, run.run_id, TellParent(run_id=run.run_id))

@@ -45,7 +45,7 @@ def is_in_the_way(tx: Transaction, reading: Reading) -> bool:
     return stream is not None and holds_half(tx, reading, stream)
 
 
-def put_away(tx: Transaction, run: Run) -> None:
+def move_to_rows(tx: Transaction, run: Run) -> None:
     if len(run.readings) <= MAX_IDLE_READINGS_IN_HEADER:
         return
     in_use = {wake.incarnation for wake in run.wakes.values()}
@@ -72,7 +72,7 @@ def count(run: Run) -> int:
 
 
 def look(tx: Transaction, run: Run, incarnation: str) -> Reading | None:
-    """The run's reading of a stream, if that has been put away."""
+    """The run's reading of a stream, if that has been moved to a row of its own."""
     if not run.idle_reading_count or incarnation in run.readings:
         return None
     return tx.look(ReadingKey(tx.space, run.run_id, incarnation))

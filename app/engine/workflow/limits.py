@@ -133,7 +133,9 @@ class TicketChanged(Effect):
     ticket: Ticket
 
 
-class SlotsFreed(Effect):
+class PermitsFreed(Effect):
+    """A task holds one permit of each of its limits, which counts towards their concurrency."""
+
     keys: list[str]
 
 
@@ -213,7 +215,7 @@ def _size(state: LimitState) -> int:
 
 
 def acquire(tx: Transaction, ticket: Ticket) -> bool:
-    """Takes a slot and a start of each of a ready ticket's limits, or else blocks the ticket."""
+    """Takes a permit and a start of each of a ready ticket's limits, or else blocks the ticket."""
     tx.require(*keys_of(tx.space, ticket.limits))
     _count(tx, ticket, -1)
     states = [get_or_create(tx, limit.key) for limit in ticket.limits]
@@ -235,12 +237,14 @@ def acquire(tx: Transaction, ticket: Ticket) -> bool:
     return True
 
 
-def account(tx: Transaction, changes: Sequence[TicketChanged], freed: Sequence[SlotsFreed]) -> None:
+def account(
+    tx: Transaction, changes: Sequence[TicketChanged], freed: Sequence[PermitsFreed]
+) -> None:
     keys = {limit.key for it in changes for limit in it.ticket.limits}
     keys.update(key for it in freed for key in it.keys)
     tx.require(*(LimitKey(tx.space, key) for key in keys))
-    for slots in freed:
-        for key in slots.keys:
+    for permits in freed:
+        for key in permits.keys:
             get_or_create(tx, key).running -= 1
     for it in changes:
         if it.change == "left":

@@ -5,7 +5,7 @@ from zlib import crc32
 
 from ..transaction import Transaction
 from . import limits
-from .limits import SlotsFreed, TicketChanged
+from .limits import PermitsFreed, TicketChanged
 from .options import DEFAULT_PRIORITY, Limit
 from .pending import Activity, Pending
 from .queue import RAMP_BUCKETS, Poller, QueueKind, Ticket
@@ -63,11 +63,11 @@ def take(tx: Transaction, ticket: Ticket, poller: Poller) -> bool:
 
 
 def retract(tx: Transaction, row: Pending) -> None:
-    """An activity's attempt gives its slots back. A workflow's stay with its chain."""
+    """An activity's attempt gives its permits back. A workflow's stay with its chain."""
     ticket, row.ticket = row.ticket, None
     if ticket is None or not ticket.limits:
         return
     if not ticket.is_taken:
         tx.emit(TicketChanged(tx.space, "left", ticket))
     elif isinstance(row, Activity):
-        tx.emit(SlotsFreed(tx.space, [limit.key for limit in ticket.limits]))
+        tx.emit(PermitsFreed(tx.space, [limit.key for limit in ticket.limits]))

@@ -8,12 +8,12 @@ from datetime import datetime
 
 from ..transaction import Transaction
 from . import alarms, chains, executions, idle_readings, limits, tasks
-from .limits import LimitKey, SlotsFreed, TicketChanged
+from .limits import LimitKey, PermitsFreed, TicketChanged
 from .pending import PendingKey
 from .state import Execution, ExecutionKey, Run
 
 _SETTLED_ROWS = frozenset({ExecutionKey, PendingKey, LimitKey})
-_LIMIT_EFFECTS = TicketChanged, SlotsFreed
+_LIMIT_EFFECTS = TicketChanged, PermitsFreed
 
 
 def settle(tx: Transaction) -> None:
@@ -34,7 +34,7 @@ def settle(tx: Transaction) -> None:
     elif touched:
         tx.each(touched, lambda it: _settle_execution(tx, it, due_times.get(it.run_id)))
     if tx.has_emitted(_LIMIT_EFFECTS):
-        limits.account(tx, tx.own_effects(TicketChanged), tx.own_effects(SlotsFreed))
+        limits.account(tx, tx.own_effects(TicketChanged), tx.own_effects(PermitsFreed))
     for limit_key in tx.touched(LimitKey):
         if state := tx.look(limit_key):
             limits.settle(tx, limit_key, state)
@@ -54,7 +54,7 @@ def _settle_execution(tx: Transaction, execution: Execution, row_time: datetime 
             chains.terminate(tx, execution, reason)
             return
         tasks.schedule_if_needed(tx, execution)
-        idle_readings.put_away(tx, execution)
+        idle_readings.move_to_rows(tx, execution)
     alarms.set_alarm(tx, execution, row_time)
     if execution.listed != execution.listing:
         executions.publish(tx, execution)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from msgspec import field
 from pydantic_core import to_json
 
 from ..shapes import Failure
@@ -12,29 +13,30 @@ MAX_INLINE_BYTES = 512
 
 
 class Stashed(State, omit_defaults=True):
-    """A value, or the slot of the run's row that holds it."""
+    """A value, or the name of the run's row that holds it."""
 
     value: Any = None
-    slot: str | None = None
+    row_name: str | None = field(default=None, name="slot")
     size: int | None = None
 
 
 class StashKey(Row[Stashed], frozen=True):
     run_id: str
     slot: str
+    """The row's name within its run. This is the column's released name."""
     shape = Stashed
     is_immutable = True
 
 
-def stash(tx: Transaction, run_id: str, slot: str, value: object) -> Stashed:
+def stash(tx: Transaction, run_id: str, row_name: str, value: object) -> Stashed:
     if value is None:
         return Stashed()
     if isinstance(value, Failure):
         value = value.model_dump(mode="json")
     if (size := len(to_json(value))) <= MAX_INLINE_BYTES:
         return Stashed(value=value)
-    tx.put(StashKey(tx.space, run_id, slot), Stashed(value=value))
-    return Stashed(slot=slot, size=size)
+    tx.put(StashKey(tx.space, run_id, row_name), Stashed(value=value))
+    return Stashed(row_name=row_name, size=size)
 
 
 def size_of(*values: Stashed | None) -> int:
@@ -43,12 +45,12 @@ def size_of(*values: Stashed | None) -> int:
 
 
 def require(tx: Transaction, run_id: str, *values: Stashed | None) -> None:
-    tx.require(*(StashKey(tx.space, run_id, it.slot) for it in values if it and it.slot))
+    tx.require(*(StashKey(tx.space, run_id, it.row_name) for it in values if it and it.row_name))
 
 
 def unstash(tx: Transaction, run_id: str, stashed: Stashed | None) -> Any:
-    if stashed is not None and stashed.slot is not None:
-        stashed = tx.get(StashKey(tx.space, run_id, stashed.slot))
+    if stashed is not None and stashed.row_name is not None:
+        stashed = tx.get(StashKey(tx.space, run_id, stashed.row_name))
     return None if stashed is None else stashed.value
 
 
@@ -59,5 +61,5 @@ def unstash_failure(tx: Transaction, run_id: str, stashed: Stashed | None) -> Fa
 
 def discard(tx: Transaction, run_id: str, *values: Stashed | None) -> None:
     for stashed in values:
-        if stashed is not None and stashed.slot is not None:
-            tx.put(StashKey(tx.space, run_id, stashed.slot), None)
+        if stashed is not None and stashed.row_name is not None:
+            tx.put(StashKey(tx.space, run_id, stashed.row_name), None)

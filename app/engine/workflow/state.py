@@ -70,7 +70,7 @@ class Reading(State):
     has_consumed: bool = False
     cursor: Cursor | None = None
     number: int | None = None
-    """Its place among the run's readings. It is given one when any of them is put away."""
+    """Its place among the run's readings. It is given one when any of them moves to a row."""
 
 
 class Wake(State, kw_only=True):
@@ -99,7 +99,7 @@ class Chain(State):
     open_adopted_ids: list[str] = field(default_factory=list)
     paused: bool = False
     held_limits: list[str] = field(default_factory=list)
-    """The keys of the limits that it holds a slot of, from its first task to its end."""
+    """The keys of the limits that it holds a permit of, from its first task to its end."""
 
 
 class BaseExecution(State, kw_only=True, tag_field="kind"):

@@ -1,7 +1,7 @@
 """The one gate. Every API call passes `serve`, which takes these steps in this order:
 
 authenticate, authorize, resolve the namespace, forward, apply quotas, check `stream.enabled`,
-parse, and only then run the handler. No body is read for a caller who is turned away.
+parse, and only then run the handler. No body is read for a caller who is refused.
 """
 
 import logging

@@ -1,4 +1,4 @@
-"""The commands that mend one run: those of `tailrace workflow`, and `tailrace activity`."""
+"""The commands that pause or retry one run, in `tailrace workflow` and `tailrace activity`."""
 
 from argparse import Namespace
 from typing import Any
@@ -12,7 +12,7 @@ _COLUMNS = ("activity_id", "run_id", "activity_type", "status", "start_time", "c
 
 
 def add_commands(groups: Subparsers) -> None:
-    commands = add_group(groups, "activity", "Find and mend standalone activities.")
+    commands = add_group(groups, "activity", "Find, pause and retry standalone activities.")
     listing = add_command(commands, "list", list_activities)
     listing.add_argument("--query", help='A filter, such as "TailraceProblem IS NOT NULL".')
     add_limit_flag(listing)

@@ -11,7 +11,7 @@ from typing import Any
 
 from tailrace.errors import ApiError
 from tailrace.stream_writer import encode_append
-from tailrace.transport import Fields, Transport, is_passing
+from tailrace.transport import Fields, Transport, is_transient
 
 MAX_APPENDS_IN_FLIGHT_PER_STREAM = 64
 
@@ -85,4 +85,4 @@ class Producers:
 
 
 def _is_over_quota(error: ApiError) -> bool:
-    return error.status == 429 and is_passing(error)
+    return error.status == 429 and is_transient(error)

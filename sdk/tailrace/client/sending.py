@@ -18,7 +18,7 @@ from tailrace.client.wire import Started, UpdateState
 from tailrace.converter import from_payload, to_payload, wire_fields
 from tailrace.definitions import argument_fields
 from tailrace.errors import ApiError, QueryFailedError, from_failure
-from tailrace.transport import Transport, is_passing, quote
+from tailrace.transport import Transport, is_transient, quote
 
 COLLECTIONS = {"workflow": "workflows", "activity": "activities"}
 
@@ -63,7 +63,7 @@ def _start_fields(call: StartInput, type_field: str) -> dict[str, Any]:
 
 def _is_retryable_query(error: ApiError) -> bool:
     """A query that no worker answered has had its whole wait."""
-    return is_passing(error) and error.reason != "query_unanswered"
+    return is_transient(error) and error.reason != "query_unanswered"
 
 
 class _Sender(ClientOutboundInterceptor):

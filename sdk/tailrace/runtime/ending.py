@@ -30,7 +30,7 @@ class ContinueAsNewError(BaseException):
 
 
 def final_payload_error(error: BaseException) -> ApplicationError:
-    """No retry can mend it, and the run's caller is waiting to hear of it."""
+    """No retry can fix it, and the run's caller is waiting to hear of it."""
     final = ApplicationError(str(error), type="PayloadError", non_retryable=True)
     return final.with_traceback(error.__traceback__)
 

@@ -30,7 +30,7 @@ def no_keys_are_left(api):
     return eventually(lambda: api.get("limits")["limits"] == [])
 
 
-def test_a_freed_slot_goes_to_the_next_in_the_same_commit(api, worker):
+def test_a_freed_permit_goes_to_the_next_in_the_same_commit(api, worker):
     for name in "abcd":
         worker.start_activity(name, limits=[limit(concurrency=2)])
     first, second = worker.activities(max_tasks=9)
@@ -91,14 +91,14 @@ def test_blocked_work_is_let_through_by_priority_and_in_turns(worker):
     assert sorted(given[1:3]) == ["a1", "b1"] and sorted(given[3:5]) == ["a2", "b2"]
 
 
-def test_an_activity_holds_no_slot_while_it_backs_off(api, worker):
+def test_an_activity_holds_no_permit_while_it_backs_off(api, worker):
     worker.start_activity("a", limits=[limit()], retry_policy={"initial_interval": "1h"})
     worker.start_activity("b", limits=[limit()])
     worker.activity().fail()
     assert ids(worker.activities()) == ["b"] and use(api) == (1, 0)
 
 
-def test_a_timeout_frees_the_slot(worker):
+def test_a_timeout_frees_the_permit(worker):
     once = {"maximum_attempts": 1}
     worker.start_activity("a", limits=[limit()], start_to_close_timeout="50ms", retry_policy=once)
     worker.start_activity("b", limits=[limit()])
@@ -128,7 +128,7 @@ def test_a_run_that_closes_frees_what_its_activities_held(api, worker, end):
     assert ids(worker.activities(max_tasks=9)) == ["next"] and use(api) == (1, 0)
 
 
-def test_a_workflow_holds_its_slot_to_the_end_of_its_chain(api, worker):
+def test_a_workflow_holds_its_permit_to_the_end_of_its_chain(api, worker):
     worker.start("first", limits=[limit()])
     worker.start("second", limits=[limit()])
     api.post("workflows/second/signal/early")
@@ -147,7 +147,7 @@ def test_a_workflow_holds_its_slot_to_the_end_of_its_chain(api, worker):
     assert worker.tasks() == [] and use(api) == (1, 1)
 
 
-def test_a_workflow_that_waits_for_a_slot_is_cancelled_at_once(api, worker):
+def test_a_workflow_that_waits_for_a_permit_is_cancelled_at_once(api, worker):
     worker.start("first", limits=[limit()])
     worker.task()
     worker.start("second", limits=[limit()])
@@ -219,7 +219,7 @@ def test_pollers_that_race_on_two_nodes_get_exactly_the_limit(start_server):
             list(pool.map(lambda task: task.complete(), running))
 
 
-def test_a_reset_waits_for_the_slot_that_a_deleted_successor_gave_back(api, worker):
+def test_a_reset_waits_for_the_permit_that_a_deleted_successor_gave_back(api, worker):
     first = worker.start(limits=[limit()])["run_id"]
     worker.run(continue_as_new())
     api.delete("workflows/w")
