@@ -1,13 +1,14 @@
 """Notification channels. Each call has a route for the independent kind and one for the linked."""
 
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 from contextlib import aclosing
 from functools import partial
 
 from fastapi import APIRouter
 
-from ..engine.channel import callbacks, notifying, reading, retrying
+from ..engine.channel import callbacks, failing, notifying, reading, retrying
 from ..engine.channel.calls import (
+    CallbackListener,
     ChannelDescription,
     FollowedNotification,
     ListChannelsResponse,
@@ -19,6 +20,7 @@ from ..engine.channel.calls import (
     RegisterRequest,
     RegisterResponse,
 )
+from ..engine.channel.failing import FailingCallbackList
 from ..engine.channel.places import Address, address_of
 from ..engine.channel.reading import Cursor, Page
 from ..engine.channel.retrying import RetryListenerResponse
@@ -64,9 +66,17 @@ async def _unregister(call: Call, address: Address, listener_id: str) -> Empty:
     return Empty()
 
 
+def _hide_urls_from_readers(call: Call, listeners: Iterable[CallbackListener]) -> None:
+    if not call.principal.may(Access.WRITE, call.namespace.name):
+        for listener in listeners:
+            listener.hide_url()
+
+
 async def _describe(call: Call, address: Address) -> ChannelDescription:
     look = partial(reading.describe, address=address)
-    return await call.view(look, address.first_lock(call.namespace.name))
+    channel = await call.view(look, address.first_lock(call.namespace.name))
+    _hide_urls_from_readers(call, (it for it in channel.listeners if it.kind == "callback"))
+    return channel
 
 
 async def _pages(
@@ -236,6 +246,20 @@ async def list_channels(call: Call, query: PageRequest) -> ListChannelsResponse:
     page, has_more = await call.view(look)
     token = Position(key=page[-1].channel).token() if has_more else None
     return ListChannelsResponse(channels=page, next_page_token=token)
+
+
+@router.get(
+    f"{NAMESPACE}/failing-callbacks",
+    operation_id="ListFailingCallbacks",
+    openapi_extra=needs(Access.READ, Quota.VISIBILITY),
+)
+async def list_failing_callbacks(call: Call, query: PageRequest) -> FailingCallbackList:
+    """List the callbacks whose last post failed, of channels of every kind."""
+    look = partial(failing.list_failing, after=query.after_key(), limit=query.size)
+    page, end = await call.view(look)
+    _hide_urls_from_readers(call, page)
+    token = Position(key=end).token() if end else None
+    return FailingCallbackList(callbacks=page, next_page_token=token)
 
 
 @router.post(

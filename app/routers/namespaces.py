@@ -1,6 +1,7 @@
 """Creating, listing, describing and changing namespaces."""
 
-from typing import Any
+from functools import partial
+from typing import Any, Literal
 
 from fastapi import APIRouter
 from pydantic import ConfigDict, Field
@@ -58,6 +59,8 @@ class NamespaceDescription(Shape):
     active_cluster: str | None
     settings: dict[str, Any]
     """Every setting as it now applies, defaults included."""
+    access: Literal["read", "write", "admin"]
+    """What the caller may do in it."""
 
 
 class NamespacePage(Shape):
@@ -65,12 +68,14 @@ class NamespacePage(Shape):
     next_page_token: str | None
 
 
-def _describe(namespace: Namespace) -> NamespaceDescription:
+def _describe(call: Call, namespace: Namespace) -> NamespaceDescription:
+    may = partial(call.principal.may, namespace=namespace.name)
     return NamespaceDescription(
         name=namespace.name,
         retention=namespace.retention,
         active_cluster=namespace.active_cluster,
         settings=settings_of(namespace),
+        access="admin" if may(Access.ADMIN) else "write" if may(Access.WRITE) else "read",
     )
 
 
@@ -85,7 +90,9 @@ async def register_namespace(call: Call, body: NewNamespace) -> NamespaceDescrip
     if body.name == EVERY_NAMESPACE:
         raise Invalid('In a permission "*" means every namespace: choose another name.')
     call.node.peers.check_known(body.active_cluster)
-    return _describe(await call.node.namespaces.create(body.name, body.own_fields(), body.settings))
+    return _describe(
+        call, await call.node.namespaces.create(body.name, body.own_fields(), body.settings)
+    )
 
 
 @router.get(
@@ -97,7 +104,9 @@ async def list_namespaces(call: Call, query: PageRequest) -> NamespacePage:
     only = None if EVERY_NAMESPACE in levels else list(levels)
     found = await call.node.namespaces.page(query.after_key(), only, size + 1)
     token = Position(key=found[size - 1].name).token() if len(found) > size else None
-    return NamespacePage(namespaces=[_describe(it) for it in found[:size]], next_page_token=token)
+    return NamespacePage(
+        namespaces=[_describe(call, it) for it in found[:size]], next_page_token=token
+    )
 
 
 @router.get(
@@ -105,7 +114,7 @@ async def list_namespaces(call: Call, query: PageRequest) -> NamespacePage:
 )
 async def describe_namespace(call: Call) -> NamespaceDescription:
     """Describe a namespace and its settings."""
-    return _describe(call.namespace)
+    return _describe(call, call.namespace)
 
 
 @router.patch(
@@ -120,4 +129,6 @@ async def update_namespace(call: Call, body: NamespaceChange) -> NamespaceDescri
     if body.name not in (None, name):
         raise Invalid(f"A namespace cannot be renamed: leave the name out, or give {name!r}.")
     call.node.peers.check_known(body.active_cluster)
-    return _describe(await call.node.namespaces.change(name, body.own_fields(), body.settings))
+    return _describe(
+        call, await call.node.namespaces.change(name, body.own_fields(), body.settings)
+    )

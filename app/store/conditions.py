@@ -28,6 +28,11 @@ _TYPES = {
     int: "bigint",
     bool: "boolean",
 }
+# A run can wait in several queues at once. Every list of runs has its namespace as $1.
+_WAITING = (
+    "(run_id IN (SELECT waiting.run_id FROM tailrace.pending waiting "
+    "WHERE waiting.namespace = $1 AND waiting.queued_time IS NOT NULL AND {}))"
+)
 
 
 def _joined(word: str, parts: Iterable[str], otherwise: str) -> str:
@@ -51,6 +56,12 @@ class Conditions:
                 return _joined("AND", map(self.of, parts), "true")
             case AnyOf(parts):
                 return _joined("OR", map(self.of, parts), "false")
+            case Not(IsNull("waiting_in")):
+                return _WAITING.format("true")
+            case IsNull("waiting_in"):
+                return f"(NOT {_WAITING.format('true')})"
+            case OneOf("waiting_in") | Compare("waiting_in") | StartsWith("waiting_in"):
+                return _WAITING.format(self._of_column("waiting.task_queue", test))
             case Not(IsNull(str() as column)):
                 # Only in these words does it lead the planner to a partial index.
                 return f"({self._columns[column]} IS NOT NULL)"

@@ -11,9 +11,12 @@ from typing import Any
 from pydantic_core import to_json
 
 from ..engine.channel.state import (
+    Callback,
     CallbackKey,
     CallbacksOf,
     ChannelNames,
+    FailingCallbacks,
+    FailingCounts,
     PagesAbove,
     RingPage,
     SubscriberKey,
@@ -274,6 +277,25 @@ async def _newest_start(connection: Connection, lookups: list[NewestStart]) -> l
 async def _channel_names(connection: Connection, lookup: ChannelNames) -> list[str]:
     arguments = lookup.namespace, lookup.after, lookup.limit
     return [row[0] for row in await connection.fetch(statement("channel_names"), *arguments)]
+
+
+@answers(FailingCallbacks)
+async def _failing_callbacks(
+    connection: Connection, lookup: FailingCallbacks
+) -> list[tuple[CallbackKey, Callback]]:
+    arguments = lookup.namespace, lookup.after_incarnation, lookup.after_listener_id, lookup.limit
+    rows = await connection.fetch(statement("failing_callbacks"), *arguments)
+    return [
+        (CallbackKey(lookup.namespace, row[0], row[1]), decode_state(Callback, row[2]))
+        for row in rows
+    ]
+
+
+@answers(FailingCounts)
+async def _failing_counts(connection: Connection, lookup: FailingCounts) -> dict[str, int]:
+    arguments = lookup.namespace, list(lookup.incarnations)
+    rows = await connection.fetch(statement("failing_counts"), *arguments)
+    return {row[0]: row[1] for row in rows}
 
 
 @answers(PagesAbove)

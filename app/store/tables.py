@@ -70,7 +70,12 @@ _DECLARED = [
     ),
     Table("limits", LimitKey, [Column("blocked", "integer")]),
     Table("builds", BuildsKey),
-    Table("callbacks", CallbackKey, has_version=False),
+    Table(
+        "callbacks",
+        CallbackKey,
+        [Column("is_failing", "boolean", lambda it: it.last_error is not None or None)],
+        has_version=False,
+    ),
     Table("clocks", ClockKey, has_version=False),
     Table("queries", QueryKey, [Column("expire_time", "timestamptz")]),
     Table("schedules", ScheduleKey, has_version=False),

@@ -3,9 +3,15 @@
 import { namespaceNames } from "./lib/api.js";
 import { h, render } from "./lib/dom.js";
 import { address, Page } from "./lib/page.js";
+import { rememberScroll, scrollToRestore } from "./lib/place.js";
 import { activityPage } from "./pages/activity.js";
-import { channelPage, channelsPage } from "./pages/channels.js";
+import { batchesPage, batchPage } from "./pages/batches.js";
+import { buildsPage } from "./pages/builds.js";
+import { channelPage, channelsPage, webhooksPage } from "./pages/channels.js";
 import { activitiesPage, workflowsPage } from "./pages/executions.js";
+import { limitPage, limitsPage } from "./pages/limits.js";
+import { overviewPage } from "./pages/overview.js";
+import { schedulePage, schedulesPage } from "./pages/schedules.js";
 import { streamPage, streamsPage } from "./pages/streams.js";
 import { taskQueuePage, taskQueuesPage } from "./pages/task-queues.js";
 import { workflowPage } from "./pages/workflow.js";
@@ -15,6 +21,7 @@ import { listenForKeys } from "./parts/keys.js";
 import { isTransient, TailraceError } from "./sse.js";
 
 const PAGES = {
+  overview: overviewPage,
   workflows: workflowsPage,
   "workflows/*": workflowPage,
   "workflows/*/streams/*": streamPage,
@@ -28,6 +35,14 @@ const PAGES = {
   "channels/*": channelPage,
   "task-queues": taskQueuesPage,
   "task-queues/*": taskQueuePage,
+  webhooks: webhooksPage,
+  schedules: schedulesPage,
+  "schedules/*": schedulePage,
+  builds: buildsPage,
+  limits: limitsPage,
+  "limits/*": limitPage,
+  batches: batchesPage,
+  "batches/*": batchPage,
 };
 const HEADINGS = {
   unauthenticated: "This server needs a token",
@@ -49,17 +64,19 @@ function problem(error) {
   );
 }
 
-/** Sends an address with no page to the workflows of a namespace that may be read. */
+/** Sends an address with no page to the overview of a namespace that may be read. */
 function startPage(page) {
   page.keepFresh(async () => {
     const names = page.namespace ? [page.namespace] : await namespaceNames();
     const namespace = names.includes("default") ? "default" : (names[0] ?? "default");
-    location.replace(address(namespace, "workflows"));
+    location.replace(address(namespace, "overview"));
   });
 }
 
 function open() {
+  if (page) rememberScroll(page.hash);
   page?.leave();
+  let wantedScroll = scrollToRestore();
   const [content, refusal] = [h("div.page", { hidden: true }), h("div", { role: "alert" })];
   let hasAsked = false;
   page = new Page(location.hash, (error) => {
@@ -71,6 +88,8 @@ function open() {
     if (trouble) return;
     render(refusal, isPermanent && problem(error));
     content.hidden = Boolean(error);
+    if (wantedScroll) scrollTo(0, wantedScroll);
+    wantedScroll = 0;
     if (error?.code === "unauthenticated" && !hasAsked) askForToken();
     hasAsked = Boolean(error);
   });

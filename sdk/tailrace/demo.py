@@ -12,7 +12,7 @@ async def recite(text: str) -> int:
     words = text.split()
     async with activity.stream("output") as output:
         for position, word in enumerate(words, 1):
-            await output.write(word, topic="words")
+            await output.write(word if position == 1 else f" {word}", topic="words")
             await asyncio.sleep(SECONDS_PER_WORD)
             if activity.info().attempt == 1 and position >= len(words) / 2:
                 raise ApplicationError("The demo's first attempt dies halfway, on purpose.")

@@ -87,6 +87,7 @@ class MarkerDetails(TypedDict, total=False):
     activity_type: str
     attempt: int
     failure: Failure
+    last_failure: Failure
     retry_in_seconds: float
     late_seconds: float
     streams: list[str]

@@ -24,6 +24,19 @@ SELECT run_id FROM tailrace.subscribers WHERE namespace = $1 AND incarnation = $
 SELECT listener_id FROM tailrace.callbacks
 WHERE namespace = $1 AND incarnation = $2 ORDER BY listener_id;
 
+-- name: failing_callbacks
+-- Up to $4 callbacks whose last post failed, after the one that $2 and $3 name.
+SELECT incarnation::text, listener_id, state FROM tailrace.callbacks c
+WHERE namespace = $1 AND is_failing AND (c.incarnation::text COLLATE "C", listener_id) > ($2, $3)
+ORDER BY c.incarnation, listener_id LIMIT $4;
+
+-- name: failing_counts
+-- How many failing callbacks each of the channels $2 has.
+SELECT wanted, (
+    SELECT count(*) FROM tailrace.callbacks
+    WHERE namespace = $1 AND is_failing AND incarnation = wanted::uuid
+) FROM unnest($2::text[]) AS wanted;
+
 -- name: due_channels
 -- Up to $3 channels whose stream has appeared, or that have been idle for their retention.
 (

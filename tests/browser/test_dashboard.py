@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from playwright.sync_api import expect
 
+from tests.browser.steps import act, append, button, region, standing, status
 from tests.support import eventually
 from tests.support.server import free_port
 from tests.support.tokens import token
@@ -25,30 +26,6 @@ SET_HIDDEN = """(value) => {
   Object.defineProperty(document, "hidden", { value, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
-
-
-def region(page, name):
-    return page.get_by_role("region", name=name, exact=True)
-
-
-def standing(page):
-    return page.locator(".stream span.body")
-
-
-def status(page):
-    return page.locator(".heading .badge")
-
-
-def append(api, stream, *bodies, **fields):
-    api.post(f"{stream}/records", records=[{"body": body, **fields} for body in bodies])
-
-
-def act(page, button, confirm, **fields):
-    page.get_by_role("button", name=button, exact=True).click()
-    dialog = page.get_by_role("dialog")
-    for label, text in fields.items():
-        dialog.get_by_label(label).fill(text)
-    dialog.get_by_role("button", name=confirm).click()
 
 
 def test_a_retry_is_shown_live_and_survives_a_reload(page, visit, api, worker):
@@ -207,27 +184,27 @@ def test_it_can_be_used_with_the_keyboard_alone(page, visit, api, worker):
     expect(page.locator("html")).to_have_css("color-scheme", "dark")
 
 
-def test_100000_records_scroll_with_only_those_in_sight_drawn(page, visit, api):
+def test_5000_records_scroll_with_only_those_in_sight_drawn(page, visit, api):
     api.post("streams/s")
-    for first in range(0, 100_000, 1000):
+    for first in range(0, 5000, 1000):
         topic = "early" if first < 1000 else "late"
         append(api, "streams/s", *range(first, first + 1000), topic=topic)
     visit(api, "streams/s")
-    expect(standing(page).last).to_have_text("99999")
-    expect(page.locator(".tally")).to_have_text("100,000 records")
+    expect(standing(page).last).to_have_text("4999")
+    expect(page.locator(".tally")).to_have_text("5,000 records")
     assert page.locator("main *").count() < 500
 
     records = page.get_by_role("listbox", name="Records")
     records.evaluate("(it) => (it.scrollTop = it.scrollHeight / 2)")
-    expect(records.get_by_role("option").filter(has_text="50005")).to_be_in_viewport()
+    expect(records.get_by_role("option").filter(has_text="2505")).to_be_in_viewport()
     append(api, "streams/s", "news")
-    expect(page.locator(".tally")).to_have_text("100,001 records")
-    expect(records.get_by_role("option").filter(has_text="50005")).to_be_in_viewport()
+    expect(page.locator(".tally")).to_have_text("5,001 records")
+    expect(records.get_by_role("option").filter(has_text="2505")).to_be_in_viewport()
 
     page.get_by_role("button", name="early").click()
     expect(standing(page).last).to_have_text("999")
     page.get_by_role("button", name="Text").click()
-    expect(page.locator(".prose span")).to_have_count(1000)
+    expect(page.locator(".prose")).to_have_text(" ".join(map(str, range(1000))))
     assert page.url.endswith("streams/s?topic=early&as=text")
 
 
@@ -290,16 +267,19 @@ def test_a_token_is_asked_for_and_decides_the_namespaces(page, secured):
     expect(page.get_by_role("dialog")).to_contain_text("not valid")
     page.get_by_label("Bearer token").fill(token("orders:read", "billing:read"))
     page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Overview")
+    page.keyboard.type("gw")
     expect(page.locator("td.main")).to_have_text(["in-billing"])
     picker = page.get_by_label("Namespace")
     expect(picker.locator("option")).to_have_text(["billing", "orders"])
     picker.select_option("orders")
     page.get_by_role("link", name="in-orders").click()
     expect(standing(page)).to_have_text(["orders"])
-    act(page, "Terminate", "Terminate")
-    expect(page.get_by_role("dialog")).to_contain_text("orders:write")
+    expect(page.locator(".heading button")).to_have_text(["Query", "Download events"])
     page.goto(f"{secured.url}/ui#/secret/workflows")
     expect(page.get_by_text("Not allowed")).to_be_visible()
+    button(page, "Sign out").click()
+    expect(page.get_by_label("Bearer token")).to_be_visible()
 
 
 def test_a_channel_shows_a_failing_listener(page, visit, start_server):

@@ -139,20 +139,24 @@ def test_the_documented_pages_work(page, site, start_server):
     server = start_server("--cors-origin", site.url)
     api = server.namespace(name="docs")
     examples = re.findall(r"```html\n(.*?)```", (ROOT / "docs/browser.md").read_text(), re.DOTALL)
+    assert len(examples) == 2
+    for number, example in enumerate(examples):
+        text = example.replace(f"http://{DOCUMENTED_ADDRESS}", server.url)
+        (site.folder / f"{number}.html").write_text(text.replace("default", api.namespace))
+    with page.expect_request("**/records/sse*"):
+        page.goto(f"{site.url}/1.html")
     worker = Worker(api)
     worker.start("chat-1")
     worker.run(schedule_activity())
     first = worker.activity()
     first.append(OUTPUT, "Goodbye")
+    expect(page.locator("#answer")).to_have_text("Goodbye")
     first.fail()
     second = worker.activity()
     second.append(OUTPUT, "Hello", ", world")
     second.complete()
     worker.run(complete_workflow())
-    assert len(examples) == 2
-    for number, example in enumerate(examples):
-        text = example.replace(f"http://{DOCUMENTED_ADDRESS}", server.url)
-        (site.folder / f"{number}.html").write_text(text.replace("default", api.namespace))
+    for number in range(len(examples)):
         page.goto(f"{site.url}/{number}.html")
         expect(page.locator("#answer")).to_have_text("Hello, world")
         expect(page.locator("#outcome")).to_have_text("completed")

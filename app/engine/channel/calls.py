@@ -5,6 +5,7 @@ from base64 import b64decode
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Annotated, Literal, TypeVar
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, ConfigDict, Field
 
@@ -182,6 +183,7 @@ class CallbackListener(Shape):
     kind: Literal["callback"] = "callback"
     listener_id: str
     url: str
+    """A caller with only read access gets the scheme and host, since the rest may hold a secret."""
     header_names: list[str]
     signed: bool
     delivered_counter: int | None
@@ -190,7 +192,12 @@ class CallbackListener(Shape):
     attempts: int
     """How many posts have failed since the last that was delivered."""
     last_error: str | None
+    """Set until a post is delivered. With no `in_flight_counter`, the server has given up."""
     next_attempt_time: datetime | None
+
+    def hide_url(self) -> None:
+        scheme, host, *_ = urlsplit(self.url)
+        self.url = f"{scheme}://{host.rpartition('@')[2]}/…"
 
 
 class ChannelSummary(Shape):
@@ -198,6 +205,8 @@ class ChannelSummary(Shape):
     latest: Notification | None
     listener_count: int
     retained_count: int
+    failing_count: int = 0
+    """The callbacks whose last post failed."""
 
 
 class ChannelDescription(ChannelSummary):

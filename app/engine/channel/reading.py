@@ -16,7 +16,7 @@ from .calls import (
 )
 from .notification import Notification, RunAddress, kind_of
 from .places import Address, Place
-from .state import ChannelNames
+from .state import ChannelNames, FailingCounts
 
 
 class Cursor(NamedTuple):
@@ -73,7 +73,7 @@ def _above(
     return within_page(map(place.notification, entries)), gap
 
 
-def _summary(tx: Transaction, place: Place) -> ChannelSummary:
+def _summary(tx: Transaction, place: Place, failing_count: int) -> ChannelSummary:
     latest = place.latest(tx)
     retained_count = int(latest is not None)
     if place.channel is not None and not place.is_of_stream:
@@ -83,6 +83,7 @@ def _summary(tx: Transaction, place: Place) -> ChannelSummary:
         latest=latest,
         listener_count=place.listener_count,
         retained_count=retained_count,
+        failing_count=failing_count,
     )
 
 
@@ -104,8 +105,9 @@ def describe(tx: Transaction, address: Address) -> ChannelDescription:
     ]
     if channel is not None:
         listeners += [callbacks.describe(*it) for it in callbacks.of_channel(tx, channel).items()]
+    failing_count = sum(it.kind == "callback" and it.last_error is not None for it in listeners)
     return ChannelDescription(
-        **dict(_summary(tx, place)),
+        **dict(_summary(tx, place, failing_count)),
         kind=kind_of(linked_to),
         linked_to=linked_to,
         incarnation=place.incarnation,
@@ -118,5 +120,13 @@ def list_independent(tx: Transaction, after: str, limit: int) -> tuple[list[Chan
     names = tx.ask(ChannelNames(tx.space, after, limit + 1))
     keys = [places.row_key(tx.space, name) for name in names[:limit]]
     places.require_rows(tx, keys)
-    page = within_page(_summary(tx, places.in_row(tx, key)) for key in keys)
+    found = [places.in_row(tx, key) for key in keys]
+    posting = tuple(
+        it.channel.incarnation for it in found if it.channel and it.channel.callback_count
+    )
+    failing = tx.ask(FailingCounts(tx.space, posting)) if posting else {}
+    page = within_page(
+        _summary(tx, it, failing.get(it.channel.incarnation, 0) if it.channel else 0)
+        for it in found
+    )
     return page, len(page) < len(names)

@@ -173,3 +173,17 @@ class CallbacksOf(Search[CallbackKey, Callback], frozen=True):
     @classmethod
     def groups_of(cls, key: CallbackKey, value: Callback) -> Iterable[Hashable]:
         return [key.incarnation]
+
+
+class FailingCallbacks(Lookup[list[tuple[CallbackKey, Callback]]], frozen=True):
+    """The first `limit` callbacks whose last post failed, after the given one."""
+
+    after_incarnation: str
+    after_listener_id: str
+    limit: int
+
+
+class FailingCounts(Lookup[dict[str, int]], frozen=True):
+    """How many failing callbacks each of these channels has."""
+
+    incarnations: tuple[str, ...]

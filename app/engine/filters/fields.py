@@ -102,6 +102,7 @@ _OF_RUNS: dict[str, Column] = {
     "ExecutionDuration": "duration",
     "TailraceProblem": "problem",
     "TailracePaused": "paused",
+    "TailraceWaitingIn": "waiting_in",
 }
 _OF_WORKFLOWS: dict[str, Column] = {
     "WorkflowId": "id",

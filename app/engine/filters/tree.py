@@ -26,6 +26,7 @@ Column = Literal[
     "paused",
     "build_id",
     "schedule_id",
+    "waiting_in",
 ]
 
 

@@ -144,6 +144,8 @@ class StreamSummary(Shape):
     status: Literal["open", "closed", "expired"]
     base_offset: int
     head_offset: int
+    record_count: int
+    """The data records that are kept, withdrawn ones included."""
     stored_bytes: int
     closed: bool
     create_time: datetime

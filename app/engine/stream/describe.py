@@ -37,6 +37,7 @@ def summary(stream: Stream) -> StreamSummary:
         stream_name=None if is_standalone else stream.name,
         status="expired" if stream.expired else "closed" if stream.close else "open",
         stored_bytes=stream.stored_bytes,
+        record_count=stream.head_items - stream.base_items,
         closed=stream.close is not None,
         close_time=stream.close.time if stream.close else None,
     )

@@ -52,7 +52,9 @@ def reset(tx: Transaction, key: ExecutionKey, run_id: str | None, request: Reset
     reason = f"It was reset: {request.reason}" if request.reason else "It was reset."
     current, last = tx.get(key), [base, *branches.later_runs][-1]
     if current is not None and current.is_open and current is not last:
-        chains.terminate(tx, as_run(current), reason)
+        cause = f"Another run of this workflow id, {base.run_id}, was reset"
+        why = f"{cause}: {request.reason}" if request.reason else f"{cause}."
+        chains.terminate(tx, as_run(current), why)
     new_run_id = tx.fresh_id()
     reset_streams.prefetch(tx, branches, new_run_id)
     if last.is_open:

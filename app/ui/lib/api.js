@@ -8,6 +8,7 @@ const TIMEOUT_MS = 20_000;
 
 export const token = {
   get: () => sessionStorage.getItem(TOKEN_KEY),
+  clear: () => sessionStorage.removeItem(TOKEN_KEY),
   set: (text) => sessionStorage.setItem(TOKEN_KEY, text),
 };
 
@@ -25,9 +26,28 @@ export function path(parts, ...ids) {
 }
 
 export function queryString(query = {}) {
-  const text = new URLSearchParams(Object.entries(query).filter(([, value]) => value)).toString();
+  const given = Object.entries(query).filter(([, value]) => value || value === 0);
+  const text = new URLSearchParams(given).toString();
   return text && `?${text}`;
 }
+
+export const newRequestId = () =>
+  [...crypto.getRandomValues(new Uint32Array(2))].map((it) => it.toString(36)).join("");
+
+/** A request's body. `input` is JSON, and goes as it was typed, so that integers keep their digits. */
+export function bodyOf(fields = {}, input = "") {
+  if (!input) return JSON.stringify(fields);
+  try {
+    JSON.parse(input);
+  } catch (error) {
+    throw new Error(`The input must be JSON, with text in double quotes. ${error.message}`);
+  }
+  return `${JSON.stringify(fields).slice(0, -1)},"input":${input}}`;
+}
+
+/** A read's answer, or null if there is no such thing. */
+export const orNull = (read) =>
+  read.catch((error) => (error.code === "not_found" ? null : Promise.reject(error)));
 
 function unreachable() {
   throw new TailraceError({ message: "The server cannot be reached.", code: "unavailable" });
@@ -82,7 +102,8 @@ export function namespaceApi(namespace, signal) {
   return {
     url,
     get: (below, query) => call(`${url}/${below}${queryString(query)}`, { signal }),
-    post: (below, query, json) =>
-      call(`${url}/${below}${queryString(query)}`, { method: "POST", body: json }),
+    describe: () => call(url, { signal }),
+    send: (method, below, query, body) =>
+      call(`${url}/${below}${queryString(query)}`, { method, body }),
   };
 }

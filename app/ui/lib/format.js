@@ -46,13 +46,18 @@ export function bytes(count) {
   return `${Number((count / 1024 ** power).toFixed(1))} ${["B", "KiB", "MiB", "GiB"][power]}`;
 }
 
+export const textOf = (value) =>
+  typeof value === "string" ? value : (JSON.stringify(value) ?? "");
+
+/** The start of a text, with a mark if there is more. */
+export const shortened = (text, length) =>
+  text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
+
 /** The start of a value, for one line. */
-export function preview(value) {
-  const text = typeof value === "string" ? value : (JSON.stringify(value) ?? "");
-  return text.slice(0, MAX_PREVIEW_CHARACTERS);
+export const preview = (value) => shortened(textOf(value), MAX_PREVIEW_CHARACTERS);
+
+/** A number that was typed. "1,000" and "1.000" are refused, since each has two readings. */
+export function numberFrom(text, name) {
+  if (/^\d+(\.\d{1,2})?$/.test(text)) return Number(text);
+  throw new Error(`${name} must be a number with no separators, such as 1000 or 2.5.`);
 }
-
-/** A text as a filter writes it. */
-export const quoted = (text) => `'${text.replace(/['\\]/g, "\\$&")}'`;
-
-export const equals = (field, text) => `${field} = ${quoted(text)}`;

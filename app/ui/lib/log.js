@@ -1,42 +1,40 @@
-// The records that a stream view holds, withdrawn ones too, and those that pass its topic.
+// The records that a stream view holds, withdrawn ones too.
 
-export const MAX_RECORDS = 200_000;
-const RECORDS_FORGOTTEN_TOGETHER = 20_000;
-const MAX_TOPICS = 12;
+export const MAX_RECORDS = 20_000;
+const RECORDS_FORGOTTEN_TOGETHER = 2000;
 
 export class Log {
-  all = [];
-  shown = [];
+  records = [];
   topics = new Set();
   withdrawn = new WeakSet();
-  countsWithdrawn = new WeakMap();
   dataCount = 0;
   withdrawnCount = 0;
+  /** How many records each marker withdrew, where all of them were seen. */
+  countsWithdrawn = new WeakMap();
 
-  constructor(topic) {
-    this.topic = topic;
+  /** It holds what was read from the offset `from` on. */
+  constructor(from) {
+    this.from = from;
   }
 
-  add(record, withdrawn) {
-    this.all.push(record);
-    if (this.#passes(record)) this.shown.push(record);
+  add(record) {
+    this.records.push(record);
     if (record.kind === "data") this.dataCount += 1;
-    if (record.topic && this.topics.size < MAX_TOPICS) this.topics.add(record.topic);
-    if (record.kind === "superseded") this.countsWithdrawn.set(record, withdrawn.length);
-    for (const it of withdrawn) this.withdrawn.add(it);
-    this.withdrawnCount += withdrawn.length;
-    if (this.all.length > MAX_RECORDS + RECORDS_FORGOTTEN_TOGETHER) {
-      this.all = this.all.slice(-MAX_RECORDS);
-      this.showOnly(this.topic);
-    }
+    if (record.topic) this.topics.add(record.topic);
+    if (this.records.length > MAX_RECORDS + RECORDS_FORGOTTEN_TOGETHER) this.#forgetOldest();
   }
 
-  showOnly(topic) {
-    this.topic = topic;
-    this.shown = this.all.filter((record) => this.#passes(record));
+  withdraw(records) {
+    for (const record of records) this.withdrawn.add(record);
+    this.withdrawnCount += records.filter(({ offset }) => offset >= this.from).length;
   }
 
-  #passes(record) {
-    return !this.topic || record.kind !== "data" || record.topic === this.topic;
+  #forgetOldest() {
+    this.records = this.records.slice(-MAX_RECORDS);
+    const data = this.records.filter(({ kind }) => kind === "data");
+    this.from = this.records[0].offset;
+    this.topics = new Set(data.map(({ topic }) => topic).filter(Boolean));
+    this.dataCount = data.length;
+    this.withdrawnCount = data.filter((it) => this.withdrawn.has(it)).length;
   }
 }

@@ -1,6 +1,5 @@
 // One standalone activity.
 
-import { path } from "../lib/api.js";
 import { h, render } from "../lib/dom.js";
 import { between, period } from "../lib/format.js";
 import { actions } from "../parts/actions.js";
@@ -11,17 +10,19 @@ import {
   facts,
   failure,
   heading,
-  link,
+  listLink,
   payload,
+  queueLink,
   time,
 } from "../parts/blocks.js";
+import { holdUps, missingWorkers } from "../parts/causes.js";
 import { ownedStreams } from "../parts/owned-streams.js";
-import { attemptNotes, missingWorkers } from "../parts/pending.js";
+import { attemptNotes } from "../parts/pending.js";
 
 function details(page, activity) {
   return facts({
     Type: activity.activity_type,
-    "Task queue": link(page.link(path`task-queues/${activity.task_queue}`), activity.task_queue),
+    "Task queue": queueLink(page, activity.task_queue),
     Started: time(activity.start_time),
     Closed: time(activity.close_time),
     Duration: between(activity.start_time, activity.close_time),
@@ -50,14 +51,16 @@ export function activityPage(page) {
     const outcome = close_time && (await page.api.get(`${page.path}/result`, { run_id }));
     const missing = await missingWorkers(page, outcome ? [] : [activity]);
     await streams.refresh(run_id);
-    const trail = [link(page.link("activities"), "Standalone activities")];
+    const trail = [listLink(page, "activities", "Standalone activities")];
     render(
       top,
       heading(trail, activity.activity_id, badge(activity.status), actions(page, activity)),
     );
     render(
       notices,
-      !outcome && last_failure && callout("warn", "Last failure", failure(last_failure)),
+      last_failure &&
+        callout(outcome ? "plain" : "bad", "The last attempt that failed", failure(last_failure)),
+      !outcome && holdUps(page, activity, [activity]),
       missing,
     );
     const ended =
@@ -66,7 +69,11 @@ export function activityPage(page) {
         ? card("Failure", failure(outcome.failure))
         : card("Result", payload(outcome.result)));
     render(state, ended || progress(activity));
-    render(side, card("Details", details(page, activity)));
+    render(
+      side,
+      card("Details", details(page, activity)),
+      card("Input", payload(activity.args ?? activity.input)),
+    );
   });
   return [top, notices, h("div.columns", h("div.stack", state, streams.element), side)];
 }

@@ -3,7 +3,22 @@
 import { path } from "../lib/api.js";
 import { h, render } from "../lib/dom.js";
 import { counted, number, preview } from "../lib/format.js";
-import { badge, card, empty, facts, heading, link, relativeTime, table } from "../parts/blocks.js";
+import { listenerHealth } from "../lib/health.js";
+import {
+  badge,
+  card,
+  channelLink,
+  channelPath,
+  empty,
+  facts,
+  heading,
+  listLink,
+  relativeTime,
+  runLink,
+  section,
+  table,
+} from "../parts/blocks.js";
+import { actionButton } from "../parts/buttons.js";
 import { pagedList } from "../parts/paged-list.js";
 
 const MAX_NOTIFICATIONS = 50;
@@ -14,8 +29,11 @@ export function channelsPage(page) {
     title: "Channels",
     items: "channels",
     keyOf: ({ channel }) => channel,
+    buttons: () => h("a.button", { href: page.link("webhooks") }, "Failing webhooks"),
     columns: {
-      "Channel.main": ({ channel }) => link(page.link(path`channels/${channel}`), channel),
+      "Channel.main": (it) => channelLink(page, it),
+      Webhooks: (it) =>
+        it.failing_count > 0 && h("span.badge.bad", `${number(it.failing_count)} failing`),
       "Latest position": ({ latest }) => latest?.position,
       "Latest counter.right": ({ latest }) => latest && String(latest.counter),
       "Listeners.right": (it) => number(it.listener_count),
@@ -29,32 +47,52 @@ export function channelsPage(page) {
   });
 }
 
-const runLink = (page, { workflow_id, run_id }) =>
-  link(page.link(path`workflows/${workflow_id}`, { run_id }), workflow_id);
-
-function healthOf({ kind, attempts, in_flight_counter, pending_counter }) {
-  if (kind === "workflow") return "subscribed";
-  if (attempts) return "failing";
-  return (in_flight_counter ?? pending_counter) ? "delivering" : "healthy";
-}
-
-function trouble({ attempts, last_error, next_attempt_time }) {
+function trouble({ attempts, last_error, in_flight_counter, next_attempt_time }) {
+  if (!last_error) return null;
+  if (!in_flight_counter) return `${last_error} · the server gave up after a day`;
   const next = next_attempt_time && [", next ", relativeTime(next_attempt_time)];
-  return attempts > 0 && [last_error, " · ", counted(attempts, "attempt"), next];
+  return [last_error, attempts > 0 && ` · ${counted(attempts, "attempt")}`, next];
 }
 
-function listenerTable(page, listeners) {
-  const worstFirst = listeners.toSorted((a, b) => (b.attempts ?? -1) - (a.attempts ?? -1));
-  return table(
-    worstFirst.slice(0, MAX_LISTENERS),
-    (it) => `${it.kind} ${it.listener_id ?? it.run_id}`,
-    {
-      "Listener.main": (it) => it.url ?? runLink(page, it),
-      Health: (it) => badge(healthOf(it)),
-      "Last error.wrap": trouble,
-      "Delivered.right": (it) => it.delivered_counter,
-    },
-  );
+function retryButton(page, listener) {
+  const below = `${channelPath(listener)}/${path`listeners/${listener.listener_id}`}/retry-now`;
+  const retry = () => page.write("POST", below, { run_id: listener.linked_to?.run_id });
+  return listener.last_error && !listener.has_ended && actionButton(page, "Retry now", retry);
+}
+
+/** For listeners that also have their `channel` and its `linked_to`. */
+export function listenerColumns(page) {
+  return {
+    "Listener.wrap": (it) => it.url ?? runLink(page, it),
+    Health: (it) => badge(listenerHealth(it)),
+    "Last error.wrap": trouble,
+    "Delivered.right": (it) => it.delivered_counter,
+    ".right": (it) => retryButton(page, it),
+  };
+}
+
+export function webhooksPage(page) {
+  return pagedList(page, {
+    title: "Failing webhooks",
+    source: "failing-callbacks",
+    items: "callbacks",
+    keyOf: (it) => JSON.stringify([it.linked_to, it.channel, it.listener_id]),
+    columns: { "Channel.main": (it) => channelLink(page, it), ...listenerColumns(page) },
+    blank: empty(
+      "No webhook is failing",
+      "One is listed from a failed post until one is delivered.",
+    ),
+  });
+}
+
+function listenerTable(page, { listeners, channel, linked_to }) {
+  const worstFirst = listeners.toSorted((a, b) => Boolean(b.last_error) - Boolean(a.last_error));
+  const shown = worstFirst.slice(0, MAX_LISTENERS).map((it) => ({ ...it, channel, linked_to }));
+  const left = listeners.length - shown.length;
+  return [
+    table(shown, (it) => `${it.kind} ${it.listener_id ?? it.run_id}`, listenerColumns(page)),
+    left > 0 && h("p.blank", `and ${number(left)} more`),
+  ];
 }
 
 function notificationTable(notifications) {
@@ -65,9 +103,12 @@ function notificationTable(notifications) {
   });
 }
 
-function section(title, count, content, blank) {
-  const head = h("div.title", h("h2", title), count > 0 && h("span.quiet", number(count)));
-  return h("section.card.flush", { "aria-label": title }, head, content || h("p.blank", blank));
+function countedSection(title, count, content, blank) {
+  return section(
+    title,
+    count > 0 && h("span.quiet", number(count)),
+    content || h("p.blank", blank),
+  );
 }
 
 export function channelPage(page) {
@@ -84,7 +125,7 @@ export function channelPage(page) {
       const news = await page.api.get(`${page.path}/notifications`, { run_id, after_counter });
       seen = [...seen, ...news.notifications].slice(-MAX_NOTIFICATIONS);
     }
-    const trail = linked_to ? runLink(page, linked_to) : link(page.link("channels"), "Channels");
+    const trail = linked_to ? runLink(page, linked_to) : listLink(page, "channels", "Channels");
     const details = facts({
       Kind: channel.kind,
       "Latest counter": latest?.counter,
@@ -93,13 +134,13 @@ export function channelPage(page) {
     });
     const sections = h(
       "div.stack",
-      section(
+      countedSection(
         "Listeners",
         channel.listener_count,
-        listeners.length > 0 && listenerTable(page, listeners),
+        listeners.length > 0 && listenerTable(page, channel),
         "No workflow or callback listens.",
       ),
-      section(
+      countedSection(
         "Latest notifications",
         seen.length,
         seen.length > 0 && notificationTable(seen),

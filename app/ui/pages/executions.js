@@ -1,38 +1,55 @@
 // The lists of workflows and of standalone activities.
 
-import { path } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { between, equals } from "../lib/format.js";
-import { badge, empty, link, time } from "../parts/blocks.js";
+import { allOf, equals, FAILED, HAS_PROBLEM, PAUSED, RUNNING } from "../lib/filters.js";
+import { between } from "../lib/format.js";
+import { startButton } from "../parts/actions.js";
+import { badge, empty, link, queueLink, runLink, time } from "../parts/blocks.js";
+import { bulkActions } from "../parts/bulk-actions.js";
 import { pagedList } from "../parts/paged-list.js";
 
 const PRESETS = {
-  Running: "ExecutionStatus = 'Running'",
+  Running: RUNNING,
+  Failing: allOf(HAS_PROBLEM, RUNNING),
+  Paused: allOf(PAUSED, RUNNING),
   Completed: "ExecutionStatus = 'Completed'",
-  Failed: "ExecutionStatus IN ('Failed', 'TimedOut')",
+  Failed: FAILED,
 };
+
+function statuses({ status, problem, paused }) {
+  const more = status === "running" ? [problem, paused && "paused"] : [];
+  return [status, ...more].filter(Boolean).map(badge);
+}
 
 /** `noun` is Workflow or Activity, as the filter's fields spell it. */
 function executionList(page, noun, options) {
-  const [id, type] = ["id", "type"].map((name) => `${noun.toLowerCase()}_${name}`);
-  const linkTo = (run) => page.link(`${page.path}/${path`${run[id]}`}`, { run_id: run.run_id });
-  const sameType = (run) => page.link(page.path, { query: equals(`${noun}Type`, run[type]) });
+  const kind = noun.toLowerCase();
+  const type = `${kind}_type`;
+  const sameType = (run) => {
+    const [filter, test] = [page.query.query, equals(`${noun}Type`, run[type])];
+    return page.link(page.path, { query: filter?.endsWith(test) ? filter : allOf(filter, test) });
+  };
   return pagedList(page, {
     items: "executions",
     keyOf: (run) => run.run_id,
     filter: {
       presets: PRESETS,
+      hasRuns: true,
       idField: `${noun}Id`,
       example: `${noun}Type = 'Order' AND StartTime > '2025-01-31'`,
     },
     columns: {
-      [`${noun}.main`]: (run) => link(linkTo(run), run[id]),
-      Status: (run) => badge(run.status),
+      [`${noun}.main`]: (run) => runLink(page, run),
+      Status: statuses,
       Type: (run) => link(sameType(run), run[type]),
-      "Task queue": (run) => link(page.link(path`task-queues/${run.task_queue}`), run.task_queue),
+      "Task queue": (run) => queueLink(page, run.task_queue),
       Started: (run) => time(run.start_time),
       "Duration.right": (run) => between(run.start_time, run.close_time),
     },
+    buttons: (rows) => [
+      kind === "workflow" && startButton(page),
+      rows.length > 0 && bulkActions(page, kind),
+    ],
     ...options,
   });
 }

@@ -3,18 +3,26 @@
 import { path } from "../lib/api.js";
 import { h, render } from "../lib/dom.js";
 import { bytes, number, period } from "../lib/format.js";
-import { badge, card, empty, facts, heading, link, relativeTime, time } from "../parts/blocks.js";
+import {
+  badge,
+  card,
+  empty,
+  facts,
+  heading,
+  link,
+  listLink,
+  relativeTime,
+  runLink,
+  time,
+} from "../parts/blocks.js";
 import { pagedList } from "../parts/paged-list.js";
 import { streamView } from "../parts/stream-view.js";
 
 const ROWS = 22;
 const MAX_SHOWN = 20;
 
-function ownerLink(page, owner) {
-  if (owner?.workflow_id)
-    return link(page.link(path`workflows/${owner.workflow_id}`), owner.workflow_id);
-  return owner && link(page.link(path`activities/${owner.activity_id}`), owner.activity_id);
-}
+/** By its run, because the id alone may have come to mean an unrelated workflow. */
+const ownerLink = (page, owner) => owner && runLink(page, { ...owner, run_id: owner.first_run_id });
 
 export function streamsPage(page) {
   const url = `${page.api.url}/streams/news`;
@@ -32,7 +40,7 @@ export function streamsPage(page) {
       Status: (stream) => badge(stream.status),
       Owner: (stream) => ownerLink(page, stream.owner) ?? "clients",
       Created: (stream) => time(stream.create_time),
-      "Records.right": (stream) => number(stream.head_offset - stream.base_offset),
+      "Records.right": (stream) => number(stream.record_count),
       "Size.right": (stream) => bytes(stream.stored_bytes),
     },
     blank: empty(
@@ -52,11 +60,15 @@ function sideCards(page, stream) {
       h(
         "ul.pending",
         all.slice(0, MAX_SHOWN).map((it) => h("li", draw(it))),
+        all.length > MAX_SHOWN && h("li.quiet", "and more"),
       ),
     );
   const details = facts({
     Owner: ownerLink(page, stream.owner) ?? "clients",
-    Offsets: `${number(stream.base_offset)} to ${number(stream.head_offset)}`,
+    Records: number(stream.record_count),
+    Offsets:
+      stream.head_offset > stream.base_offset &&
+      `${number(stream.base_offset)} to ${number(stream.head_offset - 1)}`,
     Size: bytes(stream.stored_bytes),
     Created: time(stream.create_time),
     Closed: time(stream.close_time),
@@ -80,7 +92,7 @@ function sideCards(page, stream) {
       ),
     ]),
     listCard("Consumers", stream.consumers, (it) => [
-      link(page.link(path`workflows/${it.workflow_id}`, { run_id: it.run_id }), it.workflow_id),
+      runLink(page, it),
       h("p.quiet", `holds records from offset ${number(it.floor)}`),
     ]),
   ];
@@ -92,14 +104,14 @@ export function streamPage(page) {
   let view = null;
   page.keepFresh(async () => {
     const stream = await page.api.get(page.path, { run_id: runId });
-    if (!view || view.isOutdatedBy(stream)) {
+    if (!view?.accepts(stream)) {
       view?.stop();
       view = streamView(page, page.path, stream, { runId, maxRows: ROWS });
       body.replaceChildren(view.element);
     }
     const trail = [
       stream.stream_id
-        ? link(page.link("streams"), "Standalone streams")
+        ? listLink(page, "streams", "Standalone streams")
         : ownerLink(page, stream.owner),
     ];
     render(top, heading(trail, stream.stream_id ?? stream.stream_name));

@@ -1,83 +1,129 @@
 // One run of a workflow. With no run id in the address, it moves on to each new run.
 
-import { path } from "../lib/api.js";
+import { orNull, path } from "../lib/api.js";
 import { h, render } from "../lib/dom.js";
-import { between, bytes, equals, period, preview } from "../lib/format.js";
+import { equals } from "../lib/filters.js";
+import { between, bytes, number, period, preview } from "../lib/format.js";
 import { History } from "../lib/history.js";
 import { actions } from "../parts/actions.js";
 import {
   badge,
   callout,
   card,
+  channelLink,
   facts,
-  failure,
   heading,
   link,
+  listLink,
   payload,
+  queueLink,
+  runLink,
   time,
 } from "../parts/blocks.js";
+import { ending, failures, holdUps, missingWorkers } from "../parts/causes.js";
 import { eventList } from "../parts/events.js";
 import { ownedStreams } from "../parts/owned-streams.js";
-import { missingWorkers, pendingCard } from "../parts/pending.js";
+import { item, lastFailure, pendingCard } from "../parts/pending.js";
 import { timeline } from "../parts/timeline.js";
 
 const OPEN_REFRESH_MS = 500;
 const CLOSED_REFRESH_MS = 5000;
 const HISTORY_PAGES_PER_REFRESH = 5;
+const MAX_PENDING = 50;
+const MAX_LISTED = 10;
 
-function runFacts(page, run, started) {
-  const toRun = (id, runId, text) =>
-    runId && link(page.link(path`workflows/${id}`, { run_id: runId }), text);
-  const sibling = (runId) => toRun(run.workflow_id, runId, runId);
+function runFacts(page, run, history) {
+  const sibling = (run_id) => run_id && runLink(page, { ...run, run_id }, run_id);
+  const scheduleId = run.schedule?.schedule_id;
   return facts({
     Type: run.workflow_type,
-    "Task queue": link(page.link(path`task-queues/${run.task_queue}`), run.task_queue),
+    Summary: run.summary,
+    "Task queue": queueLink(page, run.task_queue),
+    Build: run.build_id,
     Started: time(run.start_time),
     Closed: time(run.close_time),
     Duration: between(run.start_time, run.close_time),
     Run: sibling(run.run_id),
-    "Previous run": sibling(started?.continued_run_id),
+    "Reset from": sibling(history.resetFromRunId),
+    "Previous run": sibling(history.events[0]?.continued_run_id),
     "Next run": sibling(run.new_run_id),
-    Parent: run.parent && toRun(run.parent.workflow_id, run.parent.run_id, run.parent.workflow_id),
+    Parent: run.parent && runLink(page, run.parent),
+    Schedule: scheduleId && link(page.link(path`schedules/${scheduleId}`), scheduleId),
     Attempt: run.attempt > 1 && run.attempt,
     Cron: run.cron_schedule,
+    Priority: run.priority,
+    "Fairness key": run.fairness_key,
+    Limits: run.limits.length > 0 && run.limits.map(({ key }) => key).join(", "),
     "Run timeout": period(run.run_timeout),
     History: bytes(run.history_bytes),
   });
 }
 
-function callouts(page, run, last) {
-  const taskFailure = run.pending_workflow_task?.last_failure;
+/** `current` is the id's current run, which may be of an unrelated workflow. */
+function successor(page, run, current) {
+  if (current && current.run_id !== run.run_id && current.first_run_id === run.first_run_id)
+    return callout("plain", "A later run took over", runLink(page, current, "Open the latest run"));
+  const next = run.new_run_id && { ...run, run_id: run.new_run_id };
+  return (
+    next && callout("plain", "A later run took over", runLink(page, next, "Open the next run"))
+  );
+}
+
+function latestCard(title, spans, draw, more) {
+  const left = spans.length - MAX_LISTED;
+  const rest = left > 0 && h("li.quiet", `and ${number(left)} earlier. `, more);
+  const items = spans.slice(-MAX_LISTED).reverse().map(draw);
+  return spans.length > 0 && card(title, h("ul.pending", { tabindex: 0 }, items, rest));
+}
+
+function historyCards(page, run, { spans }) {
+  const children = page.link("workflows", { query: equals("ParentWorkflowId", run.workflow_id) });
+  const isOver = (span) => span.end || run.close_time;
   return [
-    taskFailure &&
-      callout("bad", "The workflow task failed, and is being retried", failure(taskFailure)),
-    last?.failure && callout("bad", "The run failed", failure(last.failure)),
-    last?.reason && callout("bad", "The run was terminated", h("p", last.reason)),
-    run.cancel_requested && !run.close_time && callout("warn", "Cancellation was requested"),
-    run.new_run_id &&
-      callout(
-        "plain",
-        "A later run took over",
-        h("p", link(page.link(page.path), "Follow the current run")),
-      ),
+    latestCard(
+      "Failed attempts",
+      spans.filter((it) => it.lastFailure && isOver(it)),
+      (it) => item(it.name, it.end && it.status, null, lastFailure(it.lastFailure)),
+      "The events have them all.",
+    ),
+    latestCard(
+      "Children",
+      spans.filter((it) => it.child && isOver(it)),
+      (it) => item(runLink(page, it.child), it.end && it.status),
+      link(children, "List them all"),
+    ),
   ];
 }
 
-function sideCards(page, run, started, last) {
+function channelsCard(page, run, streamNames) {
+  const own = [
+    ...run.channels.filter(({ kind }) => kind === "linked").map(({ channel }) => channel),
+    ...streamNames.map((name) => `stream/${name}`),
+  ];
+  const links = [
+    ...run.channels
+      .filter(({ kind }) => kind !== "linked")
+      .map(({ channel }) => channelLink(page, { channel })),
+    ...[...new Set(own)].map((channel) => channelLink(page, { channel, linked_to: run })),
+  ];
+  const items = links.map((it) => h("li", it));
+  return items.length > 0 && card("Channels", h("ul.pending", items));
+}
+
+function sideCards(page, run, history, last) {
   const mapCard = (title, values) => {
     const entries = Object.entries(values).map(([name, value]) => [name, preview(value)]);
     return entries.length > 0 && card(title, facts(Object.fromEntries(entries)));
   };
-  const channels = run.channels.map(({ channel, kind }) => {
-    const below = path`channels/${channel}`;
-    return h("li", link(page.link(kind === "linked" ? `${page.path}/${below}` : below), channel));
-  });
+  const [started] = history.events;
+  const streamNames = run.streams.map((it) => it.stream_name).filter(Boolean);
   return [
-    !run.close_time && pendingCard(page, run),
-    card("Details", runFacts(page, run, started)),
-    started && card("Input", payload(started.input)),
+    !run.close_time && pendingCard(page, run, history),
+    card("Details", runFacts(page, run, history)),
+    started && card("Input", payload(started.args ?? started.input)),
     last?.type === "WorkflowExecutionCompleted" && card("Result", payload(last.result)),
-    channels.length > 0 && card("Channels", h("ul.pending", channels)),
+    historyCards(page, run, history),
+    channelsCard(page, run, page.settings["stream.notifyChannel"] ? streamNames : []),
     mapCard("Search attributes", run.search_attributes),
     mapCard("Memo", run.memo),
   ];
@@ -102,19 +148,22 @@ export function workflowPage(page) {
   }
 
   page.keepFresh(async () => {
-    const run = await page.api.get(page.path, { run_id: page.query.run_id });
-    const isWhole = await readOn(run);
+    const { run_id } = page.query;
+    const run = await page.api.get(page.path, { run_id, max_pending: MAX_PENDING });
+    const isOpen = !run.close_time;
     const tasks = [
       { ...run.pending_workflow_task, task_queue: run.task_queue },
       ...run.pending_activities,
     ];
-    const [missing] = await Promise.all([
-      missingWorkers(page, run.close_time ? [] : tasks),
+    const [isWhole, missing, current] = await Promise.all([
+      readOn(run),
+      isOpen && missingWorkers(page, tasks),
+      !isOpen && run_id && orNull(page.api.get(page.path, { max_pending: 1 })),
       streams.refresh(run.run_id),
     ]);
-    const last = isWhole && run.close_time ? history.events.at(-1) : null;
+    const last = isWhole && !isOpen ? history.events.at(-1) : null;
     const trail = [
-      link(page.link("workflows"), "Workflows"),
+      listLink(page, "workflows", "Workflows"),
       link(
         page.link("workflows", { query: equals("WorkflowId", run.workflow_id) }),
         "Runs of this id",
@@ -124,11 +173,16 @@ export function workflowPage(page) {
       top,
       heading(trail, run.workflow_id, badge(run.status), actions(page, run, history.events)),
     );
-    render(notices, callouts(page, run, last), missing);
-    render(side, sideCards(page, run, history.events[0], last));
+    render(
+      notices,
+      isOpen
+        ? [failures(run, history), holdUps(page, run, tasks), missing]
+        : [ending(run, last, history.events), successor(page, run, current)],
+    );
+    render(side, sideCards(page, run, history, last));
     spans.show(run, history);
-    events.show(history.events);
-    return !isWhole ? 0 : run.close_time ? CLOSED_REFRESH_MS : OPEN_REFRESH_MS;
+    events.show(history);
+    return !isWhole ? 0 : isOpen ? OPEN_REFRESH_MS : CLOSED_REFRESH_MS;
   });
   return [
     top,

@@ -8,11 +8,16 @@ import { showKeys } from "./keys.js";
 import { switchTheme } from "./theme.js";
 
 const SECTIONS = [
+  ["overview", "Overview", "o"],
   ["workflows", "Workflows", "w"],
   ["activities", "Activities", "a"],
+  ["schedules", "Schedules", "h"],
   ["streams", "Streams", "s"],
   ["channels", "Channels", "c"],
   ["task-queues", "Task queues", "q"],
+  ["builds", "Builds", "u"],
+  ["limits", "Limits", "l"],
+  ["batches", "Batches", "b"],
 ];
 
 let knownNames = [];
@@ -30,7 +35,7 @@ export function askForToken() {
     async submit({ text }) {
       if (/[^ -~]/.test(text)) throw new Error("A token has only ASCII characters: copy it again.");
       const before = token.get();
-      token.set(text.trim().replace(/^Bearer /i, ""));
+      token.set(text.replace(/^Bearer /i, ""));
       try {
         if (token.get()) await namespaceNames();
       } catch (error) {
@@ -42,10 +47,15 @@ export function askForToken() {
   });
 }
 
+function signOut() {
+  token.clear();
+  location.reload();
+}
+
 function draw(page) {
   const namespace = page.namespace || "default";
   const section = SECTIONS.find(([name]) => name === page.segments[0])?.[0];
-  const onchange = ({ target }) => location.assign(address(target.value, section ?? "workflows"));
+  const onchange = ({ target }) => location.assign(address(target.value, section ?? "overview"));
   const sections = SECTIONS.map(([name, label, letter]) => {
     const state = { "aria-current": name === section && "page", "data-letter": letter };
     return h("a", { href: address(namespace, name), ...state }, label);
@@ -58,7 +68,7 @@ function draw(page) {
     bar,
     h(
       "a.brand",
-      { href: address(namespace, "workflows") },
+      { href: address(namespace, "overview") },
       h("img", { src: "ui/icon.svg", alt: "" }),
       "Tailrace",
     ),
@@ -68,11 +78,14 @@ function draw(page) {
       "div.tools",
       h("a", { href: "docs" }, "API"),
       h("button", { onclick: askForToken }, "Token"),
+      token.get() && h("button", { onclick: signOut }, "Sign out"),
       h("button", { onclick: switchTheme }, "Theme"),
-      h("button", { onclick: showKeys }, "Keys"),
+      h("button.for-keyboards", { onclick: showKeys }, "Keys"),
     ),
   );
   bar.querySelector("select").value = namespace;
+  const [nav, current] = [bar.querySelector("nav"), bar.querySelector("[aria-current]")];
+  if (current) nav.scrollLeft = current.offsetLeft - nav.clientWidth / 2;
 }
 
 export async function drawBar(page) {

@@ -1,14 +1,38 @@
 // The small pieces that every page is made of.
 
+import { path } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { dateTime, fromNow, number, words } from "../lib/format.js";
+import { dateTime, fromNow, number, shortened, words } from "../lib/format.js";
+import { lastList } from "../lib/place.js";
 
 const MAX_SHOWN_CHARACTERS = 100_000;
 const TONES = {
-  active: ["running", "started", "open", "live", "delivering"],
+  active: ["running", "started", "open", "live", "delivering", "reading"],
   good: ["completed", "fired", "healthy", "polling"],
-  bad: ["failed", "timed_out", "terminated", "rejected", "no_worker", "failing"],
-  warn: ["backing_off", "retrying", "reconnecting", "canceled"],
+  bad: [
+    "failed",
+    "timed_out",
+    "terminated",
+    "rejected",
+    "no_worker",
+    "failing",
+    "gave_up",
+    "blocking",
+    "had_failures",
+    "activity_failing",
+    "workflow_task_failing",
+  ],
+  warn: [
+    "backing_off",
+    "retrying",
+    "reconnecting",
+    "canceled",
+    "paused",
+    "full",
+    "draining",
+    "stopped",
+    "needs_approval",
+  ],
 };
 
 export const toneOf = (status) =>
@@ -17,6 +41,31 @@ export const toneOf = (status) =>
 export const badge = (status) => h(`span.badge.${toneOf(status)}`, words(status));
 
 export const link = (href, text) => h("a", { href, title: text }, text);
+
+/** A link to a list, as the reader left it. */
+export const listLink = (page, list, text) => link(lastList(page, list), text);
+
+export const queueLink = (page, name, text = name) =>
+  link(page.link(path`task-queues/${name}`), text);
+
+/** Of a workflow's run, or a standalone activity's. */
+export const runAddress = (page, { workflow_id, activity_id, run_id }) =>
+  page.link(workflow_id ? path`workflows/${workflow_id}` : path`activities/${activity_id}`, {
+    run_id,
+  });
+
+export const runLink = (page, run, text = run.workflow_id ?? run.activity_id) =>
+  link(runAddress(page, run), text);
+
+export const channelPath = ({ channel, linked_to }) =>
+  linked_to
+    ? path`workflows/${linked_to.workflow_id}/channels/${channel}`
+    : path`channels/${channel}`;
+
+export const channelLink = (page, it) =>
+  it.has_ended
+    ? it.channel
+    : link(page.link(channelPath(it), { run_id: it.linked_to?.run_id }), it.channel);
 
 export const time = (value) => value && h("time", { title: value }, dateTime(value));
 
@@ -29,6 +78,12 @@ export function heading(trail, title, ...more) {
 
 export function card(title, ...content) {
   return h("section.card", { "aria-label": title, "data-key": title }, h("h2", title), content);
+}
+
+/** A card whose content, such as a table, reaches its edges. `notes` go beside the title. */
+export function section(title, notes, ...content) {
+  const names = { "aria-label": title, "data-key": title };
+  return h("section.card.flush", names, h("div.title", h("h2", title), notes), content);
 }
 
 export function callout(tone, title, ...content) {
@@ -58,7 +113,7 @@ export function payload(value) {
 export function failure({ type, message, stack_trace, details, cause }) {
   return h(
     "div.failure",
-    h("p", type && h("code", type), " ", message.slice(0, MAX_SHOWN_CHARACTERS)),
+    h("p", type && h("code", type), " ", shortened(String(message ?? ""), MAX_SHOWN_CHARACTERS)),
     stack_trace && h("details", h("summary", "Stack trace"), h("pre", stack_trace)),
     details !== null &&
       details !== undefined &&
@@ -73,7 +128,8 @@ export function table(rows, keyOf, columns) {
     const [, title, classes] = name.match(/([^.]*)(.*)/);
     return { title, classes, fill };
   });
-  const row = (item) => cells.map(({ classes, fill }) => h(`td${classes}`, fill(item)));
+  const row = (item) =>
+    cells.map(({ title, classes, fill }) => h(`td${classes}`, { "data-title": title }, fill(item)));
   return h(
     "div.table",
     h(

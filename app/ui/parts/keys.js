@@ -5,9 +5,11 @@ import { openDialog } from "./dialog.js";
 import { switchTheme } from "./theme.js";
 
 const HELP = [
-  ["g w, g a", "Go to workflows, activities"],
+  ["g o, g w, g a", "Go to the overview, workflows, activities"],
   ["g s, g c, g q", "Go to streams, channels, task queues"],
-  ["/", "Edit the filter"],
+  ["g h, g b", "Go to schedules, batches"],
+  ["g u, g l", "Go to builds, limits"],
+  ["/", "Edit the filter, or search records"],
   ["j, k", "Next and previous row; Enter opens it"],
   ["↑, ↓, Home, End", "Move through a timeline, a history or records"],
   ["Esc", "Close a dialog or a row's details"],

@@ -2,29 +2,29 @@
 
 import { h, oncePerFrame, render } from "../lib/dom.js";
 
-const ROW_PIXELS = 28;
 const SPARE_ROWS = 8;
 
 let listCount = 0;
 
 /**
  * `row(item)` gives a row's cells, and `classOf(item)` its class. The list is as tall as its rows,
- * up to `maxRows`. With `followsEnd` it scrolls on as items come, while it is at its end.
+ * up to `maxRows`.
  */
-export function longList({ label, maxRows, row, classOf, details, followsEnd = false }) {
+export function longList({ label, maxRows, row, classOf, details }) {
   const id = `list-${++listCount}`;
   const rows = h("div.rows");
   const viewport = h("div.viewport", { role: "listbox", tabindex: 0, "aria-label": label }, rows);
   const below = h("div.details");
   let [items, chosen, isAtEnd, drawnTop] = [[], null, true, 0];
+  let [followsEnd, rowPixels] = [false, 0];
 
   function drawRow(item, index) {
     const attributes = {
       id: `${id}-${index}`,
       class: classOf?.(item),
       role: "option",
-      style: { top: `${index * ROW_PIXELS}px` },
-      onclick: () => choose(item === chosen ? null : item),
+      style: { top: `${index * rowPixels}px` },
+      onclick: () => reveal(item === chosen ? null : item),
       "data-key": String(index),
       "aria-selected": String(item === chosen),
       "aria-posinset": index + 1,
@@ -34,13 +34,15 @@ export function longList({ label, maxRows, row, classOf, details, followsEnd = f
   }
 
   const draw = oncePerFrame(() => {
+    rowPixels = parseFloat(getComputedStyle(document.body).getPropertyValue("--row-height"));
+    viewport.style.maxHeight = `${maxRows * rowPixels}px`;
     if (viewport.scrollTop !== drawnTop) {
-      isAtEnd = viewport.scrollHeight - viewport.scrollTop - viewport.clientHeight < ROW_PIXELS;
+      isAtEnd = viewport.scrollHeight - viewport.scrollTop - viewport.clientHeight < rowPixels;
     }
-    rows.style.height = `${items.length * ROW_PIXELS}px`;
+    rows.style.height = `${items.length * rowPixels}px`;
     if (followsEnd && isAtEnd && !chosen) viewport.scrollTop = viewport.scrollHeight;
     drawnTop = viewport.scrollTop;
-    const first = Math.max(0, Math.floor(drawnTop / ROW_PIXELS) - SPARE_ROWS);
+    const first = Math.max(0, Math.floor(drawnTop / rowPixels) - SPARE_ROWS);
     const inSight = items.slice(first, first + maxRows + 2 * SPARE_ROWS);
     render(
       rows,
@@ -56,7 +58,11 @@ export function longList({ label, maxRows, row, classOf, details, followsEnd = f
     draw();
   }
 
-  viewport.style.maxHeight = `${maxRows * ROW_PIXELS}px`;
+  function reveal(item) {
+    choose(item);
+    if (item) below.scrollIntoView({ block: "nearest" });
+  }
+
   viewport.onscroll = draw;
   viewport.onkeydown = (event) => {
     if (event.key === "Escape") return choose(null);
@@ -64,20 +70,26 @@ export function longList({ label, maxRows, row, classOf, details, followsEnd = f
     const step = { ...steps, Home: -Infinity, End: Infinity }[event.key];
     if (!step || !items.length) return;
     event.preventDefault();
-    const from = chosen ? items.indexOf(chosen) : Math.ceil(viewport.scrollTop / ROW_PIXELS) - 1;
+    const from = chosen ? items.indexOf(chosen) : Math.ceil(viewport.scrollTop / rowPixels) - 1;
     const index = Math.max(0, Math.min(items.length - 1, from + step));
-    const [highest, lowest] = [index * ROW_PIXELS, (index + 1 - maxRows) * ROW_PIXELS];
+    const [highest, lowest] = [index * rowPixels, (index + 1 - maxRows) * rowPixels];
     viewport.scrollTop = Math.max(lowest, Math.min(highest, viewport.scrollTop));
-    choose(items[index]);
+    reveal(items[index]);
   };
   // A list that was hidden when it was drawn could not scroll.
   new ResizeObserver(draw).observe(viewport);
 
   return {
     element: h("div.long-list", viewport, below),
-    /** Call it with the same array again after adding to it. */
-    show(newItems) {
-      if (newItems !== items) isAtEnd = true;
+    choose,
+    /**
+     * Call it with the same array again after adding to it. With `followsEnd` the list scrolls on as
+     * items come, while it is at its end.
+     */
+    show(newItems, options) {
+      followsEnd = options.followsEnd;
+      if (newItems !== items && !followsEnd) viewport.scrollTop = 0;
+      if (newItems !== items) [isAtEnd, drawnTop] = [true, viewport.scrollTop];
       items = newItems;
       choose(chosen && items.includes(chosen) ? chosen : null);
     },

@@ -23,13 +23,13 @@ export function ownedStreams(page) {
     element.hidden = !chosen;
     if (!chosen) return;
     const [source, ownRunId] = [sourceOf(chosen), chosen.stream_id ? null : runId];
-    if (!view || view.isOutdatedBy(chosen)) {
+    if (!view?.accepts(chosen)) {
       view?.stop();
       view = streamView(page, source, chosen, { runId: ownRunId, maxRows: ROWS });
       body.replaceChildren(view.element);
     }
     const pick = (summary) => () => {
-      page.remember({ stream: nameOf(summary), topic: null });
+      page.remember({ stream: nameOf(summary), topic: null, find: null, at: null });
       draw(streams, runId);
     };
     render(

@@ -1,101 +1,102 @@
-// What an execution is waiting for, and what is in its way.
+// The list of what a run is waiting for.
 
-import { path } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { fromNow, number, preview } from "../lib/format.js";
-import { badge, callout, card, failure, link } from "./blocks.js";
+import { badge, card, failure, runLink } from "./blocks.js";
 
 const MAX_SHOWN = 20;
-const MAX_QUEUES_CHECKED = 3;
+const WAITS = {
+  resume: () => "paused",
+  limit: ({ blocked_by }) => `blocked by the limit ${blocked_by}`,
+  build: ({ build_id }) => `waits for a worker of the build ${build_id}`,
+  worker: () => "waits for a worker",
+};
 
-/** The kinds of task that wait in a queue with nobody polling for them. */
-export function unservedKinds({ backlogs, pollers }) {
-  const isServed = (kind) => pollers.some((poller) => poller.kind === kind && poller.active);
-  return backlogs.map(({ kind }) => kind).filter((kind) => !isServed(kind));
-}
-
-export function noWorkerCallout(page, queue) {
-  const name = queue.task_queue;
-  return callout(
-    "warn",
-    `No worker is polling ${name}`,
-    h(
-      "p",
-      `Its ${unservedKinds(queue).join(" and ")} tasks are waiting: no worker runs, or all are full. `,
-      link(page.link(path`task-queues/${name}`), "See the queue"),
-      ", or start one with ",
-      h("code", "tailrace worker MODULE --task-queue NAME"),
-    ),
-  );
-}
-
-/** Callouts for the queues in which these tasks wait for a worker that is not there. */
-export async function missingWorkers(page, tasks) {
-  const names = new Set(tasks.filter((it) => it.state === "scheduled").map((it) => it.task_queue));
-  const queues = await Promise.all(
-    [...names].slice(0, MAX_QUEUES_CHECKED).map((name) => page.api.get(path`task-queues/${name}`)),
-  );
-  return queues.filter((it) => unservedKinds(it).length).map((it) => noWorkerCallout(page, it));
+/** When the server will give up on an activity's attempt, if it hears nothing more. */
+export function attemptDeadline(activity) {
+  const after = (time, timeout) => timeout && Date.parse(time) + parseFloat(timeout) * 1000;
+  const deadlines = [
+    after(activity.started_time, activity.start_to_close_timeout),
+    after(activity.heartbeat_time ?? activity.started_time, activity.heartbeat_timeout),
+    after(activity.scheduled_time, activity.schedule_to_close_timeout),
+  ].filter(Boolean);
+  const earliest = new Date(Math.min(...deadlines));
+  return activity.state === "started" && earliest.toJSON();
 }
 
 export function attemptNotes(task) {
+  const deadline = attemptDeadline(task);
   return [
     `attempt ${task.attempt}`,
+    WAITS[task.waiting_for]?.(task),
+    task.state === "started" && task.identity && `on ${task.identity}`,
     task.next_attempt_time && `next ${fromNow(task.next_attempt_time)}`,
     task.heartbeat_time && `heartbeat ${fromNow(task.heartbeat_time)}`,
+    deadline && `times out ${fromNow(deadline)}`,
     task.cancel_requested && "asked to cancel",
   ]
     .filter(Boolean)
     .join(" · ");
 }
 
-function item(name, state, notes, ...more) {
+export function item(name, state, notes, ...more) {
   return h(
     "li",
     h("div.line", h("span.name", name), state && badge(state)),
-    h("p.quiet", notes),
+    notes && h("p.quiet", notes),
     more,
   );
 }
 
+export const lastFailure = (it) =>
+  it && h("div.last-failure", h("span.quiet", "Last failure"), failure(it));
+
 function activityItem(activity) {
-  const { activity_type, state, heartbeat_details: details, last_failure } = activity;
+  const { activity_type, summary, state, heartbeat_details: details } = activity;
   return item(
     activity_type,
     state,
-    `Activity · ${attemptNotes(activity)}`,
+    `${summary ?? "Activity"} · ${attemptNotes(activity)}`,
     details !== null && h("code", preview(details)),
-    last_failure && h("div.last-failure", h("span.quiet", "Last failure"), failure(last_failure)),
+    lastFailure(activity.last_failure),
   );
 }
 
-export function pendingCard(page, run) {
-  const task = run.pending_workflow_task;
-  const childLink = ({ workflow_id, run_id }) =>
-    link(page.link(path`workflows/${workflow_id}`, { run_id }), workflow_id);
+function timerItem({ timer_id, summary, fire_time, started_event_id }, history) {
+  const local = history.localActivityWaitingOn(started_event_id);
+  if (!local) return item(summary ?? timer_id, null, `Timer · fires ${fromNow(fire_time)}`);
+  const notes = `Local activity · attempt ${local.attempt + 1} ${fromNow(fire_time)}`;
+  return item(local.name, local.status, notes, lastFailure(local.lastFailure));
+}
+
+export function pendingCard(page, run, history) {
+  const { pending_workflow_task: task, pending_counts: counts } = run;
+  const failingFirst = run.pending_activities.toSorted((a, b) => (b.attempt > 1) - (a.attempt > 1));
   const groups = [
     [run.first_task_time ? [run.first_task_time] : [], (it) => item("Start", null, fromNow(it))],
     [task ? [task] : [], (it) => item("Workflow task", it.state, attemptNotes(it))],
-    [run.pending_activities, activityItem],
-    [run.pending_timers, (it) => item(it.timer_id, null, `Timer · fires ${fromNow(it.fire_time)}`)],
-    [run.pending_children, (it) => item(childLink(it), null, `Child · ${it.workflow_type}`)],
+    [failingFirst, activityItem, counts.activities],
+    [run.pending_timers, (it) => timerItem(it, history), counts.timers],
+    [
+      run.pending_children,
+      (it) => item(runLink(page, it), null, `Child · ${it.workflow_type}`),
+      counts.children,
+    ],
     [run.parked_reads, (id) => item("Stream read", null, `Waiting for records since event ${id}`)],
-    [run.pending_updates, (id) => item(id, null, "Update")],
+    [run.pending_updates, (id) => item(id, null, "Update"), counts.updates],
     [
       run.cursors,
       (it) =>
         item(it.stream_id ?? it.stream_name, null, `Stream · read to offset ${number(it.offset)}`),
     ],
   ];
-  const items = groups.flatMap(([all, draw]) => [
+  const items = groups.flatMap(([all, draw, count = all.length]) => [
     ...all.slice(0, MAX_SHOWN).map(draw),
-    ...(all.length > MAX_SHOWN
-      ? [h("li.quiet", `and ${number(all.length - MAX_SHOWN)} more`)]
-      : []),
+    ...(count > MAX_SHOWN ? [h("li.quiet", `and ${number(count - MAX_SHOWN)} more`)] : []),
   ]);
   const idle = h(
     "p.quiet",
     "Nothing. The run is waiting for a signal, an update or a notification.",
   );
-  return card("Pending", items.length ? h("ul.pending", items) : idle);
+  return card("Pending", items.length ? h("ul.pending", { tabindex: 0 }, items) : idle);
 }

@@ -1,9 +1,8 @@
 // A run's activities, timers, children and messages, as bars along its lifetime.
 
-import { path } from "../lib/api.js";
 import { h, render } from "../lib/dom.js";
 import { counted, duration, words } from "../lib/format.js";
-import { link, payload, toneOf } from "./blocks.js";
+import { payload, runLink, toneOf } from "./blocks.js";
 import { longList } from "./long-list.js";
 
 const ROWS = 10;
@@ -20,7 +19,9 @@ export function timeline(page) {
   }
 
   function row(span) {
-    const status = span.end || isOpen ? (span.status ?? "running") : "unfinished";
+    // A description lists only some of many activities, and no event says if the others have started.
+    const unknown = span.kind === "activity" ? "pending" : "running";
+    const status = span.end || isOpen ? (span.status ?? unknown) : "unfinished";
     const [tone, until] = [toneOf(status), span.end || end];
     const workStart = span.isWaiting ? until : span.workStart || span.start;
     return [
@@ -42,13 +43,11 @@ export function timeline(page) {
     ];
   }
 
-  function details({ kind, name, events }) {
-    const child = kind === "child" && events.find((event) => event.run_id);
-    const href = child && page.link(path`workflows/${name}`, { run_id: child.run_id });
-    return [href && h("p", link(href, `Open ${name}`)), payload(events)];
+  function details({ name, child, events }) {
+    return [child && h("p", runLink(page, child, `Open ${name}`)), payload(events)];
   }
 
-  const list = longList({ label: "Spans", maxRows: ROWS, followsEnd: true, row, details });
+  const list = longList({ label: "Spans", maxRows: ROWS, row, details });
   const [title, axis] = [h("div.title"), h("div")];
   return {
     element: h(
@@ -76,7 +75,7 @@ export function timeline(page) {
           ? h("div.axis", ticks)
           : h("p.blank", "No activities, timers or children so far."),
       );
-      list.show(spans);
+      list.show(spans, { followsEnd: true });
     },
   };
 }

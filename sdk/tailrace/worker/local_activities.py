@@ -30,6 +30,15 @@ MAX_TASK_SECONDS = 5.0
 MAX_TASK_OUTCOMES = 500
 MAX_TASK_OUTCOME_BYTES = 1024 * 1024
 NEXT_TASK_SECONDS = 0.001
+MAX_RETRIED_MESSAGE_CHARACTERS = 300
+
+
+def _in_brief(failure: Failure) -> Failure:
+    """What a marker says of an attempt that was retried, for a person who reads the history."""
+    message = failure["message"]
+    if len(message) > MAX_RETRIED_MESSAGE_CHARACTERS:
+        message = f"{message[:MAX_RETRIED_MESSAGE_CHARACTERS]}…"
+    return {"message": message, "type": failure.get("type")}
 
 
 def backoff_seconds(policy: RetryPolicy, attempt: int, failure: Failure) -> float | None:
@@ -111,6 +120,7 @@ class LocalActivities:
         deadline = self._start_time + late_seconds + remaining
         number, streams = request.attempt, set(request.streams)
         pause: float | None = NEXT_TASK_SECONDS
+        earlier: MarkerDetails = {}
         while not self._is_task_full:
             attempt = self._attempt(request, number)
             async with self._slots:
@@ -122,10 +132,12 @@ class LocalActivities:
             if failure := outcome.get("failure"):
                 pause = backoff_seconds(request.retry_policy, number, failure)
             if pause is None or time.monotonic() + pause >= deadline:
-                if details := self._admit(request, {**outcome, "attempt": number}):
+                if details := self._admit(request, {**earlier, **outcome, "attempt": number}):
                     await self._withdraw_earlier_attempts(attempt, streams - written)
                     return details
                 pause = NEXT_TASK_SECONDS
+            if failure:
+                earlier = {"last_failure": _in_brief(failure)}
             number += 1
             streams |= {writer.path for writer in attempt.writers}
             if pause > MAX_BACKOFF_IN_TASK_SECONDS or self._is_task_full:
@@ -133,6 +145,7 @@ class LocalActivities:
             await asyncio.sleep(pause)
             pause = NEXT_TASK_SECONDS
         return {
+            **earlier,
             "attempt": number - 1,
             # A sleep of zero would start no timer, and so no further task.
             "retry_in_seconds": pause or NEXT_TASK_SECONDS,

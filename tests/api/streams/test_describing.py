@@ -22,6 +22,7 @@ def test_a_description_has_the_extent_the_producers_and_the_close(api):
         "status": "closed",
         "base_offset": 1,
         "head_offset": 4,
+        "record_count": 2,
         "stored_bytes": 8,
         "closed": True,
         "close": close,

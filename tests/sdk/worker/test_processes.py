@@ -117,7 +117,7 @@ def test_the_demo_loses_and_repeats_nothing_when_the_server_is_killed(start_serv
     events = []
     for event in follow(url):
         events.append(event)
-        if '"four"' in event.get("data", ""):
+        if '" four"' in event.get("data", ""):
             server.kill()
     server.start()
     events += follow(url, [event["id"] for event in events if "id" in event][-1])
@@ -126,8 +126,8 @@ def test_the_demo_loses_and_repeats_nothing_when_the_server_is_killed(start_serv
     records = [json.loads(event["data"]) for event in events if "data" in event]
     assert [record["offset"] for record in records] == list(range(len(records)))
     assert [record.get("body", record["kind"]) for record in records] == [
-        *["one", "two", "three", "superseded"],
-        *TEXT.split(),
+        *["one", " two", " three", "superseded"],
+        *["one", " two", " three", " four", " five", " six"],
         "close",
     ]
     assert (records[-1]["status"], records[-1]["result"]) == ("completed", {"words": 6})

@@ -1,0 +1,1 @@
+from tests.browser.conftest import context, page, visit, worker  # noqa: F401
