@@ -33,6 +33,8 @@ class NamespaceChange(Shape):
     """Values by dotted name, such as `stream.enabled`."""
     active_cluster: Name | None = None
     """The cluster that serves this namespace. By default, the one that is called."""
+    access: str | None = None
+    """Ignored, so that a description can be sent back as a change."""
 
     def own_fields(self) -> dict[str, object]:
         given = self.model_fields_set & {"retention", "active_cluster"}

@@ -42,7 +42,7 @@ def test_a_failure_is_shown_after_its_dialog_was_closed(page, visit, api, worker
     worker.start()
     visit(api, "workflows/w")
     held = []
-    page.route("**/signal/*", lambda route: held.append(route))
+    page.route("**/signal/*", lambda route, _request: held.append(route))
     with page.expect_request("**/signal/finish?*"):
         act(page, "Signal", "Send", Name=" finish ")
     page.keyboard.press("Escape")

@@ -34,6 +34,15 @@ def test_a_failing_activity_is_shown_among_many_and_after_it_succeeds(page, visi
     expect(region(page, "Events").get_by_role("option").last).to_contain_text("charge")
 
 
+def test_a_standalone_activity_keeps_the_error_of_a_retried_attempt(page, visit, api, worker):
+    worker.start_activity()
+    worker.activity().fail("disk full")
+    worker.activity().complete()
+    visit(api, "activities/a")
+    expect(status(page)).to_have_text("completed")
+    expect(banner(page, "The last attempt that failed")).to_contain_text("disk full")
+
+
 def test_a_failing_local_activity_is_not_shown_as_a_timer(page, visit, api, worker):
     worker.start()
     details = {"id": "1", "activity_type": "lookup", "attempt": 2, "retry_in_seconds": 3600}
@@ -109,7 +118,7 @@ def test_the_front_page_leads_to_each_trouble_and_its_cure(page, visit, api, wor
     worker.start("pinned", task_queue="unserved")
     page.reload()
     for title, text in {
-        "Failing workflows": "A, attempt 2: card declined",
+        "Failing workflows": "A failed 1 time: card declined",
         "Queues with no worker": "unserved",
         "Builds with no worker": "v1",
         "Blocked limits": "1 of 1",
@@ -118,6 +127,9 @@ def test_the_front_page_leads_to_each_trouble_and_its_cure(page, visit, api, wor
     }.items():
         expect(region(page, title)).to_contain_text(text)
 
+    region(page, "Failing schedules").get_by_role("link").last.click()
+    expect(banner(page, "Its last run failed")).to_contain_text("no data")
+    page.go_back()
     page.get_by_role("link", name="provider").click()
     act(page, "Override", Concurrency="1,000")
     expect(page.get_by_role("dialog")).to_contain_text("no separators")

@@ -11,13 +11,23 @@ const UNITS = [
 const numbers = new Intl.NumberFormat();
 const CLOCK = { hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" };
 const clocks = new Intl.DateTimeFormat([], { ...CLOCK, fractionalSecondDigits: 3 });
-const dates = new Intl.DateTimeFormat([], { ...CLOCK, month: "short", day: "numeric" });
+const DATE = { ...CLOCK, month: "short", day: "numeric" };
+const dates = new Intl.DateTimeFormat([], DATE);
+const datesWithYear = new Intl.DateTimeFormat([], { ...DATE, year: "numeric" });
 
 export const number = (value) => numbers.format(value);
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const clock = (time) => clocks.format(new Date(time));
-export const dateTime = (time) => dates.format(new Date(time));
 export const words = (name) => name.replaceAll("_", " ");
+
+export function dateTime(time) {
+  const date = new Date(time);
+  return (date.getFullYear() === new Date().getFullYear() ? dates : datesWithYear).format(date);
+}
+
+/** A failure's message, and those of its causes. */
+export const failureText = ({ message, cause }) =>
+  cause ? `${message} Caused by: ${failureText(cause)}` : message;
 
 /** Milliseconds, in their two largest units. */
 export function duration(milliseconds) {

@@ -1,5 +1,7 @@
 // A stream's records as the turns of a conversation. docs/chat-protocols.md lists the chunks.
 
+import { textOf } from "./format.js";
+
 const TOOL_STATES = {
   "tool-input-error": "failed",
   "tool-output-error": "failed",
@@ -13,7 +15,7 @@ const SILENT = /^(start|finish|(start|finish)-step|message-metadata|(text|reason
 export const messageText = (message) =>
   [message?.parts ?? message?.content ?? []]
     .flat()
-    .map((part) => (typeof part === "string" ? part : (part?.text ?? `[${part?.type}]`)))
+    .map((part) => textOf(part?.text ?? (part?.type ? `[${textOf(part.type)}]` : part)))
     .join("\n");
 
 /** Each turn has a `role` and `parts`. A user's turn from `chat_router` has only a `requestId`. */
@@ -26,15 +28,18 @@ export function turnsOf(records) {
   }
 
   function add({ offset, writer }, part) {
-    if (!answer) turns.push((answer = { role: "assistant", offset, parts: [] }));
+    if (!answer) {
+      answer = { role: "assistant", offset, parts: [] };
+      turns.push(answer);
+    }
     answer.parts.push(Object.assign(part, { offset, writer }));
     return part;
   }
 
   function addText(record, kind, id, text) {
-    const key = `${record.writer} ${kind} ${id}`;
+    const key = `${record.writer} ${kind} ${textOf(id)}`;
     if (!texts.has(key)) texts.set(key, add(record, { kind, text: "" }));
-    texts.get(key).text += text;
+    texts.get(key).text += textOf(text);
   }
 
   function addMessage({ offset }, fields) {
@@ -49,14 +54,14 @@ export function turnsOf(records) {
     Object.assign(tool, { chunk: { ...tool.chunk, ...chunk } });
     tool.status = TOOL_STATES[type] ?? tool.status;
     // Plain text that follows belongs after the call.
-    texts.delete(`${record.writer} text ${record.topic}`);
+    texts.delete(`${record.writer} text ${textOf(record.topic)}`);
   }
 
   function addMark(record, { status, request_id, answer_id, error }) {
     if (status === "running" && request_id === answer_id)
       addMessage(record, { requestId: request_id });
     if (["failed", "canceled"].includes(status))
-      add(record, { kind: "error", text: error || `The answer was ${status}.` });
+      add(record, { kind: "error", text: textOf(error ?? "") || `The answer was ${status}.` });
   }
 
   function resetStep({ writer }) {
@@ -72,7 +77,7 @@ export function turnsOf(records) {
     const type = typeof body?.type === "string" ? body.type : "";
     if (type === "start-step") stepStarts.set(record.writer, record.offset);
     if (/^(text|reasoning)-end$/.test(type))
-      texts.delete(`${record.writer} ${type.split("-")[0]} ${body.id}`);
+      texts.delete(`${record.writer} ${type.split("-")[0]} ${textOf(body.id)}`);
     if (type === "finish") endAnswer();
     if (SILENT.test(type)) continue;
     if (typeof body === "string") addText(record, "text", record.topic, body);
@@ -81,7 +86,7 @@ export function turnsOf(records) {
     else if (type.startsWith("tool-")) addToolChunk(record, body);
     else if (type === "data-turn" && body.data) addMark(record, body.data);
     else if (type === "reset-step") resetStep(record);
-    else if (type === "error") add(record, { kind: "error", text: String(body.errorText) });
+    else if (type === "error") add(record, { kind: "error", text: textOf(body.errorText) });
     else if (type === "abort") add(record, { kind: "error", text: "The answer was stopped." });
     else if (type === "steering-message" || body?.role === "user")
       addMessage(record, { text: messageText(body) });

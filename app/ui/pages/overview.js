@@ -3,7 +3,7 @@
 import { orNull, path } from "../lib/api.js";
 import { h, render } from "../lib/dom.js";
 import { allOf, FAILED, HAS_PROBLEM, PAUSED, quoted, RUNNING } from "../lib/filters.js";
-import { number, preview } from "../lib/format.js";
+import { counted, failureText, number, preview } from "../lib/format.js";
 import { buildHealth, buildsOf, isUnserved, lastFailedRun, limitHealth } from "../lib/health.js";
 import {
   badge,
@@ -43,13 +43,16 @@ async function causeOf(page, list, { workflow_id, activity_id, run_id, status })
   if (status !== "running") {
     // A result follows retries, so it may be that of a later run.
     const result = await orNull(page.api.get(`${below}/result`, { run_id }));
-    return result?.run_id === run_id ? result.failure?.message : "It was retried.";
+    if (result && result.run_id !== run_id) return "A later run took over.";
+    return result?.failure && failureText(result.failure);
   }
   const run = await orNull(page.api.get(below, { run_id, max_pending: workflow_id && 1 }));
   const tasks = workflow_id ? [run?.pending_workflow_task, run?.pending_activities[0]] : [run];
   const task = tasks.find((it) => it?.last_failure);
   const name = task?.activity_type ?? "Workflow task";
-  return task && `${name}, attempt ${task.attempt}: ${task.last_failure.message}`;
+  return (
+    task && `${name} failed ${counted(task.attempt - 1, "time")}: ${failureText(task.last_failure)}`
+  );
 }
 
 function runCheck(page, title, list, query, { hasCause = true } = {}) {
@@ -151,7 +154,7 @@ function findings(check) {
 }
 
 export function overviewPage(page) {
-  const content = h("div.stack");
+  const content = h("div.stack.overview");
   page.keepFresh(async () => {
     const checks = await Promise.all(
       checksOf(page).map(async (it) => ({

@@ -1,6 +1,6 @@
 // Schedules: when each fires, what it started and skipped, and steering it.
 
-import { bodyOf, newRequestId, path } from "../lib/api.js";
+import { bodyOf, newRequestId, orNull, path } from "../lib/api.js";
 import { h, render } from "../lib/dom.js";
 import { equals } from "../lib/filters.js";
 import { counted, number, period, words } from "../lib/format.js";
@@ -11,6 +11,7 @@ import {
   card,
   empty,
   facts,
+  failure,
   heading,
   link,
   listLink,
@@ -164,7 +165,9 @@ function sideCards(page, schedule) {
   });
   return [
     card("Details", details),
-    !schedule.paused && next.length > 0 && card("Next times", h("ul.pending", next)),
+    !schedule.paused &&
+      next.length > 0 &&
+      card("Next times, in your time zone", h("ul.pending", next)),
     card("Input", payload(action.args ?? action.input)),
   ];
 }
@@ -175,11 +178,22 @@ export function schedulePage(page) {
     const schedule = await page.api.get(page.path);
     const { schedule_id, paused, note } = schedule;
     const failed = lastFailedRun(schedule);
+    const outcome =
+      failed &&
+      (await orNull(
+        page.api.get(path`workflows/${failed.workflow_id}/result`, { run_id: failed.first_run_id }),
+      ));
     const trail = [listLink(page, "schedules", "Schedules")];
     render(
       content,
       heading(trail, schedule_id, badge(scheduleHealth(schedule)), buttons(page, schedule)),
-      failed && callout("bad", `Its last run ${words(failed.status)}`, startedRun(page, failed)),
+      failed &&
+        callout(
+          "bad",
+          `Its last run ${words(failed.status)}`,
+          outcome?.failure && failure(outcome.failure),
+          startedRun(page, failed),
+        ),
       paused && callout("warn", "It is paused", note && h("p", note)),
       h(
         "div.columns",

@@ -12,7 +12,7 @@ const MAX_REQUESTS = 1000;
 function toolCall({ status, chunk: { toolName, input, output, errorText } }) {
   const shown = (label, value) => value !== undefined && [h("p.quiet", label), payload(value)];
   return [
-    h("summary", h("code", String(toolName ?? "A tool")), " ", badge(status)),
+    h("summary", h("code", preview(toolName ?? "A tool")), " ", badge(status)),
     shown("Input", input),
     shown("Output", output),
     shown("Error", errorText),

@@ -64,7 +64,7 @@ function activityItem(activity) {
 
 function timerItem({ timer_id, summary, fire_time, started_event_id }, history) {
   const local = history.localActivityWaitingOn(started_event_id);
-  if (!local) return item(summary ?? timer_id, null, `Timer · fires ${fromNow(fire_time)}`);
+  if (!local) return item(summary ?? `Timer ${timer_id}`, null, `Fires ${fromNow(fire_time)}`);
   const notes = `Local activity · attempt ${local.attempt + 1} ${fromNow(fire_time)}`;
   return item(local.name, local.status, notes, lastFailure(local.lastFailure));
 }

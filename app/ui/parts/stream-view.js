@@ -54,7 +54,7 @@ function prose(log) {
 
 function blankText({ state, summary, query }, { find, at }) {
   if (!["live", "ended"].includes(state)) return null;
-  if (find) return "No record holds that text.";
+  if (find) return `No record${at ? " from here on" : ""} holds that text.`;
   if (query.topic) return `No record${at ? " from here on" : ""} has the topic ${query.topic}.`;
   if (summary.base_offset > 0)
     return `All records before offset ${number(summary.base_offset)} have been removed.`;
@@ -180,7 +180,7 @@ export function streamView(page, source, summary, { runId, maxRows }) {
       badge(close ? "closed" : state === "ended" ? reader.summary.status : state),
       h("span.quiet.tally", tally(reader, page.query)),
       h(
-        "div.chips",
+        "div.chips.topics",
         (chips.length > 0 || query.topic) && choice("All topics", !query.topic, pickTopic(null)),
         chips.map((name) => choice(name, name === query.topic, pickTopic(name))),
       ),
