@@ -1,0 +1,5 @@
+from tests.outside.frameworks import scenes
+
+
+class TestScenes(scenes.Scenes):
+    framework = "pydantic_ai"
