@@ -100,6 +100,11 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def end_headers(self):
+        # OpenAI Agents keeps one pool for the process, and each test has its own event loop.
+        self.send_header("connection", "close")
+        super().end_headers()
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         items = body.get("messages") or body["input"]
@@ -157,7 +162,5 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(b"%x\r\n%b\r\n" % (len(data), data))
         if step == "hang":
             self.server.is_closing.wait(120)
-        if step in ("hang", "break"):
-            self.close_connection = True
-        else:
+        elif step != "break":
             self.wfile.write(b"0\r\n\r\n")

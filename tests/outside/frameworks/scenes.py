@@ -15,6 +15,7 @@ from tests.outside.frameworks.provider import HALF, RETRY_AFTER_SECONDS, SECRET
 from tests.support.chats import Chat, ChatApp, user_message
 from tests.support.pages import ROOT
 from tests.support.server import clean_environment
+from tests.support.waiting import eventually
 from tests.support.worker import Worker
 
 LONG_CHAT_TURNS = 200
@@ -131,6 +132,15 @@ class Scenes(WithShop):
         last = chat.post(f"{key}c say")
         assert last.text.startswith("Said 3.") and "for-ann" in last.text
         assert shop.tool_calls(f"{key}b") == []
+
+    def test_a_stop_during_a_tool_leaves_no_call_running_on_screen(self, shop, chat, key):
+        with chat.posting(f"{key}slow look_up say") as reply:
+            eventually(lambda: shop.tool_calls(f"{key}slow"))
+            chat.stop()
+            assert "abort" in reply.rest().types
+        assert tool_parts(chat) == [("tool-look_up", "output-error", None)]
+        last = chat.post(f"{key} say")
+        assert last.text.startswith("Said 2.") and not any("tool" in it for it in last.types)
 
     def test_retry_after_sets_the_next_attempt(self, shop, chat, key):
         assert chat.post(f"{key} 429 say").text == "Said 1."

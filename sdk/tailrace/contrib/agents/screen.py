@@ -1,6 +1,8 @@
 """An agent's tool calls as the person sees them: each gets one outcome. Workflow code."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from tailrace import workflow
@@ -49,6 +51,18 @@ class Screen:
         pairs = zip(calls, decisions, strict=True)
         self.open_ids.update(call.id for call, decision in pairs if decision.approved)
         return decisions
+
+    @contextmanager
+    def answering(self) -> Iterator[None]:
+        """Around one answer. If it fails or is stopped, no call is left looking as if it ran on."""
+        try:
+            yield
+        except (Exception, asyncio.CancelledError):
+            for call_id in sorted(self.open_ids):
+                publish_tool_error(call_id, NO_RESULT)
+            raise
+        finally:
+            self.open_ids.clear()
 
     def _close(self, call_id: str) -> bool:
         is_open = call_id in self.open_ids

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from langgraph import types
-from langgraph.graph import START, StateGraph, add_messages
+from langgraph.graph import StateGraph, add_messages
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.store.base import BaseStore
 
-from tailrace import activity
+from tailrace import activity, workflow
 from tailrace.contrib.agents.options import merged
-from tailrace.contrib.langgraph.activities import NodeActivity
-from tailrace.contrib.langgraph.nodes import Entry, Inline, RemoteNode
+from tailrace.contrib.langgraph.activities import NodeActivity, with_message_ids
+from tailrace.contrib.langgraph.nodes import Inline, RemoteNode
 from tailrace.converter import RetryPolicy
 from tailrace.workflow import ActivityOptions
 
@@ -22,8 +22,17 @@ Graph = CompiledStateGraph[Any, Any, Any, Any]
 
 
 def message_keys(builder: StateGraph[Any, Any, Any, Any]) -> list[str]:
-    channels = builder.channels.items()
-    return [key for key, it in channels if getattr(it, "operator", None) is add_messages]
+    reducers = {key: getattr(it, "operator", None) for key, it in builder.channels.items()}
+    # `add_messages(format=...)` gives a partial.
+    return [key for key, it in reducers.items() if add_messages in (it, getattr(it, "func", None))]
+
+
+class _Replayable(Graph):
+    """LangGraph would give the messages of an input random ids. `ainvoke` also comes here."""
+
+    def astream(self, input: Any, *arguments: Any, **named: Any) -> Any:  # noqa: A002
+        given = with_message_ids(input, message_keys(self.builder), workflow.uuid4)
+        return super().astream(given, *arguments, **named)
 
 
 def _own_options(spec: Any) -> ActivityOptions:
@@ -72,8 +81,7 @@ class Conversion:
             interrupt_after=_names(graph.interrupt_after_nodes),
             name=graph.name,
         )
-        entry = compiled.nodes[START]
-        compiled.nodes[START] = entry.copy({"bound": Entry(message_keys(builder))})
+        compiled.__class__ = _Replayable
         return compiled.with_config(graph.config)
 
     def _convert_node(self, builder: Any, name: str, spec: Any, activity_name: str) -> Any:

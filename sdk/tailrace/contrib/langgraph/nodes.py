@@ -16,7 +16,7 @@ from tailrace import workflow
 from tailrace.contrib.agents.runs import of_this_run
 from tailrace.contrib.agents.screen import screen
 from tailrace.contrib.langgraph import values
-from tailrace.contrib.langgraph.activities import NodeActivity, with_message_ids
+from tailrace.contrib.langgraph.activities import NodeActivity
 from tailrace.contrib.langgraph.showing import messages_in, show_outcomes
 from tailrace.workflow import ActivityOptions
 
@@ -55,16 +55,6 @@ class Inline(_OnlyAsync):
         if getattr(self._inner, "func", None) is None:
             return await self._inner.ainvoke(input, config)
         return self._inner.invoke(input, config)
-
-
-class Entry(_OnlyAsync):
-    """Gives the messages of a graph's input ids that are the same on a replay."""
-
-    def __init__(self, message_keys: Collection[str]) -> None:
-        self._message_keys = message_keys
-
-    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Any:  # noqa: A002
-        return with_message_ids(input, self._message_keys, workflow.uuid4)
 
 
 @dataclass(eq=False)

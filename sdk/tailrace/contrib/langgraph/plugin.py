@@ -14,7 +14,7 @@ from langgraph.types import Command
 
 from tailrace import workflow
 from tailrace.contrib.agents.options import check_named, merged
-from tailrace.contrib.agents.screen import text_to_answer
+from tailrace.contrib.agents.screen import screen, text_to_answer
 from tailrace.contrib.chat import ChatError, Turn, plain_message
 from tailrace.contrib.langgraph import turns
 from tailrace.contrib.langgraph.conversion import Conversion, Graph
@@ -118,19 +118,24 @@ class DurableGraph(Plugin):
         config["configurable"] = _thread()["configurable"] | config.get("configurable", {})
         graph = self._graph.copy({"checkpointer": _saver_with(state, config)})
         try:
-            while True:
-                async for latest in graph.astream(
-                    given, config, context=context, stream_mode="values", durability="exit"
-                ):
-                    state = {key: it for key, it in latest.items() if key != _INTERRUPTS} or state
-                stopped = await graph.aget_state(config)
-                messages = state.get(turns.MESSAGES, [])
-                if stopped.interrupts:
-                    given = Command(resume=await turns.decide(stopped.interrupts, messages, resume))
-                elif stopped.next and await turns.may_go_on(stopped.next, messages):
-                    given = None
-                else:
-                    return state
+            with screen().answering():
+                while True:
+                    async for latest in graph.astream(
+                        given, config, context=context, stream_mode="values", durability="exit"
+                    ):
+                        state = {
+                            key: it for key, it in latest.items() if key != _INTERRUPTS
+                        } or state
+                    stopped = await graph.aget_state(config)
+                    messages = state.get(turns.MESSAGES, [])
+                    if stopped.interrupts:
+                        given = Command(
+                            resume=await turns.decide(stopped.interrupts, messages, resume)
+                        )
+                    elif stopped.next and await turns.may_go_on(stopped.next, messages):
+                        given = None
+                    else:
+                        return state
         except GraphRecursionError as error:
             raise ChatError(plain_message(error)) from error
         finally:

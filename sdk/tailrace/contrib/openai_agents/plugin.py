@@ -168,7 +168,8 @@ class DurableAgent(Plugin):
         seen: list[Any] = []
         latest_input.set(seen)
         try:
-            result = await _run_to_its_end(speaker, [*earlier, question], options)
+            with screen().answering():
+                result = await _run_to_its_end(speaker, [*earlier, question], options)
         except BaseException as error:
             # The model's last input holds the calls that had finished, each with its result.
             asked_at = max((at for at, it in enumerate(seen) if it == question), default=len(seen))

@@ -100,7 +100,7 @@ class DurableAgent(Plugin, Generic[Output]):
         # The system prompt is kept in the first turn, which a long chat forgets.
         own = [_AskThePerson(), ReinjectSystemPrompt[Any]()]
         options["capabilities"] = [*options.get("capabilities", ()), *own]
-        with capture_run_messages() as messages:
+        with screen().answering(), capture_run_messages() as messages:
             try:
                 return await self.agent.run(
                     text_to_answer(turn) if prompt is None else prompt,

@@ -5,6 +5,7 @@ import importlib
 import logging
 import os
 import sys
+import threading
 from pathlib import Path
 
 # The client would import these during its first call, and on a busy machine miss a heartbeat.
@@ -25,6 +26,8 @@ REFUND_OPTIONS = {"limits": [Limit("payments", concurrency=1)]}
 def note_call(tool, order):
     with (Path(os.environ["CALLS_FOLDER"]) / order).open("a") as calls:
         print(tool, file=calls)
+    if order.endswith("slow"):
+        threading.Event().wait(60)
 
 
 async def work(framework, url, namespace):
