@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import act, banner, button, region, status
@@ -119,3 +120,27 @@ def test_a_batch_is_refused_if_more_runs_have_come_to_match(page, visit, api, wo
     button(page, "Cancel 1 open run").click()
     expect(page.get_by_role("dialog")).to_contain_text("2 runs match by now")
     assert api.get("batches")["batches"] == []
+
+
+@pytest.mark.parametrize("action", ["Pause", "Terminate"])
+def test_a_run_that_takes_the_id_while_a_dialog_is_open_is_left_alone(
+    page, visit, api, worker, action
+):
+    worker.start()
+    visit(api, "workflows/w")
+    button(page, action).click()
+    new = worker.start(id_conflict_policy="terminate_existing")["run_id"]
+    expect(region(page, "Details")).to_contain_text(new)
+    button(page.get_by_role("dialog"), action).click()
+    expect(page.locator(".refusal")).to_be_visible()
+    run = api.get("workflows/w")
+    assert (run["status"], run["paused"]) == ("running", False)
+
+
+def test_a_batch_is_stopped(page, visit, api, worker):
+    for name in "abc":
+        worker.start(name)
+    api.post("batches/slow", action="pause", query="RunId IS NOT NULL", max_per_second=0.001)
+    visit(api, "batches/slow")
+    act(page, "Stop")
+    expect(status(page)).to_have_text("stopped")

@@ -118,7 +118,7 @@ def test_the_front_page_leads_to_each_trouble_and_its_cure(page, visit, api, wor
     worker.start("pinned", task_queue="unserved")
     page.reload()
     for title, text in {
-        "Failing workflows": "A failed 1 time: card declined",
+        "Failing workflows": "A failed once: card declined",
         "Queues with no worker": "unserved",
         "Builds with no worker": "v1",
         "Blocked limits": "1 of 1",

@@ -3,7 +3,7 @@
 import { orNull, path } from "../lib/api.js";
 import { h, render } from "../lib/dom.js";
 import { allOf, FAILED, HAS_PROBLEM, PAUSED, quoted, RUNNING } from "../lib/filters.js";
-import { counted, failureText, number, preview } from "../lib/format.js";
+import { failureText, number, preview } from "../lib/format.js";
 import { buildHealth, buildsOf, isUnserved, lastFailedRun, limitHealth } from "../lib/health.js";
 import {
   badge,
@@ -50,9 +50,8 @@ async function causeOf(page, list, { workflow_id, activity_id, run_id, status })
   const tasks = workflow_id ? [run?.pending_workflow_task, run?.pending_activities[0]] : [run];
   const task = tasks.find((it) => it?.last_failure);
   const name = task?.activity_type ?? "Workflow task";
-  return (
-    task && `${name} failed ${counted(task.attempt - 1, "time")}: ${failureText(task.last_failure)}`
-  );
+  const times = task?.attempt > 2 ? `${number(task.attempt - 1)} times` : "once";
+  return task && `${name} failed ${times}: ${failureText(task.last_failure)}`;
 }
 
 function runCheck(page, title, list, query, { hasCause = true } = {}) {

@@ -47,17 +47,19 @@ const query = ({ send }) => ({
     answerOf(await send(path`query/${name}`, { wait: ANSWER_WAIT }, input)),
 });
 
-function update({ send, request_id }) {
-  let update_id = request_id;
+function update({ send }) {
+  let [update_id, unanswered] = [null, null];
   return {
     title: "Send an update",
     content: messageFields(),
     action: "Send",
     async submit({ name, input }) {
+      const message = JSON.stringify([name, input]);
+      if (message !== unanswered) [update_id, unanswered] = [newRequestId(), message];
       const answer = await send(path`update/${name}`, { update_id, wait: ANSWER_WAIT }, input);
       if (answer.stage === "requested")
         return h("p", "The update is recorded, but has no answer yet. Send again to wait longer.");
-      update_id = newRequestId();
+      unanswered = null;
       return answerOf(answer);
     },
   };
@@ -131,7 +133,7 @@ async function reset({ send, request_id, page, run, events }) {
     `${event.event_id} · ${event.type} · ${clock(event.event_time)}`,
   ]);
   return {
-    text: EFFECTS.reset,
+    text: `${run.close_time ? "" : "This run is terminated. "}${EFFECTS.reset}`,
     content: [
       otherRunWarning(page, run, current),
       selectField("Workflow task", "eventId", points),

@@ -119,6 +119,8 @@ async def test_a_local_activity_retries_and_a_silent_success_withdraws_the_rest(
     handle = await call(third_time_lucky, local=True, cache=0)
     assert await handle.result() == 3
     assert len(await events_of(handle, "TimerFired")) == (0 if in_task_seconds else 2)
+    first_marker, *_ = await events_of(handle, "MarkerRecorded")
+    assert first_marker["details"]["last_failure"]["message"] == "not yet"
     assert (await handle.stream().transcript()).bodies == []
 
 
