@@ -66,8 +66,8 @@ def test_a_truncated_stream_says_so_and_a_close_is_no_record(page, visit, api):
 
 def test_an_agent_s_stream_reads_as_a_conversation(page, visit, api, worker):
     worker.start()
-    message = {"role": "user", "parts": [{"type": "text", "text": "Weather in <b>Oslo</b>?"}]}
-    append(api, "workflows/w/streams/inbox", {"id": "r", "message": message})
+    parts = [{"type": "text", "text": "Weather in <b>Oslo</b>?"}]
+    append(api, OUTPUT, {"type": "steering-message", "id": "m", "parts": parts})
     mark = {"request_id": "r", "answer_id": "r", "status": "running"}
     append(api, OUTPUT, {"type": "data-turn", "data": mark}, topic="turn")
     worker.run(schedule_activity())

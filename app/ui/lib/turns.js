@@ -12,13 +12,13 @@ const TOOL_STATES = {
 };
 const SILENT = /^(start|finish|(start|finish)-step|message-metadata|(text|reasoning)-(start|end))$/;
 
-export const messageText = (message) =>
+const messageText = (message) =>
   [message?.parts ?? message?.content ?? []]
     .flat()
     .map((part) => textOf(part?.text ?? (part?.type ? `[${textOf(part.type)}]` : part)))
     .join("\n");
 
-/** Each turn has a `role` and `parts`. A user's turn from `chat_router` has only a `requestId`. */
+/** A user's turn has `text`, and an agent's has `parts`. */
 export function turnsOf(records) {
   const [turns, tools, stepStarts] = [[], new Map(), new Map()];
   let [answer, texts] = [null, new Map()];
@@ -42,9 +42,9 @@ export function turnsOf(records) {
     texts.get(key).text += textOf(text);
   }
 
-  function addMessage({ offset }, fields) {
+  function addMessage({ offset }, message) {
     endAnswer();
-    turns.push({ role: "user", offset, ...fields });
+    turns.push({ role: "user", offset, text: messageText(message) });
   }
 
   function addToolChunk(record, { type, toolCallId, approvalId, ...chunk }) {
@@ -57,9 +57,7 @@ export function turnsOf(records) {
     texts.delete(`${record.writer} text ${textOf(record.topic)}`);
   }
 
-  function addMark(record, { status, request_id, answer_id, error }) {
-    if (status === "running" && request_id === answer_id)
-      addMessage(record, { requestId: request_id });
+  function addMark(record, { status, error }) {
     if (["failed", "canceled"].includes(status))
       add(record, { kind: "error", text: textOf(error ?? "") || `The answer was ${status}.` });
   }
@@ -88,10 +86,8 @@ export function turnsOf(records) {
     else if (type === "reset-step") resetStep(record);
     else if (type === "error") add(record, { kind: "error", text: textOf(body.errorText) });
     else if (type === "abort") add(record, { kind: "error", text: "The answer was stopped." });
-    else if (type === "steering-message" || body?.role === "user")
-      addMessage(record, { text: messageText(body) });
-    else if (body?.message?.role === "user")
-      addMessage(record, { text: messageText(body.message) });
+    else if (type === "steering-message" || body?.role === "user") addMessage(record, body);
+    else if (body?.message?.role === "user") addMessage(record, body.message);
     else if (body?.role === "assistant") add(record, { kind: "text", text: messageText(body) });
     else add(record, { kind: "data", name: type || record.topic || "Data", body });
   }

@@ -19,7 +19,7 @@ export function ownedStreams(page) {
   function draw(streams, runId) {
     const named = (name) => streams.find((it) => nameOf(it) === name);
     const current = streams.find((it) => it.incarnation === view?.incarnation);
-    const chosen = named(page.query.stream) ?? current ?? named("output") ?? streams[0];
+    const chosen = named(page.query.stream) ?? named("output") ?? current ?? streams[0];
     element.hidden = !chosen;
     if (!chosen) return;
     const [source, ownRunId] = [sourceOf(chosen), chosen.stream_id ? null : runId];

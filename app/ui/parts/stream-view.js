@@ -200,7 +200,7 @@ export function streamView(page, source, summary, { runId, maxRows }) {
     const longest = Math.max(0, ...[...log.topics].map(({ length }) => length));
     topicWidth = Math.min(MAX_TOPIC_CHARACTERS, longest);
     [list.element.hidden, text.hidden] = [Boolean(as), !as || !log.dataCount];
-    if (as) render(text, as === FORMS.Conversation ? drawConversation(log) : prose(log));
+    if (as) render(text, as === FORMS.Conversation ? conversation(log) : prose(log));
     else list.show(log.records, { followsEnd: !find && !at });
     if (log.records[0]?.offset === wantedOffset) {
       list.choose(log.records[0]);
@@ -208,7 +208,6 @@ export function streamView(page, source, summary, { runId, maxRows }) {
     }
     render(end, ending(reader, page.query), steps(reader, page.query, go));
   });
-  const drawConversation = conversation(page, source, runId, draw);
 
   function go(choices) {
     page.remember(choices);
