@@ -174,7 +174,12 @@ class JobHandlers:
         if time.monotonic() >= self._next_readers_check:
             self._next_readers_check = time.monotonic() + READERS_CHECK_INTERVAL_SECONDS
             await self._wake(await expiry.floors_of_closed_runs(self._database, MAX_SWEPT_AT_ONCE))
-        has_more = MAX_SWEPT_AT_ONCE in map(len, (due.streams, due.runs, due.queries, due.channels))
+        has_more = MAX_SWEPT_AT_ONCE in (
+            len(due.streams),
+            len(due.runs),
+            len(due.queries),
+            len(due.channels),
+        )
         return AGAIN_AT_ONCE if has_more and any(swept) else SWEEP_INTERVAL
 
     async def _sweep_row(self, operation: Operation[object], key: Need) -> bool:
