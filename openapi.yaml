@@ -5566,6 +5566,7 @@ paths:
                 status: open
                 base_offset: 0
                 head_offset: 0
+                record_count: 0
                 stored_bytes: 0
                 closed: false
                 create_time: '2030-01-01T12:00:00Z'
@@ -8681,6 +8682,7 @@ paths:
                 status: open
                 base_offset: 0
                 head_offset: 0
+                record_count: 0
                 stored_bytes: 0
                 closed: false
                 create_time: '2030-01-01T12:00:00Z'
@@ -8784,6 +8786,7 @@ paths:
                 status: open
                 base_offset: 0
                 head_offset: 0
+                record_count: 0
                 stored_bytes: 0
                 closed: false
                 create_time: '2030-01-01T12:00:00Z'
@@ -8891,6 +8894,7 @@ paths:
                   status: open
                   base_offset: 0
                   head_offset: 0
+                  record_count: 0
                   stored_bytes: 0
                   closed: false
                   create_time: '2030-01-01T12:00:00Z'
@@ -8986,6 +8990,7 @@ paths:
                   status: open
                   base_offset: 0
                   head_offset: 0
+                  record_count: 0
                   stored_bytes: 0
                   closed: false
                   create_time: '2030-01-01T12:00:00Z'
@@ -9077,6 +9082,7 @@ paths:
                   status: open
                   base_offset: 0
                   head_offset: 0
+                  record_count: 0
                   stored_bytes: 0
                   closed: false
                   create_time: '2030-01-01T12:00:00Z'
@@ -9820,6 +9826,7 @@ paths:
                 latest: null
                 listener_count: 0
                 retained_count: 0
+                failing_count: 0
                 kind: independent
                 linked_to: null
                 incarnation: null
@@ -9896,6 +9903,85 @@ paths:
                   latest: null
                   listener_count: 0
                   retained_count: 0
+                  failing_count: 0
+                next_page_token: null
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: read
+      x-quota: visibility
+      security:
+      - bearer: []
+      - {}
+  /api/v1/namespaces/{namespace}/failing-callbacks:
+    get:
+      tags:
+      - Channels
+      summary: List the callbacks whose last post failed, of channels of every kind
+      description: Needs read access.
+      operationId: ListFailingCallbacks
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: page_size
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          default: 100
+        description: More than 1,000 acts as 1,000.
+      - name: next_page_token
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 65536
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FailingCallbackList'
+              example:
+                callbacks:
+                - kind: callback
+                  listener_id: listener-id
+                  url: url
+                  header_names:
+                  - header-names
+                  signed: false
+                  delivered_counter: null
+                  in_flight_counter: null
+                  pending_counter: null
+                  attempts: 0
+                  last_error: null
+                  next_attempt_time: null
+                  channel: news
+                  linked_to: null
+                  has_ended: false
                 next_page_token: null
         '400':
           $ref: '#/components/responses/Invalid'
@@ -10507,6 +10593,7 @@ paths:
                 latest: null
                 listener_count: 0
                 retained_count: 0
+                failing_count: 0
                 kind: independent
                 linked_to: null
                 incarnation: null
@@ -10633,6 +10720,7 @@ paths:
                 retention: 1.5s
                 active_cluster: null
                 settings: {}
+                access: read
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -10692,6 +10780,7 @@ paths:
                   retention: 1.5s
                   active_cluster: null
                   settings: {}
+                  access: read
                 next_page_token: null
         '400':
           $ref: '#/components/responses/Invalid'
@@ -10743,6 +10832,7 @@ paths:
                 retention: 1.5s
                 active_cluster: null
                 settings: {}
+                access: read
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -10804,6 +10894,7 @@ paths:
                 retention: 1.5s
                 active_cluster: null
                 settings: {}
+                access: read
         '400':
           $ref: '#/components/responses/Invalid'
         '401':
@@ -12254,6 +12345,8 @@ components:
           type: string
         url:
           type: string
+          description: A caller with only read access gets the scheme and host, since the rest may hold
+            a secret.
         header_names:
           items:
             type: string
@@ -12279,6 +12372,8 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+          description: Set until a post is delivered. With no `in_flight_counter`, the server has given
+            up.
         next_attempt_time:
           anyOf:
           - type: string
@@ -12366,6 +12461,9 @@ components:
           type: integer
         retained_count:
           type: integer
+        failing_count:
+          type: integer
+          description: The callbacks whose last post failed.
         kind:
           type: string
           enum:
@@ -12396,6 +12494,7 @@ components:
       - latest
       - listener_count
       - retained_count
+      - failing_count
       - kind
       - linked_to
       - incarnation
@@ -12413,12 +12512,16 @@ components:
           type: integer
         retained_count:
           type: integer
+        failing_count:
+          type: integer
+          description: The callbacks whose last post failed.
       type: object
       required:
       - channel
       - latest
       - listener_count
       - retained_count
+      - failing_count
       title: ChannelSummary
     ChatEvent:
       properties:
@@ -13159,6 +13262,92 @@ components:
       - task_token
       - failure
       title: FailWorkflowTask
+    FailingCallback:
+      properties:
+        kind:
+          type: string
+          const: callback
+        listener_id:
+          type: string
+        url:
+          type: string
+          description: A caller with only read access gets the scheme and host, since the rest may hold
+            a secret.
+        header_names:
+          items:
+            type: string
+          type: array
+        signed:
+          type: boolean
+        delivered_counter:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        in_flight_counter:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        pending_counter:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        attempts:
+          type: integer
+          description: How many posts have failed since the last that was delivered.
+        last_error:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Set until a post is delivered. With no `in_flight_counter`, the server has given
+            up.
+        next_attempt_time:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+        channel:
+          type: string
+        linked_to:
+          anyOf:
+          - $ref: '#/components/schemas/LinkedTo'
+          - type: 'null'
+          description: The run that has the channel. For an owned stream's channel, the first run of its
+            chain.
+        has_ended:
+          type: boolean
+          description: Its channel has ended or has no address any more, so it cannot be described.
+      type: object
+      required:
+      - kind
+      - listener_id
+      - url
+      - header_names
+      - signed
+      - delivered_counter
+      - in_flight_counter
+      - pending_counter
+      - attempts
+      - last_error
+      - next_attempt_time
+      - channel
+      - linked_to
+      - has_ended
+      title: FailingCallback
+    FailingCallbackList:
+      properties:
+        callbacks:
+          items:
+            $ref: '#/components/schemas/FailingCallback'
+          type: array
+        next_page_token:
+          anyOf:
+          - type: string
+          - type: 'null'
+      type: object
+      required:
+      - callbacks
+      - next_page_token
+      title: FailingCallbackList
     Failure:
       properties:
         message:
@@ -13684,6 +13873,11 @@ components:
             minLength: 1
           - type: 'null'
           description: The cluster that serves this namespace. By default, the one that is called.
+        access:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Ignored, so that a description can be sent back as a change.
       additionalProperties: false
       type: object
       title: NamespaceChange
@@ -13707,12 +13901,20 @@ components:
           additionalProperties: true
           type: object
           description: Every setting as it now applies, defaults included.
+        access:
+          type: string
+          enum:
+          - read
+          - write
+          - admin
+          description: What the caller may do in it.
       type: object
       required:
       - name
       - retention
       - active_cluster
       - settings
+      - access
       title: NamespaceDescription
     NamespacePage:
       properties:
@@ -13752,6 +13954,11 @@ components:
             minLength: 1
           - type: 'null'
           description: The cluster that serves this namespace. By default, the one that is called.
+        access:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Ignored, so that a description can be sent back as a change.
       additionalProperties: false
       type: object
       required:
@@ -16753,6 +16960,9 @@ components:
           type: integer
         head_offset:
           type: integer
+        record_count:
+          type: integer
+          description: The data records that are kept, withdrawn ones included.
         stored_bytes:
           type: integer
         closed:
@@ -16793,6 +17003,7 @@ components:
       - status
       - base_offset
       - head_offset
+      - record_count
       - stored_bytes
       - closed
       - create_time
@@ -16954,6 +17165,9 @@ components:
           type: integer
         head_offset:
           type: integer
+        record_count:
+          type: integer
+          description: The data records that are kept, withdrawn ones included.
         stored_bytes:
           type: integer
         closed:
@@ -16982,6 +17196,7 @@ components:
       - status
       - base_offset
       - head_offset
+      - record_count
       - stored_bytes
       - closed
       - create_time
