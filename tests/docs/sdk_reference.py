@@ -15,7 +15,8 @@ INTRODUCTION = """\
 
 Every public name, with its arguments. To learn the SDK, read [workflows](workflows.md),
 [activities](activities.md) and [the client](client.md). [Coming from Temporal](from-temporal.md)
-covers `tailrace.temporal`. A call that is shown without types takes them from the workflow, handler
+covers `tailrace.temporal`, and [Agent frameworks](frameworks.md) their integrations.
+A call that is shown without types takes them from the workflow, handler
 or activity that it is given.
 """
 
