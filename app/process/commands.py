@@ -40,7 +40,10 @@ def start(config: Config) -> None:
         listener = stack.enter_context(listen(config.host, config.port))
         if config.workers == 1 and not config.database_url:
             # Loading the server takes about as long as making a cluster, so they share the time.
-            threading.Thread(target=import_module, args=["..main", __package__]).start()
+            loading = threading.Thread(target=import_module, args=["..main", __package__])
+            loading.start()
+            # An import that is still under way when Python begins to exit fails noisily.
+            stack.callback(loading.join)
         url = stack.enter_context(migrated_database(config))
         port = listener.getsockname()[1]
         _serve(config.model_copy(update={"database_url": url, "port": port}), listener)
