@@ -9,7 +9,14 @@ import sysconfig
 import time
 
 # Libraries choose their own code by the platform as they load, so they are loaded first.
-for library in ("aiohttp", "pydantic.main", "pydantic_settings", "urllib.request", "zoneinfo"):
+for library in (
+    "aiohttp",
+    "concurrent.futures.process",
+    "pydantic.main",
+    "pydantic_settings",
+    "urllib.request",
+    "zoneinfo",
+):
     importlib.import_module(library)
 sysconfig.get_config_vars()
 
