@@ -23,8 +23,6 @@ DEFAULT_BLOCKED_SECONDS = 2.0
 # Ticks are counted, not timed, so that a process that was suspended is not taken for a blocked one.
 TICKS = 8
 MAX_REPORTED_FRAMES = 20
-# Processes ignore it by default, and hardly any uses it.
-_WAKE_UP_SIGNAL = getattr(signal, "SIGURG", None)
 
 _log = logging.getLogger("tailrace.worker")
 
@@ -37,6 +35,12 @@ class Watched(Protocol):
 
 def _on_wake_up(*_: object) -> None:
     """Running any Python code is enough to raise the exception that is waiting."""
+
+
+def _listen_for_wake_ups() -> None:
+    """Processes ignore SIGURG by default, and hardly any uses it."""
+    if sys.platform != "win32" and signal.getsignal(signal.SIGURG) == signal.SIG_DFL:
+        signal.signal(signal.SIGURG, _on_wake_up)
 
 
 class Watchdog:
@@ -66,9 +70,8 @@ class Watchdog:
         if self._limit_seconds is not None:
             self._thread_id = threading.get_ident()
             self._stopped = threading.Event()
-            is_main = threading.current_thread() is threading.main_thread()
-            if is_main and _WAKE_UP_SIGNAL and signal.getsignal(_WAKE_UP_SIGNAL) == signal.SIG_DFL:
-                signal.signal(_WAKE_UP_SIGNAL, _on_wake_up)
+            if threading.current_thread() is threading.main_thread():
+                _listen_for_wake_ups()
             threading.Thread(
                 target=self._watch,
                 args=(self._limit_seconds, self._stopped),
@@ -133,8 +136,8 @@ class Watchdog:
         self._ticks = TICKS // 2
         self._has_interrupted = True
         self._raise_in_worker(error)
-        if _WAKE_UP_SIGNAL and signal.getsignal(_WAKE_UP_SIGNAL) is _on_wake_up:
-            signal.pthread_kill(self._thread_id, _WAKE_UP_SIGNAL)
+        if sys.platform != "win32" and signal.getsignal(signal.SIGURG) is _on_wake_up:
+            signal.pthread_kill(self._thread_id, signal.SIGURG)
 
     def _raise_in_worker(self, error: type[Blocked]) -> None:
         thread = ctypes.c_ulong(self._thread_id)
