@@ -97,7 +97,9 @@ class _Scene:
         await self.post(f"{terminated}/terminate")
         with suppress(ApiError):
             await self.transport.call("DELETE", deleted)
-        await self.transport.get(f"{fan}/history", {"from_event_id": 4, "wait": "60s"})
+        # A read may start no further than one past the last event.
+        for event_id in (3, 4):
+            await self.transport.get(f"{fan}/history", {"from_event_id": event_id, "wait": "60s"})
         await self.post(f"{fan}/reset", workflow_task_finish_event_id=3, request_id="reset")
         return [fan, *(path for path in others if path != deleted)]
 
