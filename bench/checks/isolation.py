@@ -126,7 +126,7 @@ async def _stand_by(lab: Lab, cause: Callable[[Trouble], Awaitable[None]]) -> tu
     async def append_forever() -> None:
         while True:
             start = time.monotonic()
-            async with session.post(f"{BYSTANDER_STREAM}/records", data=APPEND) as response:
+            async with own.post(f"{BYSTANDER_STREAM}/records", data=APPEND) as response:
                 await response.read()
             expect("the bystander's status", response.status, 200)
             waits.append(time.monotonic() - start)
@@ -138,9 +138,11 @@ async def _stand_by(lab: Lab, cause: Callable[[Trouble], Awaitable[None]]) -> tu
     async with (
         lab.site() as site,
         aiohttp.ClientSession(site.node.url, connector=connector) as session,
+        # One of the flood's connections may still be carrying a body that was refused.
+        aiohttp.ClientSession(site.node.url) as own,
     ):
         trouble = Trouble(lab, site, session)
-        (await session.post(BYSTANDER_STREAM, raise_for_status=True)).close()
+        (await own.post(BYSTANDER_STREAM, raise_for_status=True)).close()
         causing = asyncio.ensure_future(cause(trouble))
         await together([causing, append_forever()])
     answers = ", ".join(f"{count} with {it}" for it, count in sorted(trouble.statuses.items()))
