@@ -9,8 +9,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
-from .tables import TABLES
-
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries `sql/` inside the package; a checkout has it beside the package.
 SQL_FOLDER = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
@@ -27,6 +25,9 @@ TAG = "/* tailrace */ "
 
 @cache
 def statements() -> Mapping[str, str]:
+    # Imported late: the tables load the whole engine, which a start does while PostgreSQL comes up.
+    from .tables import TABLES
+
     found = {name: text for table in TABLES.values() for name, text in table.statements().items()}
     for path in sorted((SQL_FOLDER / "queries").glob("*.sql")):
         _, *parts = _HEADING.split(path.read_text(encoding="utf-8"))

@@ -1,6 +1,7 @@
 import signal
 import socket
 import subprocess
+import sys
 
 import pytest
 
@@ -115,3 +116,10 @@ def test_a_terminal_ends_the_server_gently(database, number):
         process.send_signal(number)
         assert "Traceback" not in process.stderr.read()
     assert process.returncode == 0
+
+
+def test_the_engine_is_left_to_load_while_postgres_comes_up():
+    script = "import sys, app.cli; app.cli.build_parser(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "app.store.embedded.cluster" in loaded
+    assert not {"app.store.tables", "fastapi"} & {*loaded}
