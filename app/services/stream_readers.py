@@ -146,7 +146,7 @@ class StreamReader:
             self.is_finished = True
         self._watch()
         sizes = [len(it.data) for it in batch.items if it.kind == "data"]
-        self._tails.metrics.count_records("read", self._namespace.name, sizes)
+        self._tails.metrics.count_records("read", self._namespace.name, len(sizes), sum(sizes))
         return batch
 
     async def _from_table(self) -> Batch | None:

@@ -35,7 +35,7 @@ class StreamWriters:
         self, namespace: Namespace, address: Address, request: AppendRequest, size: int
     ) -> Awaitable[AppendResponse]:
         address, token = self._resolve(namespace.name, address, request)
-        contents = [log.content_of(record) for record in request.records]
+        contents = log.contents_of(request.records)
         # Parsed, they take several times the memory, and would be kept until the commit.
         request.records.clear()
         size += RECORD_OVERHEAD_BYTES * len(contents)

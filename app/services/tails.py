@@ -9,7 +9,6 @@ care to handle: a close, a deletion, a failed query.
 import asyncio
 import logging
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -20,10 +19,9 @@ from ..engine import operations
 from ..engine.errors import Refusal
 from ..engine.namespace import Namespace
 from ..engine.shapes import KIB, MIB
-from ..engine.stream import pages, reading
+from ..engine.stream import log, pages, reading
 from ..engine.stream.addressing import Address
-from ..engine.stream.log import RecordKind, RecordsWritten, StoredRecord
-from ..engine.stream.pages import Encoded
+from ..engine.stream.log import RecordKind
 from ..engine.stream.reading import Extent, Reading, Selection
 from ..engine.transaction import Missing, Transaction, Workspace
 from .watches import Watches
@@ -160,9 +158,9 @@ class Tail:
         del self._items[:count]
         self.start_offset = max(self.start_offset, offset)
 
-    def take_commit(self, workspace: Workspace, written: list[StoredRecord]) -> None:
+    def _take_commit(self, workspace: Workspace) -> None:
         try:
-            found = operations.view(workspace, self._namespace, partial(self._committed, written))
+            found = operations.view(workspace, self._namespace, self._committed)
         except Missing:
             found = None
         if found is None or found.from_offset > self.end_offset:
@@ -170,19 +168,18 @@ class Tail:
         else:
             self._extend(Batch.of(found))
 
-    def _committed(self, written: list[StoredRecord], tx: Transaction) -> Reading | None:
+    def _committed(self, tx: Transaction) -> Reading | None:
         stream = tx.get(self.extent.key)
         if stream is None or stream.expired or stream.incarnation != self.extent.incarnation:
             return None
         records = [
-            pages.with_outcome(
-                tx, Encoded(it.offset, it.kind, it.topic, it.data, it.outcome_run_id)
-            )
-            for it in written
-            if it.offset not in stream.undone_closes
+            pages.with_outcome(tx, record)
+            for written in log.unwritten(tx, stream)
+            if written.offset not in stream.undone_closes
+            for record in written.records()
         ]
-        head = stream.head_offset
-        return Reading(reading.extent_of(tx, stream), head - len(written), records, head)
+        extent = reading.extent_of(tx, stream)
+        return Reading(extent, log.stored_head(tx, stream), records, stream.head_offset)
 
     def _extend(self, batch: Batch) -> None:
         """Commits and fetches may overlap, and arrive out of order."""
@@ -215,7 +212,9 @@ class Tail:
             else:
                 follower.wake()
         sizes = [len(it.data) for it in batch.items if it.kind == "data"]
-        self._tails.metrics.count_records("read", self._namespace.name, sizes * taken)
+        self._tails.metrics.count_records(
+            "read", self._namespace.name, taken * len(sizes), taken * sum(sizes)
+        )
 
     def _append(self, batch: Batch) -> None:
         if batch.from_offset > self.end_offset:
@@ -242,7 +241,7 @@ class Tail:
         if workspace is None:
             self._fetch_soon()
         else:
-            self.take_commit(workspace, self._tails.written(workspace, self.extent))
+            self._take_commit(workspace)
 
     def _on_owner_change(self, workspace: Workspace | None) -> None:
         key = self._address.owner
@@ -303,8 +302,6 @@ class Tails:
         # In the order in which they last changed.
         self._weights: dict[Tail, int] = {}
         self._total_bytes = 0
-        self._indexed: Workspace | None = None
-        self._written: dict[tuple[str, str], list[StoredRecord]] = defaultdict(list)
 
     def tail_of(self, namespace: Namespace, address: Address, extent: Extent) -> Tail:
         """`address` names its incarnation. The tail ends when its last follower is removed."""
@@ -315,20 +312,6 @@ class Tails:
 
     def forget(self, tail: Tail) -> None:
         del self._tails[tail.extent.key.namespace, tail.extent.incarnation]
-
-    def written(self, workspace: Workspace, extent: Extent) -> list[StoredRecord]:
-        """What a commit added to one stream. A commit is sorted once for all its tails."""
-        if workspace is not self._indexed:
-            self._clear_index()
-            self._indexed = workspace
-            for effect in workspace.emitted(RecordsWritten):
-                self._written[effect.namespace, effect.incarnation] += effect.records
-            asyncio.get_running_loop().call_soon(self._clear_index)
-        return self._written[extent.key.namespace, extent.incarnation]
-
-    def _clear_index(self) -> None:
-        self._indexed = None
-        self._written.clear()
 
     def account(self, tail: Tail, added_bytes: int) -> int:
         """Returns what the tail now holds."""

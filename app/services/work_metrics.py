@@ -86,25 +86,25 @@ class WorkMetrics:
         for task in workspace.emitted(TaskStarted):
             names = self._labels(task.namespace, task.type, task.task_queue)
             _series(_QUEUE_SECONDS, task.kind, *names).observe(task.queue_time.total_seconds())
-        sizes: dict[str, list[int]] = collections.defaultdict(list)
-        for written in workspace.emitted(RecordsWritten):
-            sizes[written.namespace] += [
-                len(it.data) for it in written.records if it.kind == "data"
-            ]
-        for namespace, appended in sizes.items():
-            self.count_records("appended", namespace, appended)
+        appended: dict[str, tuple[int, int]] = {}
+        for it in workspace.emitted(RecordsWritten):
+            if it.kind == "data":
+                count, size = appended.get(it.namespace, (0, 0))
+                appended[it.namespace] = count + len(it.contents.fields), size + it.json_bytes
+        for namespace, (count, size) in appended.items():
+            self.count_records("appended", namespace, count, size)
 
     def _count(self, counter: Counter, labels: Iterable[Names]) -> None:
         for (kind, outcome, *names), count in collections.Counter(labels).items():
             _series(counter, kind, outcome, *self._labels(*names)).inc(count)
 
     def count_records(
-        self, direction: Literal["appended", "read"], namespace: str, sizes: list[int]
+        self, direction: Literal["appended", "read"], namespace: str, count: int, size: int
     ) -> None:
-        if sizes:
+        if count:
             records, record_bytes = _record_series(direction, *self._labels(namespace))
-            records.inc(len(sizes))
-            record_bytes.inc(sum(sizes))
+            records.inc(count)
+            record_bytes.inc(size)
 
     async def measure_stuck(self, database: Database) -> None:
         """These gauges are made anew each time, so that a series goes when its runs recover."""

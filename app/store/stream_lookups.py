@@ -3,6 +3,7 @@
 One task may name thousands of streams, so most kinds answer all of a round's lookups together.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -25,8 +26,9 @@ from ..engine.channel.state import (
 from ..engine.shapes import MAX_PAGE_BYTES
 from ..engine.stored import decode_state
 from ..engine.stream.describe import NewestWriters, StreamsOfOwner
+from ..engine.stream.log import Encoded
 from ..engine.stream.marks import Mark, Marks, MarksAround
-from ..engine.stream.pages import Encoded, RecordsAt
+from ..engine.stream.pages import RecordsAt
 from ..engine.stream.searching import MAX_SCANNED_RECORDS, HasWritten, Matches, NewestStart
 from ..engine.stream.state import (
     BytesOfChain,
@@ -43,6 +45,7 @@ from ..engine.stream.state import (
     WritersOnStream,
 )
 from ..engine.workflow.idle_readings import ReadingKey, ReadingsOfRun
+from . import spans
 from .database import Connection
 from .lookups import answers, answers_together
 from .repeating import fetch_each
@@ -163,7 +166,11 @@ def _range(lookup: Marks | MarksAround | HasWritten) -> tuple[str, str, int, int
 @answers_together(Marks)
 async def _marks(connection: Connection, lookups: list[Marks]) -> list[list[Mark]]:
     found = await fetch_each(connection, "read_marks", _RANGE, list(map(_range, lookups)))
-    return [list(map(Mark._make, rows)) for rows in found]
+    return list(map(_marks_in, lookups, found))
+
+
+def _marks_in(lookup: Marks | MarksAround, rows: Sequence[Any]) -> list[Mark]:
+    return spans.marks_in(rows, lookup.from_offset, lookup.to_offset)
 
 
 @answers_together(MarksAround)
@@ -171,7 +178,12 @@ async def _marks_around(connection: Connection, lookups: list[MarksAround]) -> l
     types = (*_RANGE, "bigint", "bigint", "timestamptz")
     arguments = [(*_range(it), *it.goal) for it in lookups]
     found = await fetch_each(connection, "marks_around", types, arguments)
-    return [list(map(Mark._make, rows)) for rows in found]
+    pairs = []
+    for lookup, rows in zip(lookups, found, strict=True):
+        marks = _marks_in(lookup, rows)
+        reached = bisect_left(marks, True, key=lookup.goal.is_reached)
+        pairs.append(marks[max(reached - 1, 0) : reached + 1])
+    return pairs
 
 
 @answers_together(HasWritten)
@@ -184,15 +196,15 @@ async def _has_written(connection: Connection, lookups: list[HasWritten]) -> lis
 @answers(RecordsAt)
 async def _records_at(connection: Connection, lookup: RecordsAt) -> list[Encoded]:
     stream, offsets = (lookup.namespace, lookup.incarnation), lookup.offsets
+    # Only a part of the first row and of the last may be needed.
+    max_bytes = lookup.max_bytes + 2 * spans.MAX_ROW_BYTES
     if offsets[-1] - offsets[0] + 1 == len(offsets):
         rows = await connection.fetch(
-            statement("read_record_range"), *stream, offsets[0], offsets[-1] + 1, lookup.max_bytes
+            statement("read_record_range"), *stream, offsets[0], offsets[-1] + 1, max_bytes
         )
     else:
-        rows = await connection.fetch(
-            statement("read_records_at"), *stream, offsets, lookup.max_bytes
-        )
-    return [Encoded._make(row) for row in rows]
+        rows = await connection.fetch(statement("read_records_at"), *stream, offsets, max_bytes)
+    return spans.records_in(rows, offsets, lookup.max_bytes)
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """All that a batch has done, as named writes and their parameters."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import chain
 from typing import Any
 
 from msgspec import structs
@@ -9,11 +9,12 @@ from msgspec import structs
 from ..engine.jobs import JobChange
 from ..engine.shapes import KIB
 from ..engine.stored import encode_state
-from ..engine.stream.log import RecordsWritten, StoredRecord
+from ..engine.stream.log import RecordsWritten
 from ..engine.transaction import BatchRow, Row, Workspace
 from ..engine.workflow.history import EventWritten, FirstEventReplaced
 from ..engine.workflow.pending import PendingDropped
-from .parameters import Columns, arrays, literal, literals
+from . import spans
+from .parameters import Columns, arrays, literals
 from .tables import TABLE_ORDER, TABLES
 
 # A history row is read whole, so it is kept to a size at which that wastes little.
@@ -82,31 +83,8 @@ def _history_row(events: list[EventWritten]) -> Columns:
 
 
 def _records(workspace: Workspace) -> Iterator[Write]:
-    """What an append's records share is sent once, and their data as one value."""
-    shared: list[Columns] = []
-    records: list[StoredRecord] = []
-    for append in workspace.emitted(RecordsWritten):
-        first, place = append.records[0], len(records) + 1
-        stream = append.namespace, append.incarnation, append.time
-        counts = first.offset - place, first.items_before - place
-        records += append.records
-        shared.append(
-            (*stream, first.kind, first.writer, first.outcome_run_id, *counts, place, len(records))
-        )
-    if records:
-        topics = [record.topic for record in records]
-        has_topics = topics.count(None) < len(topics)
-        own = (
-            literal([record.bytes_before for record in records]),
-            *_end_to_end([record.data for record in records]),
-            *_end_to_end([(topic or "").encode() for topic in topics] if has_topics else []),
-        )
-        yield "write_records", [*literals(shared), *own]
-
-
-def _end_to_end(parts: list[bytes]) -> tuple[bytes, str]:
-    """The parts joined, and where each begins, counting from 1."""
-    return b"".join(parts), literal(list(accumulate(map(len, parts), initial=1)))
+    if written := workspace.emitted(RecordsWritten):
+        yield "write_records", literals(spans.rows_of(written), binary=[12])
 
 
 def _jobs(workspace: Workspace) -> Iterator[Write]:

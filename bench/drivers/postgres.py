@@ -6,22 +6,28 @@ import asyncpg
 
 from app.store.database import Database
 from app.store.migrations import migrate
+from app.store.spans import MAX_SPAN_BYTES
 from bench.drivers import StreamDriver
 
 CONNECTIONS = 8
-# A record as readers get it, around its body.
-ENVELOPE = (
-    b'{"offset":1000,"kind":"data","time":"2026-01-01T00:00:00.000000Z","body":"%b","topic":null,'
-    b'"metadata":null,"producer_id":"client-0123456789abcdef-1","attempt":0,"writer":1}'
-)
+# What the records of a row share, and what each has around its body.
+ENVELOPE = [
+    b'"2026-01-01T00:00:00.000000Z"',
+    b'"producer_id":"client-0123456789abcdef-1","attempt":0,"writer":1',
+]
+FIELDS = b'"body":"%b","topic":null,"metadata":null'
 INSERT = """
 INSERT INTO tailrace.records (
-    namespace, incarnation, record_offset, items_before, bytes_before, time, writer, kind, data
+    namespace, incarnation, last_offset, record_count, items_before, bytes_before, time, writer,
+    kind, sizes, data
 )
-SELECT 'bench', $1, place, place, place * 100, now(), 1, 'data', data
-FROM unnest($2::bigint[], $3::bytea[]) AS given (place, data)
+SELECT 'bench', $1, place + count - 1, count, place, place * 100, now(), 1, 'data',
+    array_fill(100, ARRAY[count]), data
+FROM unnest($2::bigint[], $3::integer[], $4::bytea[]) AS given (place, count, data)
 """
-COUNT = "SELECT count(*) FROM tailrace.records WHERE namespace = 'bench' AND incarnation = $1"
+COUNT = """
+SELECT sum(record_count) FROM tailrace.records WHERE namespace = 'bench' AND incarnation = $1
+"""
 
 
 class _Stream:
@@ -31,10 +37,13 @@ class _Stream:
         self._head = 0
 
     async def append(self, bodies: list[str]) -> None:
-        offsets = range(self._head, self._head + len(bodies))
+        fields = [FIELDS % body.encode() for body in bodies]
+        length = MAX_SPAN_BYTES // len(fields[0])
+        spans = [fields[start : start + length] for start in range(0, len(fields), length)]
+        offsets = range(self._head, self._head + len(bodies), length)
         self._head = offsets.stop
-        rows = [ENVELOPE % body.encode() for body in bodies]
-        await self._pool.execute(INSERT, self._id, list(offsets), rows)
+        rows = [b"\n".join(ENVELOPE + span) for span in spans]
+        await self._pool.execute(INSERT, self._id, list(offsets), list(map(len, spans)), rows)
 
     async def finish(self) -> int:
         return int(await self._pool.fetchval(COUNT, self._id))

@@ -1,27 +1,43 @@
 -- Each statement returns the rows that break an invariant. $1 is a namespace, or null for all.
 
 -- name: audit_offsets_are_dense
--- Every offset from the base to the head has its record, and none lies beyond.
+-- Every offset from the base to the head has its record in one row, and none lies beyond.
 SELECT s.namespace, s.chain, s.name, stored.count, stored.last
-FROM tailrace.streams s, tailrace.readable(s.state) AS stream, LATERAL (
-    SELECT count(*), max(record_offset) AS last FROM tailrace.records r
-    WHERE (r.namespace, r.incarnation) = (s.namespace, s.incarnation)
-        AND r.record_offset >= (stream->>'base_offset')::bigint
+FROM tailrace.streams s, tailrace.readable(s.state) AS stream,
+CAST(stream->>'base_offset' AS bigint) AS base, LATERAL (
+    SELECT coalesce(sum(count), 0) AS count, max(last_offset) AS last,
+        bool_and(last_offset - count = previous) AS is_dense
+    FROM (
+        SELECT last_offset, least(record_count, last_offset + 1 - base) AS count,
+            lag(last_offset, 1, base - 1) OVER (ORDER BY last_offset) AS previous
+        FROM tailrace.records r
+        WHERE (r.namespace, r.incarnation) = (s.namespace, s.incarnation) AND last_offset >= base
+    ) spans
 ) stored
-WHERE ($1::text IS NULL OR s.namespace = $1) AND (
-    stored.count <> (stream->>'head_offset')::bigint - (stream->>'base_offset')::bigint
-    OR stored.last >= (stream->>'head_offset')::bigint
-);
+WHERE ($1::text IS NULL OR s.namespace = $1)
+    AND (stored.count <> (stream->>'head_offset')::bigint - base OR NOT stored.is_dense);
+
+-- name: audit_spans_are_whole
+-- A span has a size and a line for each record, after the two lines of its envelope.
+SELECT namespace, incarnation, last_offset FROM tailrace.records
+WHERE ($1::text IS NULL OR namespace = $1) AND CASE
+    WHEN sizes IS NULL THEN record_count <> 1
+    ELSE cardinality(sizes) <> record_count
+        OR cardinality(string_to_array(encode(data, 'escape'), chr(10))) <> record_count + 2
+END;
 
 -- name: audit_byte_counts_agree
 -- The counts at a stream's base are its first record's, and each data record adds one item.
 SELECT s.namespace, s.chain, s.name
-FROM tailrace.streams s, tailrace.readable(s.state) AS stream, LATERAL (
-    SELECT count(*) FILTER (WHERE kind = 'data') AS items,
-        min(bytes_before) AS first_bytes, max(bytes_before) AS last_bytes
-    FROM tailrace.records r
-    WHERE (r.namespace, r.incarnation) = (s.namespace, s.incarnation)
-        AND r.record_offset >= (stream->>'base_offset')::bigint
+FROM tailrace.streams s, tailrace.readable(s.state) AS stream,
+CAST(stream->>'base_offset' AS bigint) AS base, LATERAL (
+    SELECT coalesce(sum(record_count - gone) FILTER (WHERE kind = 'data'), 0) AS items,
+        min(bytes_before + (SELECT coalesce(sum(size), 0) FROM unnest(sizes[:gone]) AS size))
+            AS first_bytes,
+        max(bytes_before) AS last_bytes
+    FROM tailrace.records r,
+        CAST(greatest(base - (last_offset - record_count + 1), 0) AS integer) AS gone
+    WHERE (r.namespace, r.incarnation) = (s.namespace, s.incarnation) AND last_offset >= base
 ) stored
 WHERE ($1::text IS NULL OR s.namespace = $1) AND (
     stored.items <> (stream->>'head_items')::bigint - (stream->>'base_items')::bigint

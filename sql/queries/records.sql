@@ -1,113 +1,132 @@
+-- A row is a span of records, and its key is the offset of the last. So the row that holds an offset
+-- is the first at or after it, and a range's rows end with the one that holds its last offset.
+--
 -- The four searches take the same parameters: namespace, incarnation, from and to offset, topics,
 -- topic prefixes and a count. Those that go forwards also take whether to skip what is withdrawn.
 -- Those that go backwards take an object of further withdrawals: an offset for each writer's number.
--- Each gives one array of offsets.
+-- Each gives one array of offsets, and reads only as many rows as it takes to fill it.
 
 -- name: write_records
--- $1 to $10 describe each append, whose records are at the places from $9 to $10 of the rest. A
--- record's offset and item count are its place plus its append's $7 and $8. $12 is all the records'
--- data end to end, and $13 says where each begins. $14 and $15 are the same for their topics.
 INSERT INTO tailrace.records (
-    namespace, incarnation, time, kind, writer, outcome_run_id, record_offset, items_before,
-    bytes_before, data, topic
+    namespace, incarnation, time, kind, writer, outcome_run_id, last_offset, record_count,
+    items_before, bytes_before, topic, sizes, data
 )
-SELECT namespace, incarnation, time, kind, writer, outcome_run_id, offsets + place, items + place,
-    bytes_before[place],
-    substring($12::bytea FROM data_at[place] FOR data_at[place + 1] - data_at[place]),
-    nullif(convert_from(
-        substring($14::bytea FROM topic_at[place] FOR topic_at[place + 1] - topic_at[place]), 'UTF8'
-    ), '')
-FROM (
-    SELECT *, generate_series(first_place, last_place) AS place,
-        -- In a subquery, an array is parsed only once.
-        (SELECT $11::text::bigint[]) AS bytes_before, (SELECT $13::text::integer[]) AS data_at,
-        (SELECT $15::text::integer[]) AS topic_at
-    FROM unnest(
-        $1::text::text[], $2::text::uuid[], $3::text::timestamptz[], $4::text::text[],
-        $5::text::integer[], $6::text::text[], $7::text::bigint[], $8::text::bigint[],
-        $9::text::integer[], $10::text::integer[]
-    ) AS appends (
-        namespace, incarnation, time, kind, writer, outcome_run_id, offsets, items, first_place,
-        last_place
-    )
-) new;
+SELECT namespace, incarnation, time, kind, writer, outcome_run_id, last_offset, record_count,
+    items_before, bytes_before, topic, sizes::integer[], data
+FROM unnest(
+    $1::text::text[], $2::text::uuid[], $3::text::timestamptz[], $4::text::text[],
+    $5::text::integer[], $6::text::text[], $7::text::bigint[], $8::text::integer[],
+    $9::text::bigint[], $10::text::bigint[], $11::text::text[], $12::text::text[], $13::bytea[]
+) AS new (
+    namespace, incarnation, time, kind, writer, outcome_run_id, last_offset, record_count,
+    items_before, bytes_before, topic, sizes, data
+);
 
 -- name: read_marks
--- Measures records without reading them.
-SELECT record_offset, items_before, bytes_before, time FROM tailrace.records
-WHERE namespace = $1 AND incarnation = $2 AND record_offset >= $3 AND record_offset < $4
-ORDER BY record_offset;
+-- Measures the rows of a range without reading their records. The sizes are JSON, since the driver
+-- cannot decode an array inside the rows of a repeated query.
+SELECT last_offset - record_count + 1, items_before, bytes_before, time, to_json(sizes)::text
+FROM tailrace.records
+WHERE namespace = $1 AND incarnation = $2 AND last_offset >= $3 AND last_offset <= (
+    SELECT last_offset FROM tailrace.records
+    WHERE namespace = $1 AND incarnation = $2 AND last_offset >= $4::bigint - 1
+    ORDER BY last_offset LIMIT 1
+)
+ORDER BY last_offset;
 
 -- name: marks_around
--- By binary search: the first record with $5 items and $6 bytes before it that was written after
--- $7, and the record before that one.
+-- By binary search: the first row with $5 items and $6 bytes before it that was written after $7,
+-- and the row before that one. At either end of the range, one of the two may lie outside it.
 WITH RECURSIVE search (low, high) AS (
     SELECT (
-        SELECT record_offset FROM tailrace.records
-        WHERE namespace = $1 AND incarnation = $2 AND record_offset >= $3
-        ORDER BY record_offset LIMIT 1
+        SELECT greatest(last_offset - record_count + 1, $3) FROM tailrace.records
+        WHERE namespace = $1 AND incarnation = $2 AND last_offset >= $3
+        ORDER BY last_offset LIMIT 1
     ), $4::bigint
     UNION ALL
-    SELECT CASE WHEN is_reached THEN low ELSE middle + 1 END,
-        CASE WHEN is_reached THEN middle ELSE high END
+    SELECT CASE WHEN is_reached THEN low ELSE least(last_offset + 1, high) END,
+        CASE WHEN is_reached THEN last_offset - record_count + 1 ELSE high END
     FROM search, LATERAL (
-        SELECT record_offset AS middle,
+        SELECT last_offset, record_count,
             items_before >= $5 AND bytes_before >= $6 AND (time > $7) IS NOT false AS is_reached
         FROM tailrace.records
-        WHERE namespace = $1 AND incarnation = $2 AND record_offset = (low + high) / 2 LIMIT 1
+        WHERE namespace = $1 AND incarnation = $2 AND last_offset >= (low + high) / 2
+        ORDER BY last_offset LIMIT 1
     ) probe
     WHERE low < high
 )
-SELECT record_offset, items_before, bytes_before, time FROM tailrace.records
+SELECT last_offset - record_count + 1, items_before, bytes_before, time, to_json(sizes)::text
+FROM tailrace.records
 WHERE namespace = $1 AND incarnation = $2
-    AND record_offset >= (SELECT greatest(max(low) - 1, $3) FROM search)
-    AND record_offset < (SELECT least(max(low) + 1, $4) FROM search)
-ORDER BY record_offset;
+    AND last_offset >= (SELECT greatest(max(low) - 1, $3) FROM search)
+ORDER BY last_offset LIMIT 2;
 
 -- name: record_of_writer
--- The first in a range, if there is one.
-SELECT record_offset FROM tailrace.records
-WHERE namespace = $1 AND incarnation = $2 AND record_offset >= $3 AND record_offset < $4
-    AND writer = $5
-ORDER BY record_offset LIMIT 1;
+-- The first row in a range, if there is one.
+SELECT last_offset FROM tailrace.records
+WHERE namespace = $1 AND incarnation = $2 AND writer = $5 AND last_offset >= $3 AND last_offset <= (
+    SELECT last_offset FROM tailrace.records
+    WHERE namespace = $1 AND incarnation = $2 AND last_offset >= $4::bigint - 1
+    ORDER BY last_offset LIMIT 1
+)
+ORDER BY last_offset LIMIT 1;
 
 -- name: read_record_range
--- As many as fit in $5 bytes, and always the first.
-SELECT record_offset, kind, topic, data, outcome_run_id FROM (
-    SELECT *, sum(octet_length(data)) OVER (ORDER BY record_offset) AS bytes FROM tailrace.records
-    WHERE namespace = $1 AND incarnation = $2 AND record_offset >= $3 AND record_offset < $4
+-- As many rows as fit in $5 bytes, and always the first.
+SELECT first_offset, kind, topic, data, outcome_run_id, sizes IS NULL FROM (
+    SELECT *, last_offset - record_count + 1 AS first_offset,
+        sum(octet_length(data)) OVER (ORDER BY last_offset) AS bytes
+    FROM tailrace.records
+    WHERE namespace = $1 AND incarnation = $2 AND last_offset >= $3 AND last_offset <= (
+        SELECT last_offset FROM tailrace.records
+        WHERE namespace = $1 AND incarnation = $2 AND last_offset >= $4::bigint - 1
+        ORDER BY last_offset LIMIT 1
+    )
 ) page
-WHERE bytes <= $5::bigint OR record_offset = $3
-ORDER BY record_offset;
+WHERE bytes <= $5::bigint OR first_offset <= $3
+ORDER BY last_offset;
 
 -- name: read_records_at
--- The same, for offsets that are not consecutive. The LIMIT keeps it to one probe for each.
-SELECT record_offset, kind, topic, data, outcome_run_id FROM (
-    SELECT r.*, sum(octet_length(data)) OVER (ORDER BY wanted) AS bytes
-    FROM unnest($3::bigint[]) AS wanted, LATERAL (
-        SELECT * FROM tailrace.records
-        WHERE namespace = $1 AND incarnation = $2 AND record_offset = wanted LIMIT 1
+-- The same, for offsets that are not consecutive. Each row is given once, for the first of them
+-- that it holds. One that holds other records too counts for no bytes.
+SELECT first_offset, kind, topic, data, outcome_run_id, is_whole FROM (
+    SELECT r.*, place, sum(octet_length(data)) FILTER (
+        WHERE (wanted, $3[place + record_count - 1]) = (first_offset, last_offset)
+    ) OVER (ORDER BY place) AS bytes
+    FROM unnest($3::bigint[]) WITH ORDINALITY AS asked (wanted, place), LATERAL (
+        SELECT last_offset - record_count + 1 AS first_offset, last_offset, record_count, kind,
+            topic, data, outcome_run_id, sizes IS NULL AS is_whole
+        FROM tailrace.records
+        WHERE namespace = $1 AND incarnation = $2 AND last_offset >= wanted
+        ORDER BY last_offset LIMIT 1
     ) r
+    WHERE first_offset <= wanted AND (place = 1 OR $3[place - 1] < first_offset)
 ) page
-WHERE bytes <= $4::bigint OR record_offset = $3[1]
-ORDER BY record_offset;
+WHERE place = 1 OR coalesce(bytes, 0) <= $4::bigint
+ORDER BY place;
 
 -- name: scan_forwards
--- The first matches, by looking at every record: quick where matches are dense.
+-- The first matches, by looking at every row: quick where matches are dense.
 SELECT ARRAY(
-    SELECT record_offset FROM tailrace.records r
-    WHERE namespace = $1 AND incarnation = $2 AND record_offset >= $3 AND record_offset < $4
+    SELECT generate_series(greatest(last_offset - record_count + 1, $3), least(
+        last_offset + 1, $4, (
+            SELECT withdrawn_from FROM tailrace.writers w
+            WHERE $8 AND (w.namespace, w.incarnation, w.number) = ($1, $2, r.writer)
+                AND withdrawn_from IS NOT NULL
+        )
+    ) - 1)
+    FROM tailrace.records r
+    WHERE namespace = $1 AND incarnation = $2 AND last_offset >= $3 AND last_offset <= (
+            SELECT last_offset FROM tailrace.records
+            WHERE namespace = $1 AND incarnation = $2 AND last_offset >= $4::bigint - 1
+            ORDER BY last_offset LIMIT 1
+        )
         AND (
             kind <> 'data'
             OR cardinality($5::text[]) + cardinality($6::text[]) = 0 OR topic = ANY ($5)
             OR EXISTS (SELECT FROM unnest($6) AS prefix WHERE starts_with(topic, prefix))
         )
-        AND NOT ($8 AND EXISTS (
-            SELECT FROM tailrace.writers w
-            WHERE (w.namespace, w.incarnation, w.number) = ($1, $2, r.writer)
-                AND w.withdrawn_from <= r.record_offset
-        ))
-    ORDER BY record_offset LIMIT $7
+    ORDER BY last_offset LIMIT $7
 );
 
 -- name: seek_forwards
@@ -130,44 +149,55 @@ SELECT ARRAY(
         UNION SELECT unnest($5::text[]) COLLATE "C"
     )
     (
-        SELECT record_offset FROM wanted, LATERAL (
-            SELECT record_offset FROM tailrace.records r
+        SELECT found FROM wanted, LATERAL (
+            SELECT generate_series(greatest(last_offset - record_count + 1, $3), least(
+                last_offset + 1, $4, (
+                    SELECT withdrawn_from FROM tailrace.writers w
+                    WHERE $8 AND (w.namespace, w.incarnation, w.number) = ($1, $2, r.writer)
+                        AND withdrawn_from IS NOT NULL
+                )
+            ) - 1) AS found
+            FROM tailrace.records r
             WHERE namespace = $1 AND incarnation = $2 AND r.topic IS NOT NULL
-                AND (r.topic, record_offset) >= (wanted.topic, $3)
-                AND (r.topic, record_offset) < (wanted.topic, $4)
-                AND NOT ($8 AND EXISTS (
-                    SELECT FROM tailrace.writers w
-                    WHERE (w.namespace, w.incarnation, w.number) = ($1, $2, r.writer)
-                        AND w.withdrawn_from <= r.record_offset
+                AND (r.topic, last_offset) >= (wanted.topic, $3)
+                AND (r.topic, last_offset) <= (wanted.topic, (
+                    SELECT last_offset FROM tailrace.records
+                    WHERE namespace = $1 AND incarnation = $2 AND last_offset >= $4::bigint - 1
+                    ORDER BY last_offset LIMIT 1
                 ))
-            ORDER BY r.topic, record_offset LIMIT $7
+            ORDER BY r.topic, last_offset LIMIT $7
         ) of_topic
     ) UNION ALL (
-        SELECT record_offset FROM tailrace.records
+        SELECT last_offset FROM tailrace.records
         WHERE namespace = $1 AND incarnation = $2 AND kind <> 'data'
-            AND record_offset >= $3 AND record_offset < $4
-        ORDER BY record_offset LIMIT $7
+            AND last_offset >= $3 AND last_offset < $4
+        ORDER BY last_offset LIMIT $7
     )
-    ORDER BY record_offset LIMIT $7
+    ORDER BY found LIMIT $7
 );
 
 -- name: scan_backwards
--- The newest data records that match and are not withdrawn, by looking at every record.
+-- The newest data records that match and are not withdrawn, by looking at every row.
 SELECT ARRAY(
-    SELECT record_offset FROM tailrace.records r
-    WHERE namespace = $1 AND incarnation = $2 AND record_offset >= $3 AND record_offset < $4
+    SELECT generate_series(least(
+        last_offset + 1, $4, ($8::jsonb ->> r.writer::text)::bigint, (
+            SELECT withdrawn_from FROM tailrace.writers w
+            WHERE (w.namespace, w.incarnation, w.number) = ($1, $2, r.writer)
+                AND withdrawn_from IS NOT NULL
+        )
+    ) - 1, greatest(last_offset - record_count + 1, $3), -1)
+    FROM tailrace.records r
+    WHERE namespace = $1 AND incarnation = $2 AND last_offset >= $3 AND last_offset <= (
+            SELECT last_offset FROM tailrace.records
+            WHERE namespace = $1 AND incarnation = $2 AND last_offset >= $4::bigint - 1
+            ORDER BY last_offset LIMIT 1
+        )
         AND kind = 'data'
         AND (
             cardinality($5::text[]) + cardinality($6::text[]) = 0 OR topic = ANY ($5)
             OR EXISTS (SELECT FROM unnest($6) AS prefix WHERE starts_with(topic, prefix))
         )
-        AND (($8::jsonb ->> r.writer::text)::bigint <= r.record_offset) IS NOT true
-        AND NOT (EXISTS (
-            SELECT FROM tailrace.writers w
-            WHERE (w.namespace, w.incarnation, w.number) = ($1, $2, r.writer)
-                AND w.withdrawn_from <= r.record_offset
-        ))
-    ORDER BY record_offset DESC LIMIT $7
+    ORDER BY last_offset DESC LIMIT $7
 );
 
 -- name: seek_backwards
@@ -188,18 +218,23 @@ SELECT ARRAY(
         SELECT topic FROM under_prefix WHERE starts_with(topic, prefix)
         UNION SELECT unnest($5::text[]) COLLATE "C"
     )
-    SELECT record_offset FROM wanted, LATERAL (
-        SELECT record_offset FROM tailrace.records r
-        WHERE namespace = $1 AND incarnation = $2 AND r.topic IS NOT NULL
-            AND (r.topic, record_offset) >= (wanted.topic, $3)
-            AND (r.topic, record_offset) < (wanted.topic, $4)
-            AND (($8::jsonb ->> r.writer::text)::bigint <= r.record_offset) IS NOT true
-            AND NOT (EXISTS (
-                SELECT FROM tailrace.writers w
+    SELECT found FROM wanted, LATERAL (
+        SELECT generate_series(least(
+            last_offset + 1, $4, ($8::jsonb ->> r.writer::text)::bigint, (
+                SELECT withdrawn_from FROM tailrace.writers w
                 WHERE (w.namespace, w.incarnation, w.number) = ($1, $2, r.writer)
-                    AND w.withdrawn_from <= r.record_offset
+                    AND withdrawn_from IS NOT NULL
+            )
+        ) - 1, greatest(last_offset - record_count + 1, $3), -1) AS found
+        FROM tailrace.records r
+        WHERE namespace = $1 AND incarnation = $2 AND r.topic IS NOT NULL
+            AND (r.topic, last_offset) >= (wanted.topic, $3)
+            AND (r.topic, last_offset) <= (wanted.topic, (
+                SELECT last_offset FROM tailrace.records
+                WHERE namespace = $1 AND incarnation = $2 AND last_offset >= $4::bigint - 1
+                ORDER BY last_offset LIMIT 1
             ))
-        ORDER BY r.topic DESC, record_offset DESC LIMIT $7
+        ORDER BY r.topic DESC, last_offset DESC LIMIT $7
     ) of_topic
-    ORDER BY record_offset DESC LIMIT $7
+    ORDER BY found DESC LIMIT $7
 );

@@ -35,14 +35,28 @@ WHERE NOT EXISTS (
 LIMIT $1;
 
 -- name: purge_records
--- Deletes up to $4 records below $3, the oldest first, and as many writers that were kept only for
--- such records. Gives the larger count.
+-- Deletes up to $4 rows of records below $3, the oldest first, and as many writers that were kept
+-- only for such records. Gives the larger count. A span that begins below $3 loses those records:
+-- their lines follow the two of its envelope.
 WITH records AS (
     DELETE FROM tailrace.records WHERE ctid = ANY (ARRAY(
         SELECT ctid FROM tailrace.records
-        WHERE namespace = $1 AND incarnation = $2 AND record_offset < $3
-        ORDER BY record_offset LIMIT $4
+        WHERE namespace = $1 AND incarnation = $2 AND last_offset < $3
+        ORDER BY last_offset LIMIT $4
     )) RETURNING 1
+), cut AS (
+    UPDATE tailrace.records SET (record_count, items_before, bytes_before, sizes, data) = (
+        SELECT record_count - gone, items_before + gone,
+            bytes_before + (SELECT sum(size) FROM unnest(sizes[:gone]) AS size), sizes[gone + 1:],
+            decode(array_to_string(lines[:2] || lines[gone + 3:], chr(10)), 'escape')
+        FROM CAST($3 - (last_offset - record_count + 1) AS integer) AS gone,
+            string_to_array(encode(data, 'escape'), chr(10)) AS lines
+    )
+    WHERE last_offset - record_count + 1 < $3 AND ctid = (
+        SELECT ctid FROM tailrace.records
+        WHERE namespace = $1 AND incarnation = $2 AND last_offset >= $3
+        ORDER BY last_offset LIMIT 1
+    )
 ), writers AS (
     DELETE FROM tailrace.writers WHERE ctid = ANY (ARRAY(
         SELECT ctid FROM tailrace.writers

@@ -67,10 +67,10 @@ WITH batch AS (
     LIMIT $3 FOR UPDATE
 ), judged AS (
     SELECT ctid, (
-        SELECT record_offset FROM tailrace.records
+        SELECT last_offset FROM tailrace.records
         WHERE (withdrawn_from IS NOT NULL OR (fields ->> 'is_inherited')::boolean)
             AND (namespace, incarnation) = ($1, batch.incarnation)
-            AND record_offset = (fields ->> 'last_offset')::bigint
+            AND last_offset = (fields ->> 'last_offset')::bigint
     ) AS last_offset FROM batch
 ), deleted AS (
     DELETE FROM tailrace.writers

@@ -21,15 +21,19 @@ from tests.support.engine import Engine
 KEY = StreamKey("default", "", "s")
 
 
-def records(engine, lookup=None):
-    found = [record for it in engine.effects[RecordsWritten] for record in it.records]
-    return found if lookup is None else found[lookup.from_offset : lookup.to_offset]
+def stored(engine, lookup):
+    """For each record in the lookup's range: what wrote it, and its place in that."""
+    found = [(it, n) for it in engine.effects[RecordsWritten] for n in range(len(it.offsets))]
+    return found[lookup.from_offset : lookup.to_offset]
 
 
 @pytest.fixture
 def engine():
     def marks(lookup):
-        return [Mark(it.offset, it.items_before, it.bytes_before) for it in records(engine, lookup)]
+        return [
+            Mark(it.offset + n, it.items_before + n, it.bytes_before[n])
+            for it, n in stored(engine, lookup)
+        ]
 
     def around(lookup):
         short = [it for it in marks(lookup) if not lookup.goal.is_reached(it)]
@@ -38,7 +42,7 @@ def engine():
     engine = Engine()
     engine.answer(Marks, marks)
     engine.answer(MarksAround, around)
-    engine.answer(HasWritten, lambda it: it.writer in {r.writer for r in records(engine, it)})
+    engine.answer(HasWritten, lambda it: it.writer in {r.writer for r, _ in stored(engine, it)})
     return engine
 
 
@@ -47,7 +51,7 @@ def create(engine, **fields):
 
 
 def appending(*bodies, author=None, **options):
-    contents = [log.content_of(NewRecord(body=body)) for body in bodies]
+    contents = log.contents_of([NewRecord(body=body) for body in bodies])
     return lambda tx: append.append(tx, tx.get(KEY), contents, author, **options)
 
 
@@ -56,7 +60,7 @@ def attempt(number):
 
 
 def markers(engine):
-    found = [it.data for it in records(engine) if it.kind == "superseded"]
+    found = [it.data_at(0) for it in engine.effects[RecordsWritten] if it.kind == "superseded"]
     return [
         [
             (cut.writer, cut.from_offset)
@@ -116,7 +120,7 @@ def test_a_run_is_withdrawn_from_many_streams_in_a_few_rounds(engine):
     keys = [StreamKey("default", "", str(number)) for number in range(300)]
     for key in keys:
         engine.run(partial(lifecycle.create, stream_id=key.name, lifecycle=Lifecycle()))
-    contents = [log.content_of(NewRecord(body=1))]
+    contents = log.contents_of([NewRecord(body=1)])
     engine.run(
         lambda tx: tx.each(keys, lambda k: append.append(tx, tx.get(k), contents, attempt(1)))
     )

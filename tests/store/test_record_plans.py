@@ -15,13 +15,23 @@ STREAM = ("default", INCARNATION, 0, COUNT)
 RARE = [3, COUNT // 2]
 ADD_RECORDS = f"""
 INSERT INTO tailrace.records (
-    namespace, incarnation, record_offset, items_before, bytes_before, time, writer, kind, topic,
+    namespace, incarnation, last_offset, items_before, bytes_before, time, writer, kind, topic,
     data
 )
 SELECT 'default', '{INCARNATION}', n, n, n, now(), 0, 'data',
     CASE WHEN n IN ({RARE[0]}, {RARE[1]}) THEN 'rare' ELSE 'common' END, '{{}}'
 FROM generate_series(0, {COUNT - 1}) n;
 ANALYZE tailrace.records
+"""
+# As many records, in spans of 50.
+ADD_SPANS = f"""
+INSERT INTO tailrace.records (
+    namespace, incarnation, last_offset, record_count, items_before, bytes_before, time, writer,
+    kind, topic, sizes, data
+)
+SELECT 'spans', '{INCARNATION}', n + 49, 50, n, n, now(), 0, 'data', 'common',
+    array_fill(1, ARRAY[50]), ''
+FROM generate_series(0, {COUNT - 1}, 50) n;
 """
 ENTRIES_READ = """
 SELECT sum(pg_stat_get_xact_tuples_returned(indexrelid))
@@ -32,7 +42,7 @@ FROM pg_index WHERE indrelid = 'tailrace.records'::regclass
 @pytest.fixture(scope="module")
 def long_stream(postgres):
     with postgres.create_database() as database:
-        database.execute(ADD_RECORDS)
+        database.execute(ADD_SPANS + ADD_RECORDS)
         yield database
 
 
@@ -61,10 +71,22 @@ async def test_it_reads_few_index_entries_in_either_direction(long_stream, topic
     ("size", "offsets"),
     [(0, [0]), (1, [0, 1]), (123_456, [123_455, 123_456]), (COUNT, [COUNT - 1])],
 )
-async def test_a_size_is_found_by_binary_search(long_stream, size, offsets, count):
-    found, entries = await answers(long_stream, MarksAround(*STREAM, Goal(bytes=size)), count)
+@pytest.mark.parametrize("namespace", ["default", "spans"])
+async def test_a_size_is_found_by_binary_search(long_stream, namespace, size, offsets, count):
+    lookup = MarksAround(namespace, *STREAM[1:], Goal(bytes=size))
+    found, entries = await answers(long_stream, lookup, count)
     assert [[mark.offset for mark in marks] for marks in found] == [offsets] * count
     assert entries < 30
+
+
+@pytest.mark.parametrize("topics", [Topics(), Topics(exact=("common",)), Topics(prefixes=("c",))])
+async def test_a_search_reads_only_the_spans_that_it_gives(long_stream, topics):
+    stream = "spans", INCARNATION, 7, COUNT - 7
+    forwards, backwards = Matches(*stream, topics, 500, True), NewestStart(*stream, topics, 500)
+    for lookup, expected in ((forwards, list(range(7, 507))), (backwards, COUNT - 507)):
+        found, entries = await answers(long_stream, lookup, 1)
+        assert found == [expected]
+        assert entries < 20
 
 
 async def test_the_start_of_more_records_than_one_search_gives_is_found(long_stream):

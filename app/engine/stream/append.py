@@ -14,7 +14,7 @@ from . import addressing, budget, caps, errors, log, ownership, producers, withd
 from .addressing import Address
 from .calls import AppendRequest, AppendResponse
 from .epochs import Supersession
-from .log import Content
+from .log import Contents
 from .producers import Author
 from .state import (
     Appended,
@@ -42,7 +42,7 @@ def add_messages(
     tx: Transaction,
     address: Address,
     request: AppendRequest,
-    contents: Sequence[Content],
+    contents: Contents,
     token: Token | None,
 ) -> AppendResponse:
     author = producers.author_of(tx, request, token)
@@ -63,7 +63,7 @@ def add_messages(
 def append(
     tx: Transaction,
     stream: Stream,
-    contents: Sequence[Content],
+    contents: Contents,
     author: Author | None,
     *,
     sequence: int | None = None,
@@ -139,12 +139,12 @@ def _answer(
     )
 
 
-def _fingerprints(contents: Sequence[Content], digests: Sequence[str] | None) -> list[str]:
+def _fingerprints(contents: Contents, digests: Sequence[str] | None) -> list[str]:
     """The first is stored, and any of them marks a repeat."""
     if digests:
         sources = [b"digest:" + digest.encode() for digest in digests]
     else:
-        sources = [b"\n".join([content.fields for content in contents])]
+        sources = [b"\n".join(contents.fields)]
     return [hashlib.blake2b(source, digest_size=16).hexdigest() for source in sources]
 
 
@@ -243,9 +243,7 @@ def _idle_clients(tx: Transaction, stream: Stream) -> list[dict[WriterKey, Write
     return [it for it in found if it and all(writer.last_time <= since for writer in it.values())]
 
 
-def _write(
-    tx: Transaction, stream: Stream, contents: Sequence[Content], writer: Writer | None
-) -> None:
+def _write(tx: Transaction, stream: Stream, contents: Contents, writer: Writer | None) -> None:
     if writer is None:
         log.write_data(tx, stream, contents, None, 0, ANONYMOUS_WRITER)
     else:

@@ -1,6 +1,5 @@
 """Size limits, and dropping the oldest records to stay inside them. Only data records count."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 
 from msgspec import Struct
@@ -10,7 +9,7 @@ from ..jobs import PurgeRecords, enqueue
 from ..transaction import Transaction
 from ..workflow.state import Execution
 from . import budget, floors, marks
-from .log import Content
+from .log import NO_CONTENTS, Contents
 from .marks import Goal, Mark
 from .records import MAX_RECORDS_PER_APPEND
 from .state import Stream
@@ -62,10 +61,10 @@ def _excess(tx: Transaction, stream: Stream, more_items: int, more_bytes: int) -
     )
 
 
-def check_request(tx: Transaction, contents: Sequence[Content]) -> tuple[int, int]:
+def check_request(tx: Transaction, contents: Contents) -> tuple[int, int]:
     """The limits that no stream's state could change. Returns the total size and the largest."""
     settings = tx.namespace.stream
-    sizes = [content.size for content in contents]
+    sizes = contents.sizes
     total, largest = sum(sizes), max(sizes)
     if (count := len(sizes)) > (maximum := MAX_RECORDS_PER_APPEND):
         raise _never_fits(RECORD_COUNT, count, Cap("maxRecordsPerAppend", maximum))
@@ -76,9 +75,7 @@ def check_request(tx: Transaction, contents: Sequence[Content]) -> tuple[int, in
     return total, largest
 
 
-def check(
-    tx: Transaction, stream: Stream, contents: Sequence[Content], owner: Execution | None
-) -> bool:
+def check(tx: Transaction, stream: Stream, contents: Contents, owner: Execution | None) -> bool:
     """Refuse an append that does not fit, before anything is changed.
 
     Returns whether older records have to go for it, which `trim` then sees to.
@@ -120,9 +117,9 @@ def _check_budget(
         raise _full(APPEND_SIZE, total, cap, "its owner's streams share that")
 
 
-def trim(tx: Transaction, stream: Stream, coming: Sequence[Content] = ()) -> None:
+def trim(tx: Transaction, stream: Stream, coming: Contents = NO_CONTENTS) -> None:
     """Drop the oldest records until the stream is inside its caps, with room for `coming`."""
-    excess = _excess(tx, stream, len(coming), sum(content.size for content in coming))
+    excess = _excess(tx, stream, len(coming), sum(coming.sizes))
     move_base(tx, stream, marks.new_base(tx, stream, excess))
 
 

@@ -92,7 +92,7 @@ def close(tx: Transaction, address: Address, request: CloseRequest, token: Token
         author = _running_attempt(tx, stream, token, request)
         if stream.close is None and author.attempt > 1:
             # Once it is closed, what earlier attempts wrote could no longer be withdrawn.
-            append.append(tx, stream, [], author)
+            append.append(tx, stream, log.NO_CONTENTS, author)
         producer = author.producer
     ownership.close(tx, stream, request.outcome(), producer)
     return stream

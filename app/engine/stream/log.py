@@ -1,12 +1,13 @@
 """A stream's records: adding them at the head, and those that a batch has yet to write.
 
-A record is stored as the JSON that readers get, so that no read has to parse one.
+A record is kept as JSON, in parts that only have to be joined, so that no read has to parse one.
 """
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -23,36 +24,83 @@ from .state import Stream
 RecordKind = Literal["data", "superseded", "close"]
 
 
-class Content(Struct, frozen=True, gc=False):
-    """A new record, encoded. `size` is what it counts against every limit."""
+class Contents(Struct, frozen=True, gc=False):
+    """The records of one append, encoded. `sizes` are what they count against every limit."""
 
-    topic: str | None
-    fields: bytes
-    size: int
+    topics: list[str | None]
+    fields: list[bytes]
+    sizes: list[int]
+
+    def __len__(self) -> int:
+        return len(self.fields)
 
 
-class StoredRecord(Struct, frozen=True, gc=False):
+NO_CONTENTS = Contents([], [], [])
+
+
+class Envelope(NamedTuple):
+    """The JSON that the records of one append share."""
+
+    time: bytes
+    author: bytes
+
+    def around(self, offset: int, fields: bytes) -> bytes:
+        time, author = self
+        return b'{"offset":%d,"kind":"data","time":%b,%b,%b}' % (offset, time, fields, author)
+
+
+class Encoded(NamedTuple):
+    """A record as readers get it."""
+
     offset: int
     kind: RecordKind
     topic: str | None
-    writer: int
-    items_before: int
-    bytes_before: int
     data: bytes
     outcome_run_id: str | None = None
-    """For the close at an owner's end: the run whose entry has the result or failure."""
 
 
 class RecordsWritten(Effect):
-    """Consecutive records of one kind and one writer."""
+    """The records of one append from `offset` on, or one marker."""
 
     incarnation: str
     time: datetime
-    records: list[StoredRecord]
+    kind: RecordKind
+    writer: int
+    offset: int
+    items_before: int
+    bytes_before: list[int]
+    """For each record, and then for the offset after the last."""
+    contents: Contents
+    envelope: Envelope | None
+    """A marker has none: its fields are the whole record."""
+    outcome_run_id: str | None = None
+    """For the close at an owner's end: the run whose entry has the result or failure."""
 
     @property
     def subject(self) -> str:
         return self.incarnation
+
+    @property
+    def offsets(self) -> range:
+        return range(self.offset, self.offset + len(self.contents.fields))
+
+    @property
+    def json_bytes(self) -> int:
+        """The length of all its data records as readers get them."""
+        if self.envelope is None:
+            return 0
+        fields, shared = self.contents.fields, len(self.envelope.around(0, b"")) - len("0")
+        return sum(map(len, fields)) + shared * len(fields) + len("".join(map(str, self.offsets)))
+
+    def data_at(self, index: int) -> bytes:
+        fields = self.contents.fields[index]
+        return self.envelope.around(self.offset + index, fields) if self.envelope else fields
+
+    def records(self) -> list[Encoded]:
+        return [
+            Encoded(self.offset + index, self.kind, topic, self.data_at(index), self.outcome_run_id)
+            for index, topic in enumerate(self.contents.topics)
+        ]
 
 
 class Topics(NamedTuple):
@@ -75,16 +123,20 @@ class Topics(NamedTuple):
         return topic is not None and (topic in self.exact or topic.startswith(self.prefixes))
 
 
-def content_of(record: NewRecord) -> Content:
-    body = to_json(record.body)
-    if record.topic is None and record.metadata is None:
-        return Content(None, b'"body":%b,"topic":null,"metadata":null' % body, len(body))
-    topic, metadata = to_json(record.topic), to_json(record.metadata)
-    size = (
-        len(body) + len((record.topic or "").encode()) + (len(metadata) if record.metadata else 0)
-    )
-    fields = b'"body":%b,"topic":%b,"metadata":%b' % (body, topic, metadata)
-    return Content(record.topic, fields, size)
+def contents_of(records: Sequence[NewRecord]) -> Contents:
+    topics, fields, sizes = [], [], []
+    for record in records:
+        body, topic = to_json(record.body), record.topic
+        topics.append(topic)
+        if topic is None and record.metadata is None:
+            fields.append(b'"body":%b,"topic":null,"metadata":null' % body)
+            sizes.append(len(body))
+        else:
+            metadata = to_json(record.metadata)
+            fields.append(b'"body":%b,"topic":%b,"metadata":%b' % (body, to_json(topic), metadata))
+            extra = len((topic or "").encode()) + (len(metadata) if record.metadata else 0)
+            sizes.append(len(body) + extra)
+    return Contents(topics, fields, sizes)
 
 
 @lru_cache(maxsize=1)
@@ -101,22 +153,22 @@ def _author_as_json(producer_id: str | None, attempt: int, writer: int) -> bytes
 def write_data(
     tx: Transaction,
     stream: Stream,
-    contents: Sequence[Content],
+    contents: Contents,
     producer_id: str | None,
     attempt: int,
     writer: int,
 ) -> None:
-    time, by = _time_as_json(tx.now), _author_as_json(producer_id, attempt, writer)
-    offset, items, size = stream.head_offset, stream.head_items, stream.head_bytes
-    records = []
-    for content in contents:
-        data = b'{"offset":%d,"kind":"data","time":%b,%b,%b}' % (offset, time, content.fields, by)
-        records.append(StoredRecord(offset, "data", content.topic, writer, items, size, data))
-        offset, items, size = offset + 1, items + 1, size + content.size
-    stream.head_items, stream.head_bytes = items, size
+    envelope = Envelope(_time_as_json(tx.now), _author_as_json(producer_id, attempt, writer))
+    sizes = list(accumulate(contents.sizes, initial=stream.head_bytes))
+    place = stream.head_offset, stream.head_items, sizes
+    written = RecordsWritten(
+        tx.space, stream.incarnation, tx.now, "data", writer, *place, contents, envelope
+    )
+    stream.head_items += len(contents.sizes)
+    stream.head_bytes = sizes[-1]
     if stream.age_time is None and stream.lifecycle.max_age:
         stream.age_time = tx.now + stream.lifecycle.max_age
-    _write(tx, stream, records)
+    _write(tx, stream, written)
 
 
 def write_marker(
@@ -125,17 +177,18 @@ def write_marker(
     record: SupersededRecord | CloseRecord,
     outcome_run_id: str | None = None,
 ) -> None:
-    counts = stream.head_items, stream.head_bytes
-    stored = StoredRecord(
-        record.offset, record.kind, None, 0, *counts, encode(record), outcome_run_id
+    place = record.offset, stream.head_items, [stream.head_bytes] * 2
+    contents = Contents([None], [encode(record)], [0])
+    written = RecordsWritten(
+        tx.space, stream.incarnation, tx.now, record.kind, 0, *place, contents, None, outcome_run_id
     )
-    _write(tx, stream, [stored])
+    _write(tx, stream, written)
 
 
-def _write(tx: Transaction, stream: Stream, records: list[StoredRecord]) -> None:
-    stream.head_offset += len(records)
+def _write(tx: Transaction, stream: Stream, written: RecordsWritten) -> None:
+    stream.head_offset += len(written.contents.fields)
     stream.change_count += 1
-    tx.emit(RecordsWritten(tx.space, stream.incarnation, tx.now, records))
+    tx.emit(written)
     wake_readers(tx, stream)
     of_streams.announce(tx, stream)
 
@@ -154,11 +207,11 @@ def unwritten(tx: Transaction, stream: Stream) -> Sequence[RecordsWritten]:
 def unwritten_from(tx: Transaction, stream: Stream, offset: int) -> Iterator[RecordsWritten]:
     """The same, less those that end before an offset."""
     added = unwritten(tx, stream)
-    first = bisect_left(added, offset, key=lambda written: written.records[-1].offset)
+    first = bisect_left(added, offset, key=lambda written: written.offsets[-1])
     return map(added.__getitem__, range(first, len(added)))
 
 
 def stored_head(tx: Transaction, stream: Stream) -> int:
     """Where the records that are in the database end."""
     added = unwritten(tx, stream)
-    return added[0].records[0].offset if added else stream.head_offset
+    return added[0].offset if added else stream.head_offset

@@ -1,7 +1,7 @@
 """Measuring a stream's records without reading them.
 
-Each record is stored with the count and size of the data records before it. So the size of a range
-is a subtraction, and the place where a size is reached is a binary search.
+What is stored gives the count and size of the data records before each record. So the size of a
+range is a subtraction, and the place where a size is reached is a binary search.
 """
 
 from bisect import bisect_left
@@ -75,10 +75,10 @@ def at(tx: Transaction, stream: Stream, offset: int) -> Mark:
     if offset == stream.head_offset:
         return Mark(offset, stream.head_items, stream.head_bytes)
     if written := next(log.unwritten_from(tx, stream, offset), None):
-        index = offset - written.records[0].offset
+        index = offset - written.offset
         if index >= 0:
-            record = written.records[index]
-            return Mark(offset, record.items_before, record.bytes_before, written.time)
+            items, size = written.items_before + index, written.bytes_before[index]
+            return Mark(offset, items, size, written.time)
     if offset == stream.base_offset:
         return base(stream)
     if not (found := tx.ask(Marks(tx.space, stream.incarnation, offset, offset + 1))):

@@ -8,19 +8,9 @@ from ..transaction import Lookup, Transaction
 from ..workflow import executions
 from . import addressing, errors, log, ownership, searching
 from .fields import StreamRange
-from .log import RecordKind, Topics
+from .log import Encoded, Topics
 from .records import CloseRecord
 from .state import Stream
-
-
-class Encoded(NamedTuple):
-    """A record as readers get it."""
-
-    offset: int
-    kind: RecordKind
-    topic: str | None
-    data: bytes
-    outcome_run_id: str | None = None
 
 
 class RecordsAt(Lookup[list[Encoded]], frozen=True):
@@ -90,10 +80,8 @@ def closed_with(tx: Transaction, stream: Stream) -> bytes:
     """A closed stream's close record, even one that this batch has yet to write."""
     assert stream.close is not None
     for written in log.unwritten_from(tx, stream, stream.close.offset):
-        if (last := written.records[-1]).offset == stream.close.offset:
-            return with_outcome(
-                tx, Encoded(last.offset, "close", None, last.data, last.outcome_run_id)
-            ).data
+        if written.offset == stream.close.offset:
+            return with_outcome(tx, written.records()[0]).data
     return _records_at(tx, stream, [stream.close.offset], 0)[0].data
 
 

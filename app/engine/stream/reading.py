@@ -7,8 +7,7 @@ from ..transaction import Transaction
 from . import addressing, pages
 from .addressing import Address
 from .fields import Start
-from .log import Topics
-from .pages import Encoded
+from .log import Encoded, Topics
 from .state import Stream, StreamKey
 
 

@@ -98,9 +98,9 @@ def _unwritten_matches(
     tx: Transaction, stream: Stream, offsets: range, topics: Topics
 ) -> Iterator[int]:
     for written in log.unwritten_from(tx, stream, offsets.start):
-        for record in written.records:
-            if record.offset in offsets and topics.passes(record.kind, record.topic):
-                yield record.offset
+        for offset, topic in enumerate(written.contents.topics, written.offset):
+            if offset in offsets and topics.passes(written.kind, topic):
+                yield offset
 
 
 def newest_start(tx: Transaction, stream: Stream, topics: Topics, count: int) -> int:
@@ -110,16 +110,17 @@ def newest_start(tx: Transaction, stream: Stream, topics: Topics, count: int) ->
         return max(base, start - count)
     withdrawn: dict[int, int] = {}
     for written in reversed(log.unwritten(tx, stream)):
-        for record in reversed(written.records):
-            if not count or record.offset < base:
+        if written.kind == "superseded":
+            # Of two markers for one writer, the later withdraws more.
+            for cut in SupersededRecord.model_validate_json(written.data_at(0)).withdrawn:
+                withdrawn.setdefault(cut.writer, cut.from_offset)
+        for offset in reversed(written.offsets):
+            if not count or offset < base:
                 return start
-            if record.kind == "superseded":
-                # Of two markers for one writer, the later withdraws more.
-                for cut in SupersededRecord.model_validate_json(record.data).withdrawn:
-                    withdrawn.setdefault(cut.writer, cut.from_offset)
-            stands = record.offset < withdrawn.get(record.writer, stream.head_offset)
-            if record.kind == "data" and stands and topics.passes(record.kind, record.topic):
-                start, count = record.offset, count - 1
+            topic = written.contents.topics[offset - written.offset]
+            stands = offset < withdrawn.get(written.writer, stream.head_offset)
+            if written.kind == "data" and stands and topics.passes(written.kind, topic):
+                start, count = offset, count - 1
     if count and base < (stored_head := log.stored_head(tx, stream)):
         cuts = tuple(withdrawn.items())
         found = tx.ask(
@@ -131,9 +132,9 @@ def newest_start(tx: Transaction, stream: Stream, topics: Topics, count: int) ->
 
 def has_written(tx: Transaction, stream: Stream, writer: int, offsets: range) -> bool:
     for written in log.unwritten_from(tx, stream, offsets.start):
-        if (first := written.records[0]).offset >= offsets.stop:
+        if written.offset >= offsets.stop:
             break
-        if first.writer == writer:
+        if written.writer == writer:
             return True
     low, high = offsets.start, min(offsets.stop, log.stored_head(tx, stream))
     return low < high and tx.ask(HasWritten(tx.space, stream.incarnation, writer, low, high))

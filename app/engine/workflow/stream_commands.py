@@ -11,7 +11,7 @@ from ..errors import Refusal, TooLarge
 from ..stream import addressing, append, caps, errors, lifecycle, log, ownership, producers
 from ..stream.addressing import Address
 from ..stream.fields import DEFAULT_STREAM_NAME, Lifecycle
-from ..stream.log import Content
+from ..stream.log import Contents
 from ..stream.state import STANDALONE, ConsumerKey, Stream, StreamKey
 from ..transaction import Need, Transaction
 from . import commands, events, executions, history, readers, stream_reads
@@ -89,9 +89,9 @@ def carry_out(
 ) -> events.BaseEvent | None:
     """Records the command's event. Returns a page's answer, or the failure that was recorded."""
     stream_reads.check_enabled(tx)
-    contents: list[Content] = []
+    contents = log.NO_CONTENTS
     if isinstance(command, commands.AppendStreamRecords):
-        contents = [log.content_of(record) for record in command.records]
+        contents = log.contents_of(command.records)
         caps.check_request(tx, contents)
     if isinstance(command, commands.CreateStream) and command.lifecycle:
         lifecycle.check_lifecycle(tx, command.lifecycle)
@@ -164,7 +164,7 @@ def _create(
 
 
 def _append(
-    tx: Transaction, run: Run, address: Address, contents: list[Content]
+    tx: Transaction, run: Run, address: Address, contents: Contents
 ) -> events.WorkflowStreamRecordsAppended:
     stream = addressing.get(tx, address)
     appended = append.append(tx, stream, contents, producers.workflow_author(run))

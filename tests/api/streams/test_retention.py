@@ -96,6 +96,27 @@ def test_max_age_drops_old_records_but_never_the_close(api, pass_time):
     eventually(lambda: log(api, "streams/s") == ["close"])
 
 
+def test_age_drops_the_records_of_one_row_as_far_as_a_floor(api, own_server, worker, pass_time):
+    api.post("streams/s", lifecycle={"max_age": "3h"})
+    append(api, "streams/s", "a", "b", "c", "d")
+    worker.start()
+    worker.run(subscribe(stream_id="s", from_offset=2))
+    pass_time(hours=2)
+    append(api, "streams/s", "young", "too")
+    counts = (
+        "SELECT array_agg(record_count ORDER BY last_offset) FROM tailrace.records "
+        "WHERE namespace = $1"
+    )
+
+    pass_time(hours=2)
+    eventually(lambda: own_server.database.value(counts, api.namespace) == [2, 2])
+    assert log(api, "streams/s") == ["c", "d", "young", "too"]
+    api.post("workflows/w/terminate")
+    pass_time(minutes=10)
+    eventually(lambda: own_server.database.value(counts, api.namespace) == [2])
+    assert log(api, "streams/s") == ["young", "too"]
+
+
 def test_a_floor_puts_off_both_age_and_expiry(api, worker, pass_time):
     api.post("streams/aged", lifecycle={"max_age": "1h"})
     api.post("streams/closed", lifecycle={"retention": "1h"})
