@@ -77,7 +77,7 @@ class Table:
     def _is_versioned(self) -> bool:
         return self.is_lockable and self.has_version
 
-    @property
+    @cached_property
     def _key_columns(self) -> list[Column]:
         return [
             Column(it.name, "uuid" if it.name == "incarnation" else _KEY_TYPES.get(it.type, "text"))
