@@ -43,7 +43,7 @@ class Balancer:
 
     async def _pump(self, source, sink, cut_chance):
         with suppress(OSError), closing(sink):
-            while data := await source.read(CHUNK_BYTES):
+            while (data := await source.read(CHUNK_BYTES)) and not sink.is_closing():
                 if self.is_faulty and self._random.random() < cut_chance:
                     self.cuts += 1
                     sink.write(data[: self._random.randrange(len(data))])

@@ -6,7 +6,7 @@ Each check yields a line for every broken promise, which starts with the kind of
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 
 @dataclass
@@ -33,6 +33,15 @@ class Hold:
 
     began: float
     ended: float
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A task on a queue. `number` is its place in the order in which they were queued."""
+
+    priority: int
+    key: str
+    number: int
 
 
 def standing(log):
@@ -95,6 +104,15 @@ def check_result(result, expected):
         yield f"wrong result: {result} in place of {expected}"
 
 
+def check_once(found, expected, what):
+    counts = Counter(found)
+    for item in expected:
+        if (count := counts.pop(item, 0)) != 1:
+            yield f"{'repeated' if count else 'lost'}: {item} {what} {count} times"
+    if counts:
+        yield f"invented: {next(iter(counts))} {what}"
+
+
 def check_fence(refusals):
     """`refusals` are the reasons that overtaken attempts got, with None if one got through."""
     if set(refusals) != {"stream_fenced"}:
@@ -154,3 +172,42 @@ def check_no_leak(limit):
     """`limit` is described after all of its work has ended."""
     if limit["running"] or limit["waiting"]:
         yield f"leaked: {limit['running']} running and {limit['waiting']} waiting"
+
+
+def check_order(turns, mishaps):
+    """Priority is strict, and a key keeps its order. Each mishap may have held one task back."""
+    overtaken = [
+        late
+        for place, late in enumerate(turns)
+        if any(_must_precede(late, early) for early in turns[:place])
+    ]
+    if len(overtaken) > mishaps:
+        yield f"overtaken: {overtaken} in {turns}"
+
+
+def _must_precede(one, other):
+    if one.priority != other.priority:
+        return one.priority < other.priority
+    return one.key == other.key and one.number < other.number
+
+
+def check_fairness(turns, max_streak):
+    """While another key of its priority waits, no key gets more than that many turns in a row."""
+    for priority in {turn.priority for turn in turns}:
+        keys = [turn.key for turn in turns if turn.priority == priority]
+        streaks = [len(list(streak)) for _, streak in groupby(keys)]
+        if max(streaks[:-1], default=0) > max_streak:
+            yield f"unfair: the keys were served as {keys}"
+
+
+def check_paused(bodies, sent_while_paused):
+    if early := [body for body in bodies if body in sent_while_paused]:
+        yield f"not paused: {early} was handled before the resume"
+
+
+def check_builds(builds, allowed):
+    """`builds` served one run's tasks, which may have begun on any of `allowed`."""
+    if len(set(builds)) > 1:
+        yield f"not pinned: a run was served by {builds}"
+    elif builds[0] not in allowed:
+        yield f"wrong build: a run began on {builds[0]} in place of {allowed}"

@@ -1,9 +1,12 @@
 """The clients. An episode works on streams and workflows of its own, writes down what it is told,
 and hands that to the checker. It returns only if all that it began has ended.
+
+Release 0.1's SDK runs this file and `programs.py` too, so they use nothing that is newer.
 """
 
 import asyncio
 import hashlib
+import math
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,17 +16,19 @@ from random import Random
 from pydantic_core import to_json
 
 from tailrace import ApiError, Client
-from tailrace.transport import is_transient
+from tailrace.transport import is_passing
 from tests.faults import checker, programs
 from tests.faults.checker import Append, Letter
 
 TASK_QUEUE = "faults"
 START = {"task_queue": TASK_QUEUE, "task_timeout": programs.TASK_TIMEOUT}
 APPENDS_PER_PRODUCER = 20
-MAX_RECORDS_PER_APPEND = 100
+SMALL_APPEND_SIZES = range(1, 101)
+BULK_APPEND_SIZES = range(800, 1001)
 MAX_PAUSE_SECONDS = 0.1
 LETTERS_PER_SENDER = 12
 NOTIFICATIONS = 13
+READS_AT_ONCE = 3
 
 
 @dataclass
@@ -32,11 +37,17 @@ class Ledger:
     breaches: list = field(default_factory=list)
     digests: dict = field(default_factory=dict)
     """Of each log and history that was seen, by the function that reads it again."""
+    bulk_allowance: float = math.inf
+    """The bulk producers wait while they have had this many records acknowledged."""
 
     async def read_all_again(self):
-        for read, (name, seen) in self.digests.items():
-            if _digest(await read()) != seen:
-                self.breaches.append(f"changed: it is not what its readers saw ({name})")
+        async def take_turns():
+            for read, (name, seen) in left:
+                if _digest(await read()) != seen:
+                    self.breaches.append(f"changed: it is not what its readers saw ({name})")
+
+        left = iter(self.digests.items())
+        await together(*(take_turns() for _ in range(READS_AT_ONCE)))
 
 
 @dataclass
@@ -60,23 +71,28 @@ class Episode:
     async def watch(self, stream, status, result=None):
         """The log, as two SSE readers and one that long-polls saw it while it was written."""
         pages = _page_through(self.client, stream)
-        logs = await _together(_follow(stream), _follow(stream), pages)
+        logs = await together(_follow(stream), _follow(stream), pages)
         self.report(checker.check_readers(logs, status, result))
         self.remember(partial(_follow, stream), logs[0])
         self.ledger.counts["withdrawals"] += sum(it["kind"] == "superseded" for it in logs[0])
         return logs[0]
 
-    async def produce(self, producer):
-        appends = []
+    async def produce(self, producer, is_bulk):
+        appends, counts = [], self.ledger.counts
         for sequence in range(APPENDS_PER_PRODUCER):
-            size = self.random.randint(1, MAX_RECORDS_PER_APPEND)
+            while is_bulk and counts["acknowledged records in bulk"] >= self.ledger.bulk_allowance:
+                await self.pause()
+            size = self.random.choice(BULK_APPEND_SIZES if is_bulk else SMALL_APPEND_SIZES)
             appends.append(append := Append([[producer, sequence, it] for it in range(size)]))
             # Now and then it repeats an append that was answered, as if the answer had been lost.
             for _ in range(2 if self.random.random() < 0.2 else 1):
                 client = self.hasty_client if self.random.random() < 0.2 else self.client
                 await self._send(client, append, producer, sequence)
-            self.ledger.counts["acknowledged records"] += size if append.answers else 0
-            self.ledger.counts["appends left in doubt"] += not append.answers
+            if append.answers:
+                counts["acknowledged records"] += size
+                counts["acknowledged records in bulk"] += size if is_bulk else 0
+            else:
+                counts["appends left in doubt"] += 1
             await self.pause()
         return appends
 
@@ -86,21 +102,21 @@ class Episode:
                 *append.bodies, producer_id=producer, sequence=sequence
             )
         except ApiError as error:
-            if client is not self.hasty_client or not is_transient(error):
+            if client is not self.hasty_client or not is_passing(error):
                 raise
         else:
             append.answers.append(answer.first_offset)
 
-    async def fill(self, producers):
+    async def fill(self, producers, is_bulk=False):
         """Several producers race on the episode's stream, which is then closed."""
 
         async def write():
-            sent = await _together(*(self.produce(f"p{it}") for it in range(producers)))
+            sent = await together(*(self.produce(f"p{it}", is_bulk) for it in range(producers)))
             await stream.close("full")
             return [append for appends in sent for append in appends]
 
         stream = self.client.stream(self.name)
-        appends, log = await _together(write(), self.watch(stream, "completed", "full"))
+        appends, log = await together(write(), self.watch(stream, "completed", "full"))
         self.report(checker.check_appends(appends, log))
         return log
 
@@ -124,6 +140,12 @@ async def shared_stream(episode):
     episode.report(checker.check_result(await tally.result(), expected))
 
 
+async def bulk(episode):
+    """Large appends. A stream holds at most 40,000 records, and only its digest is kept."""
+    await episode.client.create_stream(episode.name)
+    await episode.fill(producers=2, is_bulk=True)
+
+
 async def play(episode):
     """Timers, children, continue-as-new, and activities that stream through their retries."""
     client, name = episode.client, episode.name
@@ -131,7 +153,7 @@ async def play(episode):
     handle = await client.start_workflow(programs.Play.run, act, id=name, **START)
     first_run = client.get_workflow_handle(name, run_id=handle.result_run_id)
     ending = ("failed", None) if act.fails else ("completed", act.last)
-    log, events = await _together(episode.watch(handle.stream(), *ending), _history(first_run))
+    log, events = await together(episode.watch(handle.stream(), *ending), _history(first_run))
     episode.report(checker.check_output(log, programs.script(name, act.last)))
     episode.report(checker.check_history(events))
     episode.remember(partial(_history, first_run), events)
@@ -152,7 +174,7 @@ async def mailbox(episode):
 
     letters = []
     handle = await episode.client.start_workflow("Mailbox", {}, id=episode.name, **START)
-    await _together(send("a"), send("b"))
+    await together(send("a"), send("b"))
     await handle.signal("finish")
     episode.ledger.counts["acknowledged signals and updates"] += len(letters)
     episode.report(checker.check_letters(letters, await handle.result()))
@@ -210,12 +232,12 @@ async def takeover(episode):
             await post("activity-tasks/complete", first | {"result": "stale"})
         await post("activity-tasks/complete", second | {"result": "final"})
 
-    _, log = await _together(work(), episode.watch(handle.stream(), "completed", "final"))
+    _, log = await together(work(), episode.watch(handle.stream(), "completed", "final"))
     episode.report(checker.check_fence(refusals))
     episode.report(checker.check_output(log, ["final"]))
 
 
-async def _together(*steps):
+async def together(*steps):
     async with asyncio.TaskGroup() as group:
         tasks = [group.create_task(step) for step in steps]
     return [task.result() for task in tasks]

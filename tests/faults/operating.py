@@ -1,10 +1,10 @@
-"""Episodes of schedules and batch operations, the workflows that they use, and their checks."""
+"""Episodes of schedules and batch operations, and the workflows that they use."""
 
 import asyncio
-from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 from tailrace import ScheduleAction, ScheduleSpec, workflow
+from tests.faults.checker import check_once
 from tests.faults.episodes import START
 
 TIMES = 7
@@ -43,15 +43,6 @@ class Listener:
                 workflow.continue_as_new(self.pokes)
         await workflow.wait_condition(lambda: self.is_over)
         return (earlier or 0) + self.pokes
-
-
-def check_once(found, expected, what):
-    counts = Counter(found)
-    for item in expected:
-        if (count := counts.pop(item, 0)) != 1:
-            yield f"{'repeated' if count else 'lost'}: {item} {what} {count} times"
-    if counts:
-        yield f"invented: {next(iter(counts))} {what}"
 
 
 async def timetable(episode):

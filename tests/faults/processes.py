@@ -7,16 +7,20 @@ there on it is the real command, `tailrace-server` or `tailrace`.
 import multiprocessing
 import os
 import sys
+from contextlib import closing
+from http.client import HTTPConnection
 from importlib import import_module
 
-import httpx
-
 from tests.support import free_port
-from tests.support.api import http_client
 from tests.support.server import clean_environment
+from tests.support.waiting import PATIENCE_SECONDS
+
+NODE_MODULES = ["app.cli", "app.main", "app.process.commands", "uvloop"]
+WORKER_MODULES = ["tailrace.cli", "tailrace.worker.process"]
+PROGRAM_MODULES = [f"tests.faults.{it}" for it in ("programs", "operating", "mending", "starting")]
 
 _forks = multiprocessing.get_context("forkserver")
-_forks.set_forkserver_preload([__name__, "app.cli", "app.main", "tailrace.cli", "tailrace.worker"])
+_forks.set_forkserver_preload([__name__, *NODE_MODULES, *WORKER_MODULES, *PROGRAM_MODULES])
 
 
 def _run_command(module, arguments, environment, log_path):
@@ -65,7 +69,26 @@ class Node(Process):
 
     def is_ready(self):
         try:
-            with http_client(f"http://127.0.0.1:{self.port}") as http:
-                return http.get("/readyz").status_code == 200
-        except httpx.TransportError:
+            with closing(
+                HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE_SECONDS)
+            ) as connection:
+                connection.request("GET", "/readyz")
+                return connection.getresponse().status == 200
+        except OSError:
             return False
+
+
+class Worker(Process):
+    def __init__(self, log_path, url, task_queue):
+        flags = "--url", url, "--task-queue", task_queue
+        super().__init__(log_path, "tailrace.cli", "worker", *PROGRAM_MODULES, *flags)
+
+    def launch(self):
+        self.log_path.touch()
+        self._log_start = self.log_path.stat().st_size
+        super().launch()
+
+    def is_ready(self):
+        with self.log_path.open("rb") as log:
+            log.seek(self._log_start)
+            return b"Working on" in log.read()

@@ -4,120 +4,114 @@ The seed fixes the order of the faults and what each episode sends. Timing is th
 """
 
 import asyncio
-import itertools
 import signal
 import time
 from contextlib import AsyncExitStack
 from random import Random
 
-from tailrace import Client
-from tests.faults import episodes, operating, programs
+from tests.faults import episodes, mending, operating, routing, starting
 from tests.faults.balancer import Balancer
-from tests.faults.episodes import Episode, Ledger
+from tests.faults.episodes import Ledger
+from tests.faults.lanes import RELEASED_LANES, SETTLE_SECONDS, Lanes
 from tests.faults.limited import limited
-from tests.faults.processes import Node, Process
+from tests.faults.processes import Node, Worker
+from tests.faults.upgrade import ReleasedClients
 from tests.support import Postgres, eventually
 
 LANES = [
-    *[episodes.lone_producer, episodes.shared_stream] * 2,
-    *[episodes.play] * 3,
-    episodes.mailbox,
-    episodes.beacon,
-    episodes.takeover,
+    *RELEASED_LANES,
     operating.timetable,
     operating.roll_call,
     limited,
+    mending.intermission,
+    mending.second_wind,
+    starting.open_tab,
+    starting.typing,
+    routing.waiting_room,
+    routing.rollout,
 ]
-MAX_CALM_SECONDS = 1.0
+MAX_CALM_SECONDS = 0.3
 # Longer than a job's lease and the task and heartbeat timeouts, so that it thaws as a zombie.
 FREEZE_SECONDS = 3.5
-# An episode that has not ended this long after the last fault is stuck.
-SETTLE_SECONDS = 60
-FAULTS_PER_AUDIT = 25
+FAULTS_PER_REPORT = 25
+# An audit reads all the data, so they get rarer as it grows.
+MAX_AUDIT_SHARE_OF_TIME = 0.03
 KILLS = ("nodes killed", "workers killed", "PostgreSQL crashes")
 
 
 class Storm:
-    def __init__(self, folder, seed, *, kills, records, on_progress=lambda ledger: None):
+    def __init__(
+        self,
+        folder,
+        seed,
+        *,
+        kills,
+        records,
+        fsync=False,
+        from_release=False,
+        on_progress=lambda ledger: None,
+    ):
         """It goes on until there have been that many kills and acknowledged records."""
-        self.ledger = Ledger()
+        self.ledger = Ledger(bulk_allowance=0)
         self._folder, self._seed, self._random = folder, seed, Random(seed)
         self._min_kills, self._min_records, self._on_progress = kills, records, on_progress
+        self._settings = {"fsync": "on" if fsync else "off"}
+        self._released = ReleasedClients(self.ledger) if from_release else None
         self._is_over = False
-        self._under_way = set()
+        self._next_audit_time = 0
 
     async def run(self):
         async with AsyncExitStack() as stack:
             await self._set_up(stack)
-            lanes = [asyncio.create_task(self._run_lane(*it)) for it in enumerate(LANES)]
+            lanes = await stack.enter_async_context(
+                Lanes(self._balancer.url, LANES, self._seed, self.ledger)
+            )
             try:
                 await asyncio.to_thread(self._rage)
-                self._is_over, self._balancer.is_faulty = True, False
-                await asyncio.wait(lanes, timeout=SETTLE_SECONDS)
-                self.ledger.breaches += [f"stuck: {name}" for name in sorted(self._under_way)]
             finally:
                 self._is_over = True
-                for lane in lanes:
-                    lane.cancel()
+            self._balancer.is_faulty = False
+            await lanes.settle()
             await self.ledger.read_all_again()
-            await self._check_what_is_left()
+            if self._released:
+                await self._released.finish()
+            await self._check_what_is_left(lanes.client)
         return self.ledger
 
     async def _set_up(self, stack):
-        (self._folder / "postgres").mkdir()
-        self._postgres = stack.enter_context(Postgres(self._folder / "postgres"))
-        self._database = self._postgres.create_database()
-        self._nodes = [
-            stack.enter_context(Node(self._folder / f"node-{name}.log", self._database))
-            for name in "ab"
-        ]
-        for node in self._nodes:
-            eventually(node.is_ready)
+        folder = self._folder
+        (folder / "postgres").mkdir()
+        self._postgres = stack.enter_context(Postgres(folder / "postgres", self._settings))
+        self._database = self._postgres.create_database(migrated=not self._released)
+        self._nodes = [Node(folder / f"node-{name}.log", self._database) for name in "ab"]
         balancer = Balancer([node.port for node in self._nodes], Random(self._seed))
         self._balancer = await stack.enter_async_context(balancer)
-        command = [
-            "tailrace.cli",
-            "worker",
-            programs.__name__,
-            operating.__name__,
-            "--url",
-            balancer.url,
-        ]
-        command += ["--task-queue", episodes.TASK_QUEUE]
+        if self._released:
+            await stack.enter_async_context(self._released.running(balancer.url, self._seed))
+            await self._released.serve(folder, self._database, self._nodes[0].port, balancer.url)
         self._workers = [
-            stack.enter_context(Process(self._folder / f"worker-{name}.log", *command))
+            Worker(folder / f"worker-{name}.log", balancer.url, episodes.TASK_QUEUE)
             for name in "ab"
         ]
-        self._clients = [
-            await stack.enter_async_context(Client(balancer.url, retry_timeout=patience))
-            for patience in ("10m", 0)
-        ]
-
-    async def _run_lane(self, lane, act):
-        for number in itertools.count():
-            if self._is_over:
-                return
-            name = f"{act.__name__}-{lane}-{number}"
-            episode = Episode(name, *self._clients, Random(f"{self._seed} {name}"), self.ledger)
-            self._under_way.add(name)
-            try:
-                await act(episode)
-            except Exception as error:
-                episode.report([f"failed: {error!r}"])
-            self._under_way.remove(name)
-            self.ledger.counts["episodes"] += 1
+        for process in [*self._nodes, *self._workers]:
+            stack.enter_context(process)
+        for process in [*self._nodes, *self._workers]:
+            await asyncio.to_thread(eventually, process.is_ready, SETTLE_SECONDS)
 
     def _rage(self):
-        counts = self.ledger.counts
+        counts, kills = self.ledger.counts, 0
         for number, fault in enumerate(self._faults(), 1):
             self._wait_for_progress()
+            # The bulk is spread over all the kills, and each part is let go just before its fault.
+            self.ledger.bulk_allowance = self._min_records * (kills + 1) / self._min_kills
             time.sleep(self._random.uniform(0, MAX_CALM_SECONDS))
             fault()
-            if number % FAULTS_PER_AUDIT == 0:
-                self._audit()
+            kills = sum(counts[kind] for kind in KILLS)
+            if number % FAULTS_PER_REPORT == 0:
+                if time.monotonic() >= self._next_audit_time:
+                    self._audit()
                 self._on_progress(self.ledger)
-            has_enough = counts["acknowledged records"] >= self._min_records
-            if has_enough and sum(counts[kind] for kind in KILLS) >= self._min_kills:
+            if kills >= self._min_kills and counts["acknowledged records"] >= self._min_records:
                 return
             if self._is_over or self.ledger.breaches:
                 return
@@ -128,7 +122,7 @@ class Storm:
         rare = [self._kill_both_nodes, self._freeze_node, self._freeze_worker]
         yield from self._random.sample(common, len(common))
         while True:
-            deck = 5 * common + rare
+            deck = 10 * common + rare
             yield from self._random.sample(deck, len(deck))
 
     def _wait_for_progress(self):
@@ -141,28 +135,24 @@ class Storm:
             self.ledger.breaches.append("stuck: no append is acknowledged")
 
     def _kill_node(self):
-        self._restart([self._random.choice(self._nodes)])
+        self._restart([self._random.choice(self._nodes)], "nodes killed")
 
     def _kill_both_nodes(self):
-        self._restart(self._nodes)
-
-    def _restart(self, nodes):
-        for node in nodes:
-            self._kill(node, "nodes killed")
-        for node in nodes:
-            node.launch()
-        for node in nodes:
-            eventually(node.is_ready, SETTLE_SECONDS)
+        self._restart(self._nodes, "nodes killed")
 
     def _kill_worker(self):
-        self._kill(worker := self._random.choice(self._workers), "workers killed")
-        worker.launch()
+        self._restart([self._random.choice(self._workers)], "workers killed")
 
-    def _kill(self, victim, kind):
-        if not victim.is_alive:
-            self.ledger.breaches.append(f"exited: see {victim.log_path}")
-        victim.kill()
-        self.ledger.counts[kind] += 1
+    def _restart(self, victims, kind):
+        for victim in victims:
+            if not victim.is_alive:
+                self.ledger.breaches.append(f"exited: see {victim.log_path}")
+            victim.kill()
+            self.ledger.counts[kind] += 1
+        for victim in victims:
+            victim.launch()
+        for victim in victims:
+            eventually(victim.is_ready, SETTLE_SECONDS)
 
     def _freeze_node(self):
         self._freeze(self._random.choice(self._nodes), "nodes frozen")
@@ -182,15 +172,19 @@ class Storm:
         self.ledger.counts["PostgreSQL crashes"] += 1
 
     def _audit(self):
+        start = time.monotonic()
         self.ledger.breaches += [f"audit: {violation}" for violation in self._database.audit()]
         self.ledger.counts["audits"] += 1
+        self._next_audit_time = start + (time.monotonic() - start) / MAX_AUDIT_SHARE_OF_TIME
 
-    async def _check_what_is_left(self):
-        client, ledger = self._clients[0], self.ledger
+    async def _check_what_is_left(self, client):
+        ledger = self.ledger
         ledger.counts["replies cut"] = self._balancer.cuts
         ledger.counts["workflow runs"] = await client.count_workflows()
         async for run in client.list_workflows("ExecutionStatus = 'Running'"):
             ledger.breaches.append(f"stuck: {run.workflow_id} is still running")
+        async for run in client.list_activities("ExecutionStatus = 'Running'"):
+            ledger.breaches.append(f"stuck: {run.activity_id} is still running")
         await asyncio.to_thread(self._audit)
         ledger.breaches += {
             f"logged: {line}" for node in self._nodes for line in _logged_exceptions(node)

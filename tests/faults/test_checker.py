@@ -8,10 +8,9 @@ import pytest
 
 from tailrace import Client, Worker
 from tests.faults import checker, episodes, programs
-from tests.faults.checker import Append, Hold, Letter
+from tests.faults.checker import Append, Hold, Letter, Turn
 from tests.faults.episodes import Episode, Ledger
 from tests.faults.limited import limited
-from tests.faults.operating import check_once
 from tests.support import Server
 
 
@@ -100,5 +99,28 @@ def test_it_holds_a_limit_against_its_holders_its_starts_and_what_is_left():
 
 
 def test_a_time_that_fired_twice_never_or_uncalled_for_is_reported():
-    breaches = check_once(["a", "b", "b", "d"], ["a", "b", "c"], "fired")
+    breaches = checker.check_once(["a", "b", "b", "d"], ["a", "b", "c"], "fired")
     assert [it.partition(":")[0] for it in breaches] == ["repeated", "lost", "invented"]
+
+
+def test_it_holds_the_order_of_tasks_against_priorities_and_keys():
+    urgent, first, second, other = (
+        Turn(1, "a", 9),
+        Turn(3, "a", 0),
+        Turn(3, "a", 1),
+        Turn(3, "b", 2),
+    )
+    assert kinds(checker.check_order([urgent, other, first, second], mishaps=0)) == set()
+    assert kinds(checker.check_order([first, urgent], mishaps=0)) == {"overtaken"}
+    assert kinds(checker.check_order([second, first, urgent], mishaps=1)) == {"overtaken"}
+    assert kinds(checker.check_order([second, first], mishaps=1)) == set()
+    assert kinds(checker.check_fairness([other, first, second], max_streak=1)) == set()
+    assert kinds(checker.check_fairness([first, second, other], max_streak=1)) == {"unfair"}
+
+
+def test_it_catches_work_during_a_pause_and_a_run_on_the_wrong_build():
+    assert kinds(checker.check_paused([0, 1], range(2, 5))) == set()
+    assert kinds(checker.check_paused([0, 1, 2], range(2, 5))) == {"not paused"}
+    assert kinds(checker.check_builds(["v2", "v2"], ["v1", "v2"])) == set()
+    assert kinds(checker.check_builds(["v1", "v2"], ["v1", "v2"])) == {"not pinned"}
+    assert kinds(checker.check_builds(["v1", "v1"], ["v2"])) == {"wrong build"}

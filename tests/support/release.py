@@ -65,11 +65,12 @@ def python(*arguments, env=None, cwd=None):
 
 
 @contextmanager
-def background(*arguments, env=None, cwd=None):
+def background(*arguments, env=None, cwd=None, log=None):
     """Runs Python during the block, and then sends it SIGTERM. Yields the process."""
     command = [*PYTHON, *map(str, arguments)]
     variables = clean_environment(environment() | (env or {}))
-    with subprocess.Popen(command, env=variables, cwd=cwd, stdin=subprocess.DEVNULL) as process:
+    files = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+    with subprocess.Popen(command, env=variables, cwd=cwd, **files) as process:
         try:
             yield process
             process.terminate()
