@@ -62,7 +62,7 @@ class Viewer:
                     await run_heavy(session, batch[0], operations.view)
                 else:
                     await run_batch(session, batch, operations.view)
-                await session.finish({})
+                await session.finish(None)
         except Exception as error:
             if isinstance(error, NoConnection):
                 backlog.fail_all(error)

@@ -20,19 +20,19 @@ writes nothing. A refusal is therefore always either checked or made under locks
 
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from itertools import chain
 from typing import Any
 
 import asyncpg
 
 from ..engine.transaction import BatchRow, Lookup, Need, Row, Workspace
+from .combining import MAX_CACHED_COMBINATIONS, Bound, Steps, bind, renumbered, texts_of
 from .database import Connection, Database
 from .schema import SCHEMA_VERSION
 from .sessions import Session
-from .statements import MAX_CACHED_COMBINATIONS, renumbered, statement
+from .statements import statement
 from .tables import TABLE_ORDER, TABLES
 
 MAX_KEPT_ROWS = 2000
@@ -123,38 +123,45 @@ class OptimisticSession(Session):
                 workspace.load(need, row.data if row else None)
                 self._guessed[type(need)].append(need)
 
-    async def finish(self, writes: dict[str, Sequence[object]]) -> None:
-        if not writes:
+    async def finish(self, writes: Bound | None) -> None:
+        if writes is None:
             raise WrongGuess
-        rows = self.workspace.rows
-        names: list[str] = []
-        parameters: list[object] = [SCHEMA_VERSION, self.workspace.now, self._lock_timeout]
+        rows, guesses = self.workspace.rows, {}
         for row_type in sorted(self._guessed, key=TABLE_ORDER.__getitem__):
-            table, keys = TABLES[row_type], self._guessed[row_type]
-            names.append(f"check_{table.name}")
-            parameters += table.parameters(map(table.key_values, keys))
-            parameters.append([rows[key].stored for key in keys])
-        query = checked_writes(tuple(names), tuple(writes))
+            table = TABLES[row_type]
+            guesses[f"check_{table.name}"] = [
+                (*table.key_values(key), rows[key].stored) for key in self._guessed[row_type]
+            ]
+        checks = bind(guesses)
+        context = SCHEMA_VERSION, self.workspace.now, self._lock_timeout
         try:
-            outcome = await self._connection.fetchval(query, *parameters, *chain(*writes.values()))
+            was_right = await self._connection.fetchval(
+                checked_writes(checks.steps, writes.steps),
+                *context,
+                *checks.parameters,
+                *writes.parameters,
+            )
         except (asyncpg.LockNotAvailableError, asyncpg.UniqueViolationError):
-            outcome = None
-        self._memory.note_guess(was_right=outcome is not None)
-        if outcome is None:
+            was_right = False
+        self._memory.note_guess(was_right=was_right)
+        if not was_right:
             raise WrongGuess
 
 
 @lru_cache(MAX_CACHED_COMBINATIONS)
-def checked_writes(checks: tuple[str, ...], writes: tuple[str, ...]) -> str:
-    """One statement that makes the writes if all the checks hold, and else answers null."""
-    texts = dict(renumbered(("check_context", *checks, *writes)))
-    tests = [texts[name] for name in ("check_context", *checks)] + [statement("check_snapshot")]
+def checked_writes(checks: Steps, writes: Steps) -> str:
+    """One statement that makes the writes if all the checks hold, and answers whether they did."""
+    is_right = "(SELECT is_right FROM guess)"
+    context, *texts = renumbered(
+        [statement("check_context"), *texts_of(checks), *texts_of(writes, only_if=is_right)]
+    )
+    failures = [f"({context}) IS NOT TRUE"]
+    failures += [f"EXISTS ({text})" for text in texts[: len(checks.names)]]
     # Unlike AND, CASE keeps its order.
-    failures = " ".join(f"WHEN ({test}) IS NOT TRUE THEN null" for test in tests)
-    steps = [f"guess AS MATERIALIZED (SELECT CASE {failures} ELSE 'committed' END AS outcome)"]
-    only_if_right = "FROM (SELECT WHERE (SELECT outcome FROM guess) IS NOT NULL) checked, unnest("
-    for name in writes:
-        before, after = texts[name].split("FROM unnest(")
-        steps.append(f"{name} AS ({before}{only_if_right}{after} RETURNING true)")
-    counts = ", ".join(f"(SELECT count(*) FROM {name})" for name in writes)
-    return f"WITH {', '.join(steps)} SELECT (SELECT outcome FROM guess), {counts}"
+    cases = " ".join(f"WHEN {it} THEN false" for it in failures)
+    verdict = f"SELECT CASE {cases} ELSE ({statement('check_snapshot')}) END AS is_right"
+    # PostgreSQL runs steps that nothing reads from last to first. In any other order, a race with a
+    # locking transaction could cost a lock timeout, and no more.
+    steps = zip(writes.names, texts[len(checks.names) :], strict=True)
+    backwards = ", ".join(reversed([f"{name} AS ({text})" for name, text in steps]))
+    return f"WITH guess AS MATERIALIZED ({verdict}), {backwards} SELECT is_right FROM guess"

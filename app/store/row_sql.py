@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from ..engine.transaction import Lockable, Row
-from .parameters import Columns, literals
+from .parameters import literals
 
 # A key's other fields are text, but for `incarnation`, which is a UUID.
 _KEY_TYPES = {int: "bigint", bytes: "bytea"}
@@ -56,19 +56,16 @@ class Table:
 
     @cached_property
     def _binary_places(self) -> Sequence[int]:
-        columns = enumerate([*self._key_columns, *self._value_columns])
-        return [place for place, column in columns if column.type == "bytea"]
+        return [place for place, it in enumerate(self._key_columns) if it.type == "bytea"]
 
-    def parameters(self, rows: Iterable[Columns]) -> list[object]:
-        """Each row is a key's values, and for a write, the columns' and the state after them."""
-        return literals(rows, self._binary_places)
+    def key_arrays(self, keys: Iterable[Row[Any]]) -> list[object]:
+        return literals(map(self.key_values, keys), self._binary_places)
 
     def statements(self) -> dict[str, str]:
         found = {"read": self._read(), "put": self._put(), "delete": self._delete()}
-        found["check"] = self._check()
+        found |= {"insert": self._insert(), "check": self._check()}
         if self.is_lockable:
-            found |= {"insert": self._insert(), "lock": self._lock(" SKIP LOCKED")}
-            found["wait_for"] = self._lock("")
+            found |= {"lock": self._lock(" SKIP LOCKED"), "wait_for": self._lock("")}
         if self._is_versioned:
             found["changed"] = self._changed()
         return {f"{verb}_{self.name}": text for verb, text in found.items()}
@@ -91,6 +88,10 @@ class Table:
 
     def _keys(self, *more: Column) -> str:
         columns = [*self._key_columns, *more]
+        return f"{_unnest(columns)} AS k ({_names(columns)})"
+
+    def _keys_in_order(self, *more: Column) -> str:
+        columns = [*self._key_columns, *more]
         return f"{_unnest(columns)} WITH ORDINALITY AS k ({_names(columns)}, ordinal)"
 
     def _row(self, what: str) -> str:
@@ -100,32 +101,36 @@ class Table:
 
     def _read(self) -> str:
         """One row for each key, in order, with null for an absent one."""
-        return f"SELECT ({self._row('state')}) FROM {self._keys()} ORDER BY ordinal"
+        return f"SELECT ({self._row('state')}) FROM {self._keys_in_order()} ORDER BY ordinal"
 
     def _lock(self, option: str) -> str:
         """Locks the rows in the order given. `busy` marks one that another transaction holds."""
         return f"""
             SELECT locked.state, locked.state IS NULL AND EXISTS ({self._row("")} OFFSET 0) AS busy,
                 tailrace.now(), (SELECT max(version) FROM tailrace.migrations)
-            FROM {self._keys()}
+            FROM {self._keys_in_order()}
             LEFT JOIN LATERAL ({self._row("state")} FOR UPDATE{option}) locked ON true
             ORDER BY ordinal"""
 
     def _check(self) -> str:
-        """Whether each row has the state given, or is absent for a null. It locks what can be."""
+        """The rows whose state is not the one given, which is null for an absent row.
+
+        It locks each row that can be locked.
+        """
         state = f"({self._row('state')})"
         if self.is_lockable:
             # A row that is held reads as empty, which no state is.
             held = self._row("''::bytea")
             state = f"coalesce(({self._row('state')} FOR UPDATE SKIP LOCKED), ({held}))"
         return f"""
-            SELECT bool_and({state} IS NOT DISTINCT FROM k.guess)
-            FROM {self._keys(Column("guess", "bytea"))}"""
+            SELECT FROM {self._keys(Column("guess", "bytea"))}
+            WHERE {state} IS DISTINCT FROM k.guess"""
 
     def _changed(self) -> str:
         """The rows whose version is not the one given. An absent row has version 0."""
         return f"""
-            SELECT ordinal, coalesce(t.version, 0) FROM {self._keys(Column("version", "bigint"))}
+            SELECT ordinal, coalesce(t.version, 0)
+            FROM {self._keys_in_order(Column("version", "bigint"))}
             LEFT JOIN LATERAL ({self._row("version")} OFFSET 0) t ON true
             WHERE coalesce(t.version, 0) <> k.version"""
 
@@ -136,7 +141,7 @@ class Table:
         version = ", pg_current_xact_id()::text::bigint" if self._is_versioned else ""
         return f"""
             INSERT INTO tailrace.{self.name} ({_names(columns)})
-            SELECT *{version} FROM {_unnest(given)}"""
+            SELECT *{version} FROM {_unnest(given)} AS new"""
 
     def _put(self) -> str:
         """The caller holds the lock that guards each row."""

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from operator import attrgetter
 from typing import Any, Literal, NoReturn
@@ -16,10 +16,11 @@ from . import (
     schema,
     stream_lookups,  # noqa: F401 (and so does this)
 )
+from .combining import Bound, combined_reads, combined_writes
 from .database import Connection, Database
 from .lookups import ANSWERS, JOINT_ANSWERS
 from .parameters import literal
-from .statements import combined_reads, combined_writes, statement
+from .statements import statement
 from .tables import TABLE_ORDER, TABLES
 
 # Roughly what loading costs, for budgets.
@@ -97,11 +98,11 @@ class Session:
         except asyncpg.LockNotAvailableError as error:
             self._time_out(error, was_writing=False)
 
-    async def finish(self, writes: dict[str, Sequence[object]]) -> None:
-        """Makes these named writes and commits, or with none, rolls back."""
+    async def finish(self, writes: Bound | None) -> None:
+        """Makes the writes and commits, or with none, rolls back."""
         if writes:
             try:
-                await self._connection.execute(combined_writes(*writes), *chain(*writes.values()))
+                await self._connection.execute(combined_writes(writes.steps), *writes.parameters)
             except asyncpg.LockNotAvailableError as error:
                 self._time_out(error, was_writing=True)
         await self._connection.execute("COMMIT" if writes else "ROLLBACK")
@@ -158,7 +159,7 @@ class Session:
             table, keys = TABLES[row_type], keys_by_type[row_type]
             keys.sort(key=table.key_values)
             rows = await self._connection.fetch(
-                statement(f"{verb}_{table.name}"), *table.parameters(map(table.key_values, keys))
+                statement(f"{verb}_{table.name}"), *table.key_arrays(keys)
             )
             for key, (data, is_busy, _, _) in zip(keys, rows, strict=True):
                 if is_busy:
@@ -208,11 +209,7 @@ class Session:
         tables = [TABLES[it] for it in sorted(by_type, key=TABLE_ORDER.__getitem__)]
         (columns,) = await self._connection.fetch(
             combined_reads(*[f"read_{table.name}" for table in tables]),
-            *[
-                it
-                for table in tables
-                for it in table.parameters(map(table.key_values, by_type[table.key]))
-            ],
+            *[it for table in tables for it in table.key_arrays(by_type[table.key])],
         )
         found: dict[Row[Any], bytes | None] = {}
         for table, column in zip(tables, columns, strict=True):

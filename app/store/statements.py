@@ -5,8 +5,8 @@ key are generated from the declarations in `tables`.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, lru_cache
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -15,9 +15,7 @@ SQL_FOLDER = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.paren
 
 _HEADING = re.compile(r"^-- name: (\w+)[ \t]*$", re.MULTILINE)
 _LITERAL_OR_COMMENT = re.compile(r"('[^']*')|--.*")
-_PARAMETER = re.compile(r"\$(\d+)")
 
-MAX_CACHED_COMBINATIONS = 256
 # Release 0.1 does not check the schema while it runs. The database knows a 0.1 node by the lack of
 # this comment in its statements, and refuses its writes.
 TAG = "/* tailrace */ "
@@ -41,32 +39,3 @@ def statements() -> Mapping[str, str]:
 @cache
 def statement(name: str) -> str:
     return TAG + statements()[name]
-
-
-@lru_cache(MAX_CACHED_COMBINATIONS)
-def combined_writes(*names: str) -> str:
-    """Named writes as one statement, which makes them in order and takes all their parameters.
-
-    None sees what another wrote, so no two may touch the same row.
-    """
-    steps = [f"{name} AS ({text} RETURNING true)" for name, text in renumbered(names)]
-    # PostgreSQL would run steps that nothing reads in an order of its own.
-    counts = [f"(SELECT count(*) FROM {name})" for name in names]
-    return f"WITH {', '.join(steps)} SELECT {', '.join(counts)}"
-
-
-@lru_cache(MAX_CACHED_COMBINATIONS)
-def combined_reads(*names: str) -> str:
-    """Named queries of one column each as one statement, whose one row has an array for each."""
-    return f"SELECT {', '.join(f'ARRAY({text})' for _, text in renumbered(names))}"
-
-
-def renumbered(names: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Each statement, with its parameters numbered on from those of the one before."""
-    taken = 0
-    for name in names:
-        parts = _PARAMETER.split(statement(name))
-        numbers = [taken + int(number) for number in parts[1::2]]
-        parts[1::2] = [f"${number}" for number in numbers]
-        taken = max(numbers)
-        yield name, "".join(parts)

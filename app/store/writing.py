@@ -14,25 +14,29 @@ from ..engine.transaction import BatchRow, Row, Workspace
 from ..engine.workflow.history import EventWritten, FirstEventReplaced
 from ..engine.workflow.pending import PendingDropped
 from . import spans
-from .parameters import Columns, arrays, literals
+from .combining import Bound, bind
+from .parameters import Columns
 from .tables import TABLE_ORDER, TABLES
 
 # A history row is read whole, so it is kept to a size at which that wastes little.
 HISTORY_ROW_BYTES = 64 * KIB
 
-# A statement's name and its parameters.
-Write = tuple[str, Sequence[object]]
+# A statement's name and its rows.
+Write = tuple[str, Sequence[Columns]]
 
 
-def writes(workspace: Workspace) -> dict[str, Sequence[object]]:
-    return dict(chain(_rows(workspace), _history(workspace), _records(workspace), _jobs(workspace)))
+def writes(workspace: Workspace) -> Bound | None:
+    found = dict(
+        chain(_rows(workspace), _history(workspace), _records(workspace), _jobs(workspace))
+    )
+    return bind(found) if found else None
 
 
 def _rows(workspace: Workspace) -> Iterator[Write]:
     for row_type in sorted(workspace.written.by_type, key=TABLE_ORDER.__getitem__):
         yield from _rows_of_type(row_type, workspace.changes(row_type))
     if dropped := workspace.emitted(PendingDropped):
-        yield "drop_pending", arrays([(it.namespace, it.run_id) for it in dropped])
+        yield "drop_pending", [(it.namespace, it.run_id) for it in dropped]
 
 
 def _rows_of_type(
@@ -47,15 +51,14 @@ def _rows_of_type(
         if row.data is None:
             deleted.append(key_values(key))
         else:
-            rows = created if table.is_lockable and row.stored is None else others
+            rows = created if row.stored is None else others
             value = row.value(key)
             rows.append((*key_values(key), *[of(value) for of in column_values], row.data))
     # Two transactions that create the same rows then meet at the first, not halfway.
     created.sort()
-    verbs = {"insert": created, "put": others, "delete": deleted}
-    return (
-        (f"{verb}_{table.name}", table.parameters(rows)) for verb, rows in verbs.items() if rows
-    )
+    for verb, rows in ("insert", created), ("put", others), ("delete", deleted):
+        if rows:
+            yield f"{verb}_{table.name}", rows
 
 
 def _history(workspace: Workspace) -> Iterator[Write]:
@@ -72,9 +75,9 @@ def _history(workspace: Workspace) -> Iterator[Write]:
         row.append(event)
         open_rows[event.run_id] = row, size + len(event.data)
     if rows:
-        yield "write_history", literals(map(_history_row, rows), binary=[4])
+        yield "write_history", [*map(_history_row, rows)]
     if replaced:
-        yield "replace_first_events", arrays([(*run, data) for run, data in replaced.items()])
+        yield "replace_first_events", [(*run, data) for run, data in replaced.items()]
 
 
 def _history_row(events: list[EventWritten]) -> Columns:
@@ -84,13 +87,14 @@ def _history_row(events: list[EventWritten]) -> Columns:
 
 def _records(workspace: Workspace) -> Iterator[Write]:
     if written := workspace.emitted(RecordsWritten):
-        yield "write_records", literals(spans.rows_of(written), binary=[12])
+        yield "write_records", spans.rows_of(written)
 
 
 def _jobs(workspace: Workspace) -> Iterator[Write]:
     latest = {(it.namespace, it.key): it for it in workspace.emitted(JobChange)}
     changes = sorted(latest.items())
-    if new := [(*key, it.due_time, encode_state(it.job)) for key, it in changes if it.job]:
-        yield "enqueue_jobs", [*arrays(new), workspace.now]
+    now = workspace.now
+    if new := [(*key, it.due_time, encode_state(it.job), now) for key, it in changes if it.job]:
+        yield "enqueue_jobs", new
     if gone := [key for key, it in changes if it.job is None]:
-        yield "dequeue_jobs", arrays(gone)
+        yield "dequeue_jobs", gone

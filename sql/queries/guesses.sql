@@ -5,7 +5,7 @@
 SELECT (SELECT max(version) FROM tailrace.migrations) = $1
     AND now - $2::timestamptz BETWEEN '0' AND '250 ms'
     AND set_config('lock_timeout', $3, true) IS NOT NULL
-FROM tailrace.now() AS now;
+FROM (SELECT tailrace.now()) AS clock (now);
 
 -- name: check_snapshot
 -- No transaction has ended since this statement took its snapshot.

@@ -7,7 +7,7 @@ SELECT tailrace.now(), (SELECT max(version) FROM tailrace.migrations);
 INSERT INTO tailrace.history (namespace, run_id, first_event_id, last_event_id, events)
 SELECT * FROM unnest(
     $1::text::text[], $2::text::text[], $3::text::integer[], $4::text::integer[], $5::bytea[]
-);
+) AS new;
 
 -- name: read_history
 -- The rows that hold events from $3 up to $4, until $5 bytes are passed. Always the first.
@@ -37,7 +37,7 @@ ORDER BY run_number LIMIT $4;
 -- Replaces the first line of a run's first history row.
 UPDATE tailrace.history h
 SET events = k.event || substr(h.events, position('\x0a'::bytea IN h.events || '\x0a'::bytea))
-FROM unnest($1::text[], $2::text[], $3::bytea[]) AS k (namespace, run_id, event)
+FROM unnest($1::text::text[], $2::text::text[], $3::bytea[]) AS k (namespace, run_id, event)
 WHERE h.ctid = (
     SELECT ctid FROM tailrace.history WHERE (namespace, run_id) = (k.namespace, k.run_id)
     ORDER BY last_event_id LIMIT 1

@@ -1,9 +1,10 @@
 -- name: enqueue_jobs
 -- A job that is running keeps its lease, and its new generation has it run again afterwards.
 INSERT INTO tailrace.jobs AS j (namespace, key, due_time, run_time, job, set_time)
-SELECT namespace, key, due_time, due_time, job, $5::timestamptz
-FROM unnest($1::text[], $2::text[], $3::timestamptz[], $4::bytea[])
-    AS new (namespace, key, due_time, job)
+SELECT namespace, key, due_time, due_time, job, set_time
+FROM unnest(
+    $1::text::text[], $2::text::text[], $3::text::timestamptz[], $4::bytea[], $5::text::timestamptz[]
+) AS new (namespace, key, due_time, job, set_time)
 ON CONFLICT (namespace, key) DO UPDATE SET
     generation = excluded.generation,
     due_time = excluded.due_time,
@@ -14,10 +15,10 @@ ON CONFLICT (namespace, key) DO UPDATE SET
 -- name: dequeue_jobs
 -- Never waits: a job that is left behind finds nothing to do.
 DELETE FROM tailrace.jobs WHERE ctid = ANY (ARRAY(
-    SELECT j.ctid FROM unnest($1::text[], $2::text[]) AS k (namespace, key), LATERAL (
+    SELECT (
         SELECT ctid FROM tailrace.jobs WHERE (namespace, key) = (k.namespace, k.key)
         FOR UPDATE SKIP LOCKED
-    ) j
+    ) FROM unnest($1::text::text[], $2::text::text[]) AS k (namespace, key)
 ));
 
 -- name: claim_jobs

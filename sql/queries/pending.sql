@@ -34,7 +34,7 @@ SELECT state FROM unnest(ARRAY['task', 'activity', 'timer', 'child', 'update']) 
 -- name: drop_pending
 -- All rows of runs that have closed, but for queries, which a closed run still answers.
 DELETE FROM tailrace.pending WHERE ctid = ANY (ARRAY(
-    SELECT t.ctid FROM unnest($1::text[], $2::text[]) AS k (namespace, run_id), LATERAL (
+    SELECT t.ctid FROM unnest($1::text::text[], $2::text::text[]) AS k (namespace, run_id), LATERAL (
         SELECT ctid FROM tailrace.pending
         WHERE (namespace, run_id) = (k.namespace, k.run_id) AND kind <> 'query' OFFSET 0
     ) t

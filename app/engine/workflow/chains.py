@@ -103,7 +103,7 @@ def _open(tx: Transaction, started: WorkflowExecutionStarted, chain: Chain) -> R
         run.deadline = (run.first_task_time or tx.now) + started.run_timeout
     history.record(tx, run, started)
     readers.take_floors(tx, run)
-    executions.publish(tx, run)
+    executions.publish(tx, run, is_new=True)
     return run
 
 

@@ -132,11 +132,13 @@ def chain_result(tx: Transaction, key: ExecutionKey, first_run_id: str) -> Resul
     )
 
 
-def publish(tx: Transaction, execution: Execution, outcome: Outcome | None = None) -> None:
+def publish(
+    tx: Transaction, execution: Execution, outcome: Outcome | None = None, *, is_new: bool = False
+) -> None:
     memo = unstash(tx, execution.run_id, execution.memo) if isinstance(execution, Run) else None
     execution.listed = execution.listing
     entry = RunEntry(execution=execution, memo=memo or {}, outcome=outcome)
-    tx.put(RunKey(tx.space, execution.run_id), entry)
+    (tx.create if is_new else tx.put)(RunKey(tx.space, execution.run_id), entry)
 
 
 def mark_closed(
