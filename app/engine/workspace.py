@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from msgspec import Struct
@@ -78,13 +79,11 @@ class Workspace:
 
     def changes(self, row_type: type[Row[Any]] = Row) -> list[tuple[Any, BatchRow]]:
         """Of this type or its subtypes. To put back what was found is no change."""
-        return [
-            (key, row)
-            for kind, keys in self.written.by_type.items()
-            if issubclass(kind, row_type)
-            for key in dict.fromkeys(keys)
-            if (row := self.rows[key]).data != row.stored
-        ]
+        by_type, rows = self.written.by_type, self.rows
+        keys = by_type.get(row_type) or chain(
+            *[by_type[it] for it in by_type if issubclass(it, row_type)]
+        )
+        return [(key, row) for key in dict.fromkeys(keys) if (row := rows[key]).data != row.stored]
 
     def emitted(self, kind: type[E]) -> Sequence[E]:
         return self.effects.get(kind, ())

@@ -79,6 +79,8 @@ class Entry(Struct, eq=False):
     may_wait: bool = True
     """If false, it fails with `RowHeld` instead of waiting for another transaction."""
     future: asyncio.Future[Any] = field(default_factory=asyncio.Future)
+    on_reply: Callable[[], None] | None = None
+    """Called as soon as the future is done, a turn of the event loop before its callbacks."""
     answer: Any = None
     error: Exception | None = None
     fate: Fate = Fate.UNFINISHED
@@ -100,6 +102,9 @@ class Entry(Struct, eq=False):
             self.future.set_result(self.answer)
         else:
             self.future.set_exception(self.error)
+        if on_reply := self.on_reply:
+            self.on_reply = None
+            on_reply()
 
     def fail(self, error: Exception) -> None:
         self.error = error

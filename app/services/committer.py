@@ -62,6 +62,8 @@ class Hooks(NamedTuple):
     before_commit: Sequence[Callable[[Workspace], list[Entry]]] = ()
     """Each may add operations to a batch, which get None for an answer if they miss it."""
     after_commit: Sequence[Callable[[Workspace], None]] = ()
+    """These come before the replies, so that readers and workers hear of a commit first."""
+    after_replies: Sequence[Callable[[Workspace], None]] = ()
 
 
 class _Lane(NamedTuple):
@@ -72,6 +74,14 @@ class _Lane(NamedTuple):
 def _resolve(rules_done: RulesDone | None, held: Container[Need]) -> None:
     if rules_done is not None and not rules_done.done():
         rules_done.set_result(held)
+
+
+def _call_each(hooks: Sequence[Callable[[Workspace], None]], workspace: Workspace) -> None:
+    for hook in hooks:
+        try:
+            hook(workspace)
+        except Exception:
+            logger.exception("a commit could not be announced")
 
 
 class Committer:
@@ -279,17 +289,20 @@ class Committer:
             raise
         finally:
             del under_way[workspace]
-        done_count = self._hand_on(batch, lane)
+        if has_news := bool(pending or any(workspace.effects.values())):
+            _call_each(self.hooks.after_commit, workspace)
         for entry in extras:
             entry.reply()
-        if pending or any(workspace.effects.values()):
-            self._announce(workspace)
-        self._memory.keep(workspace)
+        done_count = self._hand_on(batch, lane)
+        call_soon = asyncio.get_running_loop().call_soon
+        call_soon(self._memory.keep, workspace)
+        if has_news:
+            call_soon(_call_each, self.hooks.after_replies, workspace)
         if session.clock_read_at is not None:
             self._memory.note_time(workspace.now, session.clock_read_at)
         if pending:
             self.health.note_commit()
-            metrics.observe_commit(done_count, time.monotonic() - start)
+            call_soon(metrics.observe_commit, done_count, time.monotonic() - start)
 
     def _hand_on(self, batch: Sequence[Entry], lane: _Lane) -> int:
         """Returns how many entries were answered."""
@@ -307,10 +320,3 @@ class Committer:
             elif entry.fate is Fate.BLOCKED:
                 self._retry(entry, self._heavy if lane is self._heavy else self._waiting)
         return len(batch) - len(others)
-
-    def _announce(self, workspace: Workspace) -> None:
-        for announce in self.hooks.after_commit:
-            try:
-                announce(workspace)
-            except Exception:
-                logger.exception("a commit could not be announced")

@@ -90,6 +90,8 @@ class Node:
                 self.watches.announce,
                 self.histories.remember,
                 self.dispatcher.announce,
+            ],
+            after_replies=[
                 self.jobs.expect,
                 metrics.count_notifications,
                 self.work_metrics.count_commit,

@@ -68,8 +68,8 @@ class Start:
         self._may_commit = self._is_given_up = False
         poll.starting += 1
         poll.payload_bytes += ticket.payload_bytes
-        self.entry = Entry(poll.namespace, self._assign, assignments.rows_to_start(key, ticket))
-        self.entry.future.add_done_callback(self._finish)
+        rows = assignments.rows_to_start(key, ticket)
+        self.entry = Entry(poll.namespace, self._assign, rows, on_reply=self._finish)
 
     def give_up(self) -> None:
         """The task stays on its queue, unless it is too late for that."""
@@ -87,7 +87,8 @@ class Start:
             self._may_commit = False
             raise
 
-    def _finish(self, future: asyncio.Future[Assignment | None]) -> None:
+    def _finish(self) -> None:
+        future = self.entry.future
         error = future.exception()
         if not self._is_given_up:
             self._poll.error = error or self._poll.error
