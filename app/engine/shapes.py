@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from operator import not_
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
 
@@ -76,7 +77,14 @@ class Shape(_Model):
     def fields_from(cls, source: "Shape | Struct") -> dict[str, Any]:
         """The values that `source` has for this shape's fields, to make another shape with."""
         values = structs.asdict(source) if isinstance(source, Struct) else source.__dict__
-        return {name: values[name] for name in cls.__pydantic_fields__ if name in values}
+        names = _shared_names(cls, type(source))
+        return dict(zip(names, map(values.__getitem__, names), strict=True))
+
+
+@cache
+def _shared_names(shape: type[Shape], other: type[Shape] | type[Struct]) -> tuple[str, ...]:
+    theirs = other.__struct_fields__ if issubclass(other, Struct) else other.model_fields
+    return tuple(name for name in shape.model_fields if name in theirs)
 
 
 _ShapeT = TypeVar("_ShapeT", bound=Shape)

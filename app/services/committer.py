@@ -295,14 +295,18 @@ class Committer:
             entry.reply()
         done_count = self._hand_on(batch, lane)
         call_soon = asyncio.get_running_loop().call_soon
-        call_soon(self._memory.keep, workspace)
-        if has_news:
-            call_soon(_call_each, self.hooks.after_replies, workspace)
-        if session.clock_read_at is not None:
-            self._memory.note_time(workspace.now, session.clock_read_at)
+        call_soon(self._wrap_up, session, has_news)
         if pending:
             self.health.note_commit()
             call_soon(metrics.observe_commit, done_count, time.monotonic() - start)
+
+    def _wrap_up(self, session: Session, has_news: bool) -> None:
+        """What can wait until the replies have gone. It still comes before the next batch."""
+        self._memory.keep(session.workspace)
+        if session.clock_read_at is not None:
+            self._memory.note_time(session.workspace.now, session.clock_read_at)
+        if has_news:
+            _call_each(self.hooks.after_replies, session.workspace)
 
     def _hand_on(self, batch: Sequence[Entry], lane: _Lane) -> int:
         """Returns how many entries were answered."""

@@ -5,12 +5,14 @@ is all that most workflow tasks need.
 """
 
 import asyncio
+from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Sequence
 from functools import partial
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from msgspec import Raw
+from msgspec import Raw, Struct
 
 from ..engine.errors import Gone, NotFound
 from ..engine.namespace import Namespace
@@ -21,7 +23,7 @@ from ..engine.stream.fields import StreamRange
 from ..engine.stream.log import Topics
 from ..engine.transaction import Workspace
 from ..engine.workflow import events
-from ..engine.workflow.history import EventWritten, StoredEvents
+from ..engine.workflow.history import StoredEvents, written_by_run
 from ..store.database import Database
 from ..store.lookups import stored_events
 from .viewer import Viewer
@@ -39,13 +41,11 @@ class HistoryPage(NamedTuple):
     slices: list[bytes]
 
 
-class _Recent:
-    __slots__ = ("end", "lines", "size")
-
-    def __init__(self, first_event_id: int) -> None:
-        self.end = first_event_id
-        self.lines: list[bytes] = []
-        self.size = 0
+class _Recent(Struct):
+    lines: list[bytes]
+    end: int
+    """The id of the event after them."""
+    size: int
 
 
 class Histories:
@@ -129,28 +129,25 @@ class Histories:
         return lines
 
     def remember(self, workspace: Workspace) -> None:
-        recent, run_id = _Recent(0), ""
-        for event in workspace.emitted(EventWritten):
-            if not event.is_final:
-                continue
-            if event.run_id != run_id:
-                run_id = event.run_id
-                recent = self._recent.setdefault(run_id, _Recent(0))
-                self._recent.move_to_end(run_id)
-            if recent.end != event.event_id:
-                self._cached_bytes -= recent.size
-                recent = self._recent[run_id] = _Recent(event.event_id)
-            size = len(event.data)
-            recent.lines.append(event.data)
-            while recent.size + size > MAX_CACHED_BYTES_PER_RUN:
-                size -= len(recent.lines.pop(0))
-            recent.end, recent.size = recent.end + 1, recent.size + size
-            self._cached_bytes += size
-            if not recent.lines:
-                del self._recent[run_id]
-                run_id = ""
+        for first, lines in written_by_run(workspace):
+            self._add(
+                first.run_id, lines if first.is_final else lines[1:], first.event_id + len(lines)
+            )
         while self._cached_bytes > MAX_CACHED_BYTES:
             self._cached_bytes -= self._recent.popitem(last=False)[1].size
+
+    def _add(self, run_id: str, lines: list[bytes], end: int) -> None:
+        if earlier := self._recent.pop(run_id, None):
+            self._cached_bytes -= earlier.size
+            if earlier.end == end - len(lines):
+                lines = earlier.lines + lines
+        if (size := sum(map(len, lines))) > MAX_CACHED_BYTES_PER_RUN:
+            sizes = [0, *accumulate(map(len, reversed(lines)))]
+            count = bisect_right(sizes, MAX_CACHED_BYTES_PER_RUN) - 1
+            lines, size = lines[len(lines) - count :], sizes[count]
+        if lines:
+            self._recent[run_id] = _Recent(lines, end, size)
+            self._cached_bytes += size
 
     def _forget_all(self) -> None:
         self._recent.clear()

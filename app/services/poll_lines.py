@@ -5,6 +5,8 @@ import time
 from collections import deque
 from collections.abc import Sequence
 
+from msgspec import Struct
+
 from ..engine.namespace import Namespace
 from ..engine.shapes import MAX_PAGE_BYTES
 from ..engine.transaction import Missing, Transaction
@@ -60,12 +62,33 @@ class Poll:
             self.done.set_result(None)
 
 
+class _Assign(Struct, eq=False):
+    """A start's operation. It is apart from `Start`, so that the two make no reference cycle."""
+
+    key: PendingKey
+    ticket: Ticket
+    poller: Poller
+    buckets: range
+    may_commit: bool = False
+    is_given_up: bool = False
+
+    def __call__(self, tx: Transaction) -> Assignment | None:
+        self.may_commit = True
+        if self.is_given_up:
+            return None
+        try:
+            return assignments.assign(tx, self.key, self.ticket, self.poller, self.buckets)
+        except Missing:
+            self.may_commit = False
+            raise
+
+
 class Start:
     """One task on its way to one poll. It holds some of the poll's room until it is over."""
 
     def __init__(self, poll: Poll, key: PendingKey, ticket: Ticket, buckets: range) -> None:
-        self.key, self._poll, self._ticket, self._buckets = key, poll, ticket, buckets
-        self._may_commit = self._is_given_up = False
+        self.key, self._poll = key, poll
+        self._assign = _Assign(key, ticket, poll.poller, buckets)
         poll.starting += 1
         poll.payload_bytes += ticket.payload_bytes
         rows = assignments.rows_to_start(key, ticket)
@@ -73,24 +96,14 @@ class Start:
 
     def give_up(self) -> None:
         """The task stays on its queue, unless it is too late for that."""
-        if not self._may_commit:
-            self._is_given_up = True
+        if not self._assign.may_commit:
+            self._assign.is_given_up = True
             self._release(None)
-
-    def _assign(self, tx: Transaction) -> Assignment | None:
-        self._may_commit = True
-        if self._is_given_up:
-            return None
-        try:
-            return assignments.assign(tx, self.key, self._ticket, self._poll.poller, self._buckets)
-        except Missing:
-            self._may_commit = False
-            raise
 
     def _finish(self) -> None:
         future = self.entry.future
         error = future.exception()
-        if not self._is_given_up:
+        if not self._assign.is_given_up:
             self._poll.error = error or self._poll.error
             self._release(None if error else future.result())
 
@@ -98,7 +111,7 @@ class Start:
         poll = self._poll
         poll.starting -= 1
         if assignment is None:
-            poll.payload_bytes -= self._ticket.payload_bytes
+            poll.payload_bytes -= self._assign.ticket.payload_bytes
         else:
             poll.assignments.append(assignment)
         poll.finish_if_over()

@@ -199,7 +199,8 @@ class Watch:
             return bool(is_done(value))
 
         while not is_done(value) and await self.changed(deadline, is_news):
-            value = await self.view(operation)
+            if not is_done(value):
+                value = await self.view(operation)
         return value
 
     def _on_change(self, workspace: Workspace | None) -> None:

@@ -1,17 +1,17 @@
 """All that a batch has done, as named writes and their parameters."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, repeat
+from operator import call
 from typing import Any
-
-from msgspec import structs
 
 from ..engine.jobs import JobChange
 from ..engine.shapes import KIB
 from ..engine.stored import encode_state
 from ..engine.stream.log import RecordsWritten
 from ..engine.transaction import BatchRow, Row, Workspace
-from ..engine.workflow.history import EventWritten, FirstEventReplaced
+from ..engine.workflow import history
+from ..engine.workflow.history import FirstEventReplaced
 from ..engine.workflow.pending import PendingDropped
 from . import spans
 from .combining import Bound, bind
@@ -52,8 +52,8 @@ def _rows_of_type(
             deleted.append(key_values(key))
         else:
             rows = created if row.stored is None else others
-            value = row.value(key)
-            rows.append((*key_values(key), *[of(value) for of in column_values], row.data))
+            values = map(call, column_values, repeat(row.value(key)))
+            rows.append((*key_values(key), *values, row.data))
     # Two transactions that create the same rows then meet at the first, not halfway.
     created.sort()
     for verb, rows in ("insert", created), ("put", others), ("delete", deleted):
@@ -62,27 +62,32 @@ def _rows_of_type(
 
 
 def _history(workspace: Workspace) -> Iterator[Write]:
-    rows: list[list[EventWritten]] = []
-    open_rows: dict[str, tuple[list[EventWritten], int]] = {}
     replaced = {(it.namespace, it.run_id): it.data for it in workspace.emitted(FirstEventReplaced)}
-    for written in workspace.emitted(EventWritten):
-        data = None if written.is_final else replaced.pop((written.namespace, written.run_id), None)
-        event = structs.replace(written, data=data) if data else written
-        row, size = open_rows.get(event.run_id, ([], HISTORY_ROW_BYTES))
-        if size + len(event.data) > HISTORY_ROW_BYTES:
-            row, size = [], 0
-            rows.append(row)
-        row.append(event)
-        open_rows[event.run_id] = row, size + len(event.data)
+    rows: list[Columns] = []
+    for first, lines in history.written_by_run(workspace):
+        run = first.namespace, first.run_id
+        if not first.is_final:
+            lines[0] = replaced.pop(run, first.data)
+        event_id = first.event_id
+        for part in [lines] if sum(map(len, lines)) <= HISTORY_ROW_BYTES else _in_parts(lines):
+            rows.append((*run, event_id, event_id + len(part) - 1, b"\n".join(part)))
+            event_id += len(part)
     if rows:
-        yield "write_history", [*map(_history_row, rows)]
+        yield "write_history", rows
     if replaced:
         yield "replace_first_events", [(*run, data) for run, data in replaced.items()]
 
 
-def _history_row(events: list[EventWritten]) -> Columns:
-    first, data = events[0], b"\n".join([event.data for event in events])
-    return first.namespace, first.run_id, first.event_id, events[-1].event_id, data
+def _in_parts(lines: list[bytes]) -> list[list[bytes]]:
+    parts: list[list[bytes]] = []
+    size = HISTORY_ROW_BYTES
+    for line in lines:
+        if size + len(line) > HISTORY_ROW_BYTES:
+            parts.append([])
+            size = 0
+        parts[-1].append(line)
+        size += len(line)
+    return parts
 
 
 def _records(workspace: Workspace) -> Iterator[Write]:

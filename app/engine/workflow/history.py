@@ -3,16 +3,18 @@
 An event is never edited once a worker may have seen it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from operator import attrgetter
 from typing import TypeVar
 
 from ..shapes import encode
-from ..transaction import Effect, Lookup, Transaction
+from ..transaction import Effect, Lookup, Transaction, Workspace
 from .events import BaseEvent, Event, WorkflowExecutionStarted, decode_event
 from .evolve import evolve
 from .state import Run
 
 EventT = TypeVar("EventT", bound=BaseEvent)
+_RUN_OF, _DATA_OF = attrgetter("namespace", "run_id"), attrgetter("data")
 
 
 class EventWritten(Effect):
@@ -44,6 +46,13 @@ class StoredEvents(Lookup[list[tuple[Event, bytes]]], frozen=True):
     @property
     def weight(self) -> int:
         return max(self.to_event_id - self.from_event_id, 1)
+
+
+def written_by_run(workspace: Workspace) -> Iterator[tuple[EventWritten, list[bytes]]]:
+    """For each run that a batch has added to: the first new event, and the JSON of all of them."""
+    for namespace, run_id in dict.fromkeys(map(_RUN_OF, workspace.emitted(EventWritten))):
+        written = workspace.effects[EventWritten, namespace, run_id]
+        yield written[0], [*map(_DATA_OF, written)]
 
 
 def record(tx: Transaction, run: Run, event: EventT) -> EventT:
