@@ -16,7 +16,7 @@ S = TypeVar("S", bound="State")
 
 
 class State(Struct):
-    """A new field needs a default, so that old rows open."""
+    """A new field needs a default, so that old rows open. With `omit_defaults`, none may change."""
 
 
 MAX_REMEMBERED_SHAPES = 2048

@@ -215,7 +215,7 @@ SELECT e.namespace, e.execution_id
 FROM tailrace.executions e, tailrace.readable(e.state) AS run
 WHERE ($1::text IS NULL OR e.namespace = $1) AND e.kind = 'workflow'
     AND run->>'status' = 'running' AND NOT run ?| ARRAY['task', 'first_task_time'] AND (
-        (run->>'waking_event_id')::bigint > (run->>'completed_started_id')::bigint
+        (run->>'waking_event_id')::bigint > coalesce((run->>'completed_started_id')::bigint, 0)
         OR EXISTS (
             SELECT FROM jsonb_each(run->'readings') AS reading
             JOIN tailrace.streams s ON (s.namespace, s.incarnation) = (e.namespace, reading.key::uuid)

@@ -7,6 +7,7 @@ import pytest
 
 from app.store import jobs
 from app.store.jobs import Ending
+from app.store.parameters import literals
 from app.store.statements import statement
 from tests.support import eventually_async
 from tests.support.stalls import open_transaction
@@ -14,7 +15,7 @@ from tests.support.stalls import open_transaction
 KEY = "default", "alarm:run"
 LEASE = timedelta(hours=1)
 LONG_AGO = datetime(2020, 1, 1, tzinfo=UTC)
-ENQUEUE = "enqueue_jobs", [KEY[0]], [KEY[1]], [LONG_AGO], [b"{}"], LONG_AGO
+ENQUEUE = "enqueue_jobs", *literals([(*KEY, LONG_AGO, b"{}", LONG_AGO)], binary=[3])
 RENEW = "renew_jobs", [KEY[0]], [KEY[1]], LEASE
 WAITERS = """
 SELECT count(*) FROM pg_stat_activity

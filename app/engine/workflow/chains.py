@@ -83,6 +83,7 @@ def blank_run(tx: Transaction, run_id: str, started: WorkflowExecutionStarted, c
         execution_id=started.workflow_id,
         run_id=run_id,
         first_run_id=started.first_run_id,
+        status="running",
         start_time=tx.now,
         options=RunOptions(**RunOptions.fields_from(started)),
         chain=chain,

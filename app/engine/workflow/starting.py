@@ -153,6 +153,7 @@ def start_activity(
         execution_id=key.execution_id,
         run_id=run_id,
         first_run_id=run_id,
+        status="running",
         start_time=tx.now,
         search_attributes=merged({}, request.search_attributes),
         activities={0: replace(activity)},

@@ -85,7 +85,7 @@ class Wake(State, kw_only=True):
     """While the stream does not exist: when to look for it again."""
 
 
-class Chain(State):
+class Chain(State, omit_defaults=True):
     """What each run hands to the next, whatever joins them."""
 
     run_count: int = 1
@@ -102,11 +102,11 @@ class Chain(State):
     """The keys of the limits that it holds a permit of, from its first task to its end."""
 
 
-class BaseExecution(State, kw_only=True, tag_field="kind"):
+class BaseExecution(State, kw_only=True, omit_defaults=True, tag_field="kind"):
     execution_id: str
     run_id: str
     first_run_id: str
-    status: Status = "running"
+    status: Status
     start_time: datetime
     close_time: datetime | None = None
     ended_chain: bool = False
