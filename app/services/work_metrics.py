@@ -90,7 +90,7 @@ class WorkMetrics:
         for it in workspace.emitted(RecordsWritten):
             if it.kind == "data":
                 count, size = appended.get(it.namespace, (0, 0))
-                appended[it.namespace] = count + len(it.contents.fields), size + it.json_bytes
+                appended[it.namespace] = count + len(it.contents.own), size + it.json_bytes
         for namespace, (count, size) in appended.items():
             self.count_records("appended", namespace, count, size)
 

@@ -2,7 +2,7 @@
 
 A record that is alone is stored whole, as the JSON that readers get. So are all of release 0.1's.
 Any other row has `sizes`, and its data is lines: the two parts of the envelope that its records
-share, and then each record's own fields. Only the purge changes a row, by cutting off its front.
+share, and then each record's own part. Only the purge changes a row, by cutting off its front.
 """
 
 from bisect import bisect_left, bisect_right
@@ -16,8 +16,10 @@ from ..engine.stream.log import Contents, Encoded, Envelope, RecordsWritten
 from ..engine.stream.marks import Mark
 from .parameters import Columns, literal
 
-# With its sizes and other columns, a span then fits in one of PostgreSQL's pages.
+# With its envelope and other columns, a span then fits in one of PostgreSQL's pages.
 MAX_SPAN_BYTES = 7000
+# A record adds a newline and a size to its own part.
+RECORD_OVERHEAD_BYTES = 5
 # No span of several records has more data, even with the longest producer id.
 MAX_ROW_BYTES = 10_000
 
@@ -28,13 +30,13 @@ def rows_of(appends: Iterable[RecordsWritten]) -> list[Columns]:
     for it in appends:
         contents = it.contents
         shared = it.namespace, it.incarnation, it.time, it.kind, it.writer, it.outcome_run_id
-        for start, stop in _spans(contents) if len(contents.fields) > 1 else [(0, 1)]:
+        for start, stop in _spans(contents) if len(contents.own) > 1 else [(0, 1)]:
             if stop - start == 1:
                 sizes, data = None, it.data_at(start)
             else:
                 assert it.envelope is not None
                 sizes = literal(contents.sizes[start:stop])
-                data = b"\n".join([*it.envelope, *contents.fields[start:stop]])
+                data = b"\n".join([*it.envelope, *contents.own[start:stop]])
             place = it.offset + stop - 1, stop - start, it.items_before + start
             rows.append(
                 (*shared, *place, it.bytes_before[start], contents.topics[start], sizes, data)
@@ -43,7 +45,8 @@ def rows_of(appends: Iterable[RecordsWritten]) -> list[Columns]:
 
 
 def _spans(contents: Contents) -> Iterator[tuple[int, int]]:
-    ends, start = list(accumulate(map(len, contents.fields), initial=0)), 0
+    weights = [len(own) + RECORD_OVERHEAD_BYTES for own in contents.own]
+    ends, start = list(accumulate(weights, initial=0)), 0
     for _, alike in groupby(contents.topics):
         topic_end = start + len(list(alike))
         while start < topic_end:
@@ -82,8 +85,8 @@ def _records(rows: Iterable[Any], offsets: Sequence[int]) -> Iterator[Encoded]:
         if is_whole:
             yield Encoded(first, kind, topic, data, outcome_run_id)
             continue
-        time, author, *fields = data.split(b"\n")
-        around = Envelope(time, author).around
-        start, stop = bisect_left(offsets, first), bisect_left(offsets, first + len(fields))
+        time, ending, *own = data.split(b"\n")
+        around = Envelope(time, ending).around
+        start, stop = bisect_left(offsets, first), bisect_left(offsets, first + len(own))
         for offset in offsets[start:stop]:
-            yield Encoded(offset, kind, topic, around(offset, fields[offset - first]))
+            yield Encoded(offset, kind, topic, around(offset, own[offset - first]))

@@ -6,16 +6,15 @@ import asyncpg
 
 from app.store.database import Database
 from app.store.migrations import migrate
-from app.store.spans import MAX_SPAN_BYTES
+from app.store.spans import MAX_SPAN_BYTES, RECORD_OVERHEAD_BYTES
 from bench.drivers import StreamDriver
 
 CONNECTIONS = 8
-# What the records of a row share, and what each has around its body.
+# What the records of a row share.
 ENVELOPE = [
     b'"2026-01-01T00:00:00.000000Z"',
-    b'"producer_id":"client-0123456789abcdef-1","attempt":0,"writer":1',
+    b',"topic":null,"metadata":null,"producer_id":"client-0123456789abcdef-1","attempt":0,"writer":1',
 ]
-FIELDS = b'"body":"%b","topic":null,"metadata":null'
 INSERT = """
 INSERT INTO tailrace.records (
     namespace, incarnation, last_offset, record_count, items_before, bytes_before, time, writer,
@@ -37,9 +36,9 @@ class _Stream:
         self._head = 0
 
     async def append(self, bodies: list[str]) -> None:
-        fields = [FIELDS % body.encode() for body in bodies]
-        length = MAX_SPAN_BYTES // len(fields[0])
-        spans = [fields[start : start + length] for start in range(0, len(fields), length)]
+        lines = [b'"%b"' % body.encode() for body in bodies]
+        length = MAX_SPAN_BYTES // (len(lines[0]) + RECORD_OVERHEAD_BYTES)
+        spans = [lines[start : start + length] for start in range(0, len(lines), length)]
         offsets = range(self._head, self._head + len(bodies), length)
         self._head = offsets.stop
         rows = [b"\n".join(ENVELOPE + span) for span in spans]

@@ -223,3 +223,11 @@ def test_a_repeat_with_no_retention_means_the_namespaces(engine, retention, is_s
 def test_a_setting_that_is_cut_to_its_limit_reads_back_as_it_applies(engine):
     changed = with_changes(engine.namespace, {}, {"stream.maxConsumeItemsPerTask": 5000})
     assert settings_of(changed)["stream.maxConsumeItemsPerTask"] == 1000
+
+
+def test_the_length_of_an_append_as_json_is_exact_across_powers_of_ten(engine):
+    create(engine)
+    for count in (1, 8, 1, 1, 995):
+        engine.run(appending(*range(count), author=attempt(1)))
+        (written,) = engine.emitted(RecordsWritten)
+        assert written.json_bytes == sum(len(it.data) for it in written.records())

@@ -4,6 +4,11 @@ from tests.support import eventually, release
 from tests.support.streams import append, log, read
 
 COUNTS = "SELECT array_agg(record_count ORDER BY last_offset) FROM tailrace.records"
+APPENDS = [
+    [{"body": "alone"}],
+    [{"body": 1}, {"body": None}],
+    [{"body": 1, "topic": "é"}, {"body": 2}, {"body": 3, "metadata": {"topic": {}}}],
+]
 FILE = "SELECT pg_relation_filenode('tailrace.records')"
 
 
@@ -15,14 +20,23 @@ def test_a_stream_has_rows_of_both_releases(postgres, start_server):
     append(api, "streams/s", 0, 1, topic="a")
     last = {"topic": "b", "producer_id": "p", "sequence": 1}
     append(api, "streams/s", 2, "é", {"n": 4.0}, **last)
+    api.post("streams/mixed")
+    repeats = [
+        {"records": records, "producer_id": f"p{number}", "sequence": 1}
+        for number, records in enumerate(APPENDS)
+    ]
+    for body in repeats:
+        api.post("streams/mixed/records", body)
     before, file = read(api, "streams/s"), database.value(FILE)
 
     old_api, api = api, api.on(start_server(database=database))
 
     assert database.value(FILE) == file
     assert append(api, "streams/s", 2, "é", {"n": 4.0}, **last)["deduplicated"]
+    assert all(api.post("streams/mixed/records", body)["deduplicated"] for body in repeats)
+    api.delete("streams/mixed")
     append(api, "streams/s", 5, 6, 7, 8, topic="a")
-    assert database.value(COUNTS) == [1, 1, 1, 1, 1, 4]
+    eventually(lambda: database.value(COUNTS) == [1, 1, 1, 1, 1, 4])
     assert read(api, "streams/s")[:5] == before
     assert log(api, "streams/s", from_offset=4, to_offset=7) == [{"n": 4.0}, 5, 6]
     assert log(api, "streams/s", topic="a") == [0, 1, 5, 6, 7, 8]

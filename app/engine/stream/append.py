@@ -144,7 +144,7 @@ def _fingerprints(contents: Contents, digests: Sequence[str] | None) -> list[str
     if digests:
         sources = [b"digest:" + digest.encode() for digest in digests]
     else:
-        sources = [b"\n".join(contents.fields)]
+        sources = [contents.as_lines()]
     return [hashlib.blake2b(source, digest_size=16).hexdigest() for source in sources]
 
 

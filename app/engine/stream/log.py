@@ -23,30 +23,41 @@ from .state import Stream
 
 RecordKind = Literal["data", "superseded", "close"]
 
+_LABELS = b',"topic":%b,"metadata":%b'
+
 
 class Contents(Struct, frozen=True, gc=False):
-    """The records of one append, encoded. `sizes` are what they count against every limit."""
+    """The records of one append, encoded. `sizes` are what they count against every limit.
+
+    A record's JSON from its body to its metadata is its own part, and then the shared one.
+    """
 
     topics: list[str | None]
-    fields: list[bytes]
     sizes: list[int]
+    own: list[bytes]
+    shared: bytes = b""
 
     def __len__(self) -> int:
-        return len(self.fields)
+        return len(self.own)
+
+    def as_lines(self) -> bytes:
+        """Stored fingerprints are of exactly these bytes."""
+        lines = (self.shared + b'\n"body":').join(self.own)
+        return b'"body":%b%b' % (lines, self.shared) if self.own else b""
 
 
 NO_CONTENTS = Contents([], [], [])
 
 
 class Envelope(NamedTuple):
-    """The JSON that the records of one append share."""
+    """The JSON that the records of one append share, before and after each one's own part."""
 
     time: bytes
-    author: bytes
+    ending: bytes
 
-    def around(self, offset: int, fields: bytes) -> bytes:
-        time, author = self
-        return b'{"offset":%d,"kind":"data","time":%b,%b,%b}' % (offset, time, fields, author)
+    def around(self, offset: int, own: bytes) -> bytes:
+        time, ending = self
+        return b'{"offset":%d,"kind":"data","time":%b,"body":%b%b}' % (offset, time, own, ending)
 
 
 class Encoded(NamedTuple):
@@ -72,7 +83,7 @@ class RecordsWritten(Effect):
     """For each record, and then for the offset after the last."""
     contents: Contents
     envelope: Envelope | None
-    """A marker has none: its fields are the whole record."""
+    """A marker has none: its own part is the whole record."""
     outcome_run_id: str | None = None
     """For the close at an owner's end: the run whose entry has the result or failure."""
 
@@ -82,19 +93,24 @@ class RecordsWritten(Effect):
 
     @property
     def offsets(self) -> range:
-        return range(self.offset, self.offset + len(self.contents.fields))
+        return range(self.offset, self.offset + len(self.contents.own))
 
     @property
     def json_bytes(self) -> int:
         """The length of all its data records as readers get them."""
         if self.envelope is None:
             return 0
-        fields, shared = self.contents.fields, len(self.envelope.around(0, b"")) - len("0")
-        return sum(map(len, fields)) + shared * len(fields) + len("".join(map(str, self.offsets)))
+        own, offsets = self.contents.own, self.offsets
+        size = sum(map(len, own)) + len(own) * len(self.envelope.around(self.offset, b""))
+        # From each power of ten on, an offset has one more digit.
+        power = 10 ** len(str(self.offset))
+        while power < offsets.stop:
+            size, power = size + offsets.stop - power, power * 10
+        return size
 
     def data_at(self, index: int) -> bytes:
-        fields = self.contents.fields[index]
-        return self.envelope.around(self.offset + index, fields) if self.envelope else fields
+        own = self.contents.own[index]
+        return self.envelope.around(self.offset + index, own) if self.envelope else own
 
     def records(self) -> list[Encoded]:
         return [
@@ -124,19 +140,20 @@ class Topics(NamedTuple):
 
 
 def contents_of(records: Sequence[NewRecord]) -> Contents:
-    topics, fields, sizes = [], [], []
-    for record in records:
-        body, topic = to_json(record.body), record.topic
-        topics.append(topic)
-        if topic is None and record.metadata is None:
-            fields.append(b'"body":%b,"topic":null,"metadata":null' % body)
-            sizes.append(len(body))
-        else:
-            metadata = to_json(record.metadata)
-            fields.append(b'"body":%b,"topic":%b,"metadata":%b' % (body, to_json(topic), metadata))
-            extra = len((topic or "").encode()) + (len(metadata) if record.metadata else 0)
-            sizes.append(len(body) + extra)
-    return Contents(topics, fields, sizes)
+    topics, own = [it.topic for it in records], [to_json(it.body) for it in records]
+    sizes = list(map(len, own))
+    if len(set(topics)) == 1 and all(it.metadata is None for it in records):
+        if topic := topics[0]:
+            topic_size = len(topic.encode())
+            sizes = [size + topic_size for size in sizes]
+        return Contents(topics, sizes, own, _LABELS % (to_json(topic), b"null"))
+    for index, record in enumerate(records):
+        metadata = to_json(record.metadata)
+        own[index] += _LABELS % (to_json(record.topic), metadata)
+        sizes[index] += len((record.topic or "").encode()) + (
+            len(metadata) if record.metadata else 0
+        )
+    return Contents(topics, sizes, own)
 
 
 @lru_cache(maxsize=1)
@@ -147,7 +164,7 @@ def _time_as_json(time: datetime) -> bytes:
 
 @lru_cache(maxsize=1024)
 def _author_as_json(producer_id: str | None, attempt: int, writer: int) -> bytes:
-    return b'"producer_id":%b,"attempt":%d,"writer":%d' % (to_json(producer_id), attempt, writer)
+    return b',"producer_id":%b,"attempt":%d,"writer":%d' % (to_json(producer_id), attempt, writer)
 
 
 def write_data(
@@ -158,7 +175,8 @@ def write_data(
     attempt: int,
     writer: int,
 ) -> None:
-    envelope = Envelope(_time_as_json(tx.now), _author_as_json(producer_id, attempt, writer))
+    ending = contents.shared + _author_as_json(producer_id, attempt, writer)
+    envelope = Envelope(_time_as_json(tx.now), ending)
     sizes = list(accumulate(contents.sizes, initial=stream.head_bytes))
     place = stream.head_offset, stream.head_items, sizes
     written = RecordsWritten(
@@ -178,7 +196,7 @@ def write_marker(
     outcome_run_id: str | None = None,
 ) -> None:
     place = record.offset, stream.head_items, [stream.head_bytes] * 2
-    contents = Contents([None], [encode(record)], [0])
+    contents = Contents([None], [0], [encode(record)])
     written = RecordsWritten(
         tx.space, stream.incarnation, tx.now, record.kind, 0, *place, contents, None, outcome_run_id
     )
@@ -186,7 +204,7 @@ def write_marker(
 
 
 def _write(tx: Transaction, stream: Stream, written: RecordsWritten) -> None:
-    stream.head_offset += len(written.contents.fields)
+    stream.head_offset += len(written.contents.own)
     stream.change_count += 1
     tx.emit(written)
     wake_readers(tx, stream)

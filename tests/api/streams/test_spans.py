@@ -44,9 +44,18 @@ def test_a_row_ends_with_its_append_its_topic_or_its_page(api, stream, rows):
     assert max(len(row["data"]) for row in rows()[7:]) < 8000
 
 
-def test_a_record_reads_the_same_alone_and_among_others(api, stream):
+@pytest.mark.parametrize("has_metadata", [False, True])
+def test_a_record_reads_the_same_alone_and_among_others(api, stream, has_metadata):
     odd = ["a\nb", "\0", "\\n\\012", "%b %d", "é\u2028😀", {"a": [1.5, None]}, None]
-    records = [{"body": it, "topic": 'é"\\', "metadata": {"m": it}} for it in odd]
+    records = [
+        {
+            "body": it,
+            "topic": 'é"\\',
+        }
+        for it in odd
+    ]
+    for record in records[1:] if has_metadata else ():
+        record["metadata"] = {"m": record["body"]}
     for record in records:
         api.post(f"{stream}/records", records=[record], producer_id='%s"\\é')
     api.post(f"{stream}/records", records=records, producer_id='%s"\\é')
