@@ -29,7 +29,7 @@ from tailrace import network
 from tailrace.append_groups import MAX_GROUPED_APPEND_BYTES, AppendGroups
 from tailrace.converter import encode, to_seconds
 from tailrace.errors import ApiError, TailraceError, UnreachableError, api_error
-from tailrace.sse import EventDecoder
+from tailrace.sse import EventDecoder, SilenceWatch
 
 logger = logging.getLogger("tailrace")
 
@@ -55,7 +55,7 @@ extra_headers = ContextVar[Mapping[str, str] | None]("tailrace_extra_headers", d
 """More HTTP headers for the calls that the current task makes, such as a trace's."""
 
 _JSON_HEADERS = {"Content-Type": "application/json"}
-_SSE_TIMEOUT = aiohttp.ClientTimeout(connect=ANSWER_SECONDS, sock_read=MAX_SILENCE_SECONDS)
+_SSE_TIMEOUT = aiohttp.ClientTimeout(connect=ANSWER_SECONDS)
 _NETWORK_ERRORS = (aiohttp.ClientError, OSError)
 # 502 and 504 are a load balancer's words for a node that went away.
 _UNAVAILABLE_STATUSES = (502, 503, 504)
@@ -243,19 +243,23 @@ class Transport:
             headers["Last-Event-ID"] = decoder.last_event_id
         data = None if body is None else encode(body)
         try:
-            async with await self._request(
-                method, self._url(path, query), data, headers, _SSE_TIMEOUT
-            ) as response:
+            async with asyncio.timeout(MAX_SILENCE_SECONDS):
+                url = self._url(path, query)
+                response = await self._request(method, url, data, headers, _SSE_TIMEOUT)
+            async with response:
                 if response.status == 204:
                     return
-                if response.content_type != "text/event-stream":
-                    raise self._refusal(response, await response.read())
-                decoder.opened = True
-                while chunk := await response.content.readany():
-                    if batch := decoder.feed(chunk):
-                        yield batch
-                    if decoder.problem is not None:
-                        raise problem_error(decoder.problem, decoder.retry_seconds)
+                with SilenceWatch(response.content, MAX_SILENCE_SECONDS) as silence:
+                    if response.content_type != "text/event-stream":
+                        raise self._refusal(response, await response.read())
+                    decoder.opened, read = True, response.content.readany
+                    while chunk := await read():
+                        silence.quiet_checks = None
+                        if batch := decoder.feed(chunk):
+                            yield batch
+                        if decoder.problem is not None:
+                            raise problem_error(decoder.problem, decoder.retry_seconds)
+                        silence.quiet_checks = 0
         except _NETWORK_ERRORS as error:
             if not decoder.ended:
                 raise self._unreachable(error) from error

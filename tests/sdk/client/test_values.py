@@ -129,6 +129,13 @@ def test_events_decode_the_same_wherever_the_network_cuts_them(cuts):
     assert (decoder.last_event_id, decoder.ended) == ("7-a", True)
 
 
+def test_an_event_that_comes_alone_moves_the_position():
+    decoder = EventDecoder()
+    assert decoder.feed(b"id: 1-a\ndata: [1]\n\n") == [[1]]
+    assert decoder.last_event_id == "1-a"
+    assert decoder.feed(b"event: later\n") == decoder.feed(b"id: 2-a\ndata: 2\n\n") == []
+
+
 def test_half_an_event_does_not_move_the_position():
     decoder = EventDecoder()
     assert decoder.feed(b"id: 1\ndata: 1\n\nid: 2\ndata: 2\n") == [1]
