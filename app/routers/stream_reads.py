@@ -111,7 +111,8 @@ def _frames(batch: Batch) -> bytes:
         if item.frame is None:
             item.frame = frame(item.data, f"{item.offset}-{incarnation}")
         frames.append(item.frame)
-    return b"".join(frames)
+    batch.frames = b"".join(frames)
+    return batch.frames
 
 
 def _resume_at(batch: Batch, offset: int) -> bytes:
@@ -122,7 +123,7 @@ async def _events(call: Call, reader: StreamReader, opening: bytes) -> AsyncIter
     yield opening
     del opening
     wakeup, due_seconds = Wakeup(call.hangup), 0.0
-    with reader.following(wakeup, lambda batch: call.push(_frames(batch))):
+    with reader.following(wakeup, lambda batch: call.push(batch.frames or _frames(batch))):
         while not reader.is_finished and (reader.has_news or await wakeup.wait()):
             batch = await reader.read()
             if batch and batch.items:

@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from ..engine import operations
 from ..engine.errors import Refusal
@@ -51,11 +51,14 @@ class Item:
     frame: bytes | None = None
 
 
-class Batch(NamedTuple):
+@dataclass(slots=True)
+class Batch:
     extent: Extent
     from_offset: int
     items: list[Item]
     next_offset: int
+    frames: bytes | None = None
+    """Those of all its items, which the first follower to take an offer leaves for the others."""
 
     @classmethod
     def of(cls, found: Reading) -> "Batch":
@@ -196,7 +199,7 @@ class Tail:
         elif self.end_offset < self.extent.head_offset:
             self._fetch_soon()
         if batch.items and batch.next_offset == self.end_offset and not self.has_ended:
-            self._offer(batch._replace(extent=self.extent))
+            self._offer(Batch(self.extent, batch.from_offset, batch.items, batch.next_offset))
         elif self.extent != old or batch.items:
             self._wake_followers()
 
