@@ -62,6 +62,10 @@ class Viewer:
                     await run_heavy(session, batch[0], operations.view)
                 else:
                     await run_batch(session, batch, operations.view)
+                # What was read stands however the transaction ends, so nobody waits for that.
+                for entry in batch:
+                    if entry.fate is Fate.DONE:
+                        entry.reply()
                 await session.finish(None)
         except Exception as error:
             if isinstance(error, NoConnection):
@@ -74,7 +78,5 @@ class Viewer:
         else:
             backlog.put_back([entry for entry in batch if entry.fate is Fate.DEFERRED])
             for entry in batch:
-                if entry.fate is Fate.DONE:
-                    entry.reply()
-                elif entry.fate is Fate.HEAVY:
+                if entry.fate is Fate.HEAVY:
                     self._heavy.add(entry)

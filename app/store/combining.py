@@ -64,10 +64,14 @@ def combined_writes(steps: Steps) -> str:
 
 
 @lru_cache(MAX_CACHED_COMBINATIONS)
-def combined_reads(*names: str) -> str:
-    """Named queries of one column each as one statement, whose one row has an array for each."""
+def combined_reads(*names: str, with_clock: bool = False) -> str:
+    """Named queries of one column each as one statement, whose one row has an array for each.
+
+    The columns of the statement `clock` may follow.
+    """
     arrays = [f"ARRAY({text})" for text in renumbered(map(statement, names))]
-    return f"SELECT {', '.join(arrays)}"
+    clock = f", clock.* FROM ({statement('clock')}) clock" if with_clock else ""
+    return f"SELECT {', '.join(arrays)}{clock}"
 
 
 def texts_of(steps: Steps, only_if: str | None = None) -> Iterator[str]:

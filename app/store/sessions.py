@@ -77,7 +77,7 @@ class Session:
         )
         try:
             await self.load(first)
-            if is_view or not any(isinstance(need, Lockable) for need in first):
+            if self.clock_read_at is None:
                 await self._read_clock()
         except (asyncpg.UndefinedTableError, asyncpg.UndefinedColumnError):
             # A migration may have dropped what the first statement names.
@@ -207,12 +207,18 @@ class Session:
         for key in chain(to_read, to_peek):
             by_type[type(key)].append(key)
         tables = [TABLES[it] for it in sorted(by_type, key=TABLE_ORDER.__getitem__)]
+        # A view's first read brings the time with it, which saves a round trip.
+        with_clock = self._locking == "none" and self.clock_read_at is None
         (columns,) = await self._connection.fetch(
-            combined_reads(*[f"read_{table.name}" for table in tables]),
+            combined_reads(*[f"read_{table.name}" for table in tables], with_clock=with_clock),
             *[it for table in tables for it in table.key_arrays(by_type[table.key])],
         )
+        if with_clock:
+            self.workspace.now, version = columns[-2:]
+            self.clock_read_at = time.monotonic()
+            schema.require_known(version)
         found: dict[Row[Any], bytes | None] = {}
-        for table, column in zip(tables, columns, strict=True):
+        for table, column in zip(tables, columns[: len(tables)], strict=True):
             found.update(zip(by_type[table.key], column, strict=True))
         for key in to_read:
             self.workspace.load(key, found[key])
