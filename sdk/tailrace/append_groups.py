@@ -15,7 +15,7 @@ from tailrace.errors import TailraceError
 
 # Several groups in flight let the server work on one while the client makes the next.
 MAX_GROUP_APPENDS = 32
-AVERAGE_GROUP_BYTES = 64 * 1024
+AVERAGE_GROUP_BYTES = 128 * 1024
 MAX_GROUPED_APPEND_BYTES = 16 * 1024
 
 
