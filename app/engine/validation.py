@@ -13,12 +13,14 @@ from typing import (
     Union,
     get_args,
     get_origin,
+    get_type_hints,
     overload,
 )
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel, to_snake
 from pydantic_core import ErrorDetails, SchemaValidator
+from typing_extensions import is_typeddict
 
 from .errors import Invalid, Refusal, TooLarge
 from .shapes import MAX_PAYLOAD_BYTES, MAX_PAYLOAD_DEPTH, PAYLOAD_TOO_LARGE
@@ -162,8 +164,8 @@ def _explain(fault: ErrorDetails, shape: object, noun: str) -> str:
     return f'"{field}" {problem}' if field else f"it {problem}"
 
 
-def _unknown(noun: str, field: str, name: str, models: list[type[BaseModel]]) -> str:
-    known = [known for model in models for known in model.model_fields]
+def _unknown(noun: str, field: str, name: str, models: list[type]) -> str:
+    known = [known for model in models for known in _fields(model)]
     for candidate in known:
         if name == to_camel(candidate):
             return f'"{field}" is given twice, also as "{candidate}"'
@@ -203,14 +205,21 @@ def item_types(containers: Iterable[object]) -> list[object]:
     return [kind for it in containers if get_args(it) for kind in alternatives(get_args(it)[-1])]
 
 
-def _models(types: Iterable[object]) -> list[type[BaseModel]]:
-    return [kind for kind in types if isinstance(kind, type) and issubclass(kind, BaseModel)]
+def _models(types: Iterable[object]) -> list[type]:
+    classes = [kind for kind in types if isinstance(kind, type)]
+    return [kind for kind in classes if issubclass(kind, BaseModel) or is_typeddict(kind)]
 
 
-def _labels(model: type[BaseModel]) -> set[object]:
+def _fields(model: type) -> dict[str, object]:
+    """Each field's annotation."""
+    if issubclass(model, BaseModel):
+        return {name: field.annotation for name, field in model.model_fields.items()}
+    return get_type_hints(model)
+
+
+def _labels(model: type) -> set[object]:
     """What pydantic may call this member of a union in a location: its name or its tag."""
-    annotations = [field.annotation for field in model.model_fields.values()]
-    literals = [it for it in annotations if get_origin(it) is Literal]
+    literals = [it for it in _fields(model).values() if get_origin(it) is Literal]
     return {model.__name__, *(tag for literal in literals for tag in get_args(literal))}
 
 
@@ -226,8 +235,8 @@ def _follow(shape: object, location: Location) -> tuple[str, list[object]]:
         types = item_types(types) + [
             kind
             for model in models
-            for name, field in model.model_fields.items()
+            for name, annotation in _fields(model).items()
             if step in (name, to_camel(name))
-            for kind in alternatives(field.annotation)
+            for kind in alternatives(annotation)
         ]
     return _printable(path.removeprefix(".")), types

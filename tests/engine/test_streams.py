@@ -4,6 +4,7 @@ from datetime import timedelta
 from functools import partial
 
 import pytest
+from pydantic_core import to_json
 
 from app.engine.errors import AlreadyExists, Exhausted, WrongState
 from app.engine.settings import settings_of, with_changes
@@ -51,7 +52,7 @@ def create(engine, **fields):
 
 
 def appending(*bodies, author=None, **options):
-    contents = log.contents_of([NewRecord(body=body) for body in bodies])
+    contents = log.contents_of([NewRecord(body=body, topic=None, metadata=None) for body in bodies])
     return lambda tx: append.append(tx, tx.get(KEY), contents, author, **options)
 
 
@@ -120,7 +121,7 @@ def test_a_run_is_withdrawn_from_many_streams_in_a_few_rounds(engine):
     keys = [StreamKey("default", "", str(number)) for number in range(300)]
     for key in keys:
         engine.run(partial(lifecycle.create, stream_id=key.name, lifecycle=Lifecycle()))
-    contents = log.contents_of([NewRecord(body=1)])
+    contents = log.contents_of([NewRecord(body=1, topic=None, metadata=None)])
     engine.run(
         lambda tx: tx.each(keys, lambda k: append.append(tx, tx.get(k), contents, attempt(1)))
     )
@@ -231,3 +232,9 @@ def test_the_length_of_an_append_as_json_is_exact_across_powers_of_ten(engine):
         engine.run(appending(*range(count), author=attempt(1)))
         (written,) = engine.emitted(RecordsWritten)
         assert written.json_bytes == sum(len(it.data) for it in written.records())
+
+
+def test_any_text_is_fingerprinted_as_release_0_1_encoded_it():
+    text = "".join(chr(it) for it in range(0x110000) if not 0xD800 <= it < 0xE000)
+    contents = log.contents_of([NewRecord(body=text, topic=None, metadata=None)])
+    assert contents.as_lines() == b'"body":%b,"topic":null,"metadata":null' % to_json(text)

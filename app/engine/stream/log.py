@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, json
 from pydantic_core import to_json
 
 from ..channel import of_streams
@@ -24,6 +24,7 @@ from .state import Stream
 RecordKind = Literal["data", "superseded", "close"]
 
 _LABELS = b',"topic":%b,"metadata":%b'
+_encode = json.Encoder().encode
 
 
 class Contents(Struct, frozen=True, gc=False):
@@ -140,18 +141,20 @@ class Topics(NamedTuple):
 
 
 def contents_of(records: Sequence[NewRecord]) -> Contents:
-    topics, own = [it.topic for it in records], [to_json(it.body) for it in records]
+    topics, bodies = [it["topic"] for it in records], [it["body"] for it in records]
+    # msgspec is quicker, but only text is sure to come out as in the stored fingerprints.
+    own = [_encode(body) if type(body) is str else to_json(body) for body in bodies]
     sizes = list(map(len, own))
-    if len(set(topics)) == 1 and all(it.metadata is None for it in records):
+    if len(set(topics)) == 1 and all(it["metadata"] is None for it in records):
         if topic := topics[0]:
             topic_size = len(topic.encode())
             sizes = [size + topic_size for size in sizes]
         return Contents(topics, sizes, own, _LABELS % (to_json(topic), b"null"))
     for index, record in enumerate(records):
-        metadata = to_json(record.metadata)
-        own[index] += _LABELS % (to_json(record.topic), metadata)
-        sizes[index] += len((record.topic or "").encode()) + (
-            len(metadata) if record.metadata else 0
+        metadata = to_json(record["metadata"])
+        own[index] += _LABELS % (to_json(record["topic"]), metadata)
+        sizes[index] += len((record["topic"] or "").encode()) + (
+            len(metadata) if record["metadata"] else 0
         )
     return Contents(topics, sizes, own)
 

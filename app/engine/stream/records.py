@@ -3,7 +3,8 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, with_config
+from typing_extensions import TypedDict
 
 from ..outcome import EndStatus
 from ..shapes import Failure, Json, JsonObject, Name, Shape
@@ -13,10 +14,12 @@ MAX_RECORDS_PER_APPEND = 1000
 SupersededCause = Literal["activity_retry", "task_failed", "run_retry", "reset"]
 
 
-class NewRecord(Shape):
+# Not a shape: making a model for each record would be a quarter of what a large append costs.
+@with_config(extra="forbid")
+class NewRecord(TypedDict):
     body: Json
-    topic: Name | None = None
-    metadata: JsonObject | None = None
+    topic: Annotated[Name | None, Field(default=None)]
+    metadata: Annotated[JsonObject | None, Field(default=None)]
 
 
 class DataRecord(Shape):

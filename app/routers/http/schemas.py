@@ -8,7 +8,7 @@ from typing import Any, get_args
 from pydantic import BaseModel, TypeAdapter
 
 from ...engine.durations import Duration, format_duration
-from ...engine.stream.records import Record
+from ...engine.stream.records import NewRecord, Record
 from ...engine.workflow.commands import Command
 from ...engine.workflow.events import Event
 
@@ -32,6 +32,9 @@ def improve(document: Schema, requests: Iterable[object], replies: Iterable[obje
     for name, model in (requested | replied).items():
         if name in named:
             _improve_model(named[name], model)
+    # The one type that is not a model.
+    for field in named.get(NewRecord.__name__, {}).get("properties", {}).values():
+        improve_field(field)
     for name in replied.keys() & named.keys():
         # A later server may add fields to its replies, and a client made today must take them.
         if named[name].get("additionalProperties") is False:

@@ -192,3 +192,17 @@ def test_outside_writers_racing_a_workflow_leave_no_gap_and_keep_their_order(api
     bodies = standing(api, OUTPUT)
     for name in (*names, "workflow"):
         assert [turn for writer, turn in bodies if writer == name] == list(range(rounds))
+
+
+@pytest.mark.parametrize(
+    ("record", "why"),
+    [
+        ({"body": 1, "topik": "a"}, 'unknown field "records[1].topik" (the nearest is "topic")'),
+        ({"topic": "a"}, 'the field "records[1].body" is required'),
+        ({"body": 1, "topic": ""}, '"records[1].topic" should have at least 1'),
+        ("text", '"records[1]" must be a JSON object'),
+    ],
+)
+def test_a_bad_record_is_named(api, stream, record, why):
+    with refused(400, "stream_invalid", match=why):
+        api.post(f"{stream}/records", records=[{"body": 0}, record])
