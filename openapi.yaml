@@ -1278,6 +1278,86 @@ paths:
       security:
       - bearer: []
       - {}
+  /api/v1/namespaces/{namespace}/starts/sse:
+    post:
+      tags:
+      - Workflows
+      summary: Start many workflows in one call
+      description: 'Each is handled as its own call would be, counts against the quotas, and succeeds
+        or fails by
+
+        itself. Its event comes as soon as it has an answer, so one that waits holds up no other.
+
+
+        Needs write access.'
+      operationId: StartWorkflowExecutionsSse
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+        example: default
+      - name: Last-Event-ID
+        in: header
+        description: The id of the last event received. It overrides the start in the URL.
+        schema:
+          type: string
+      - name: last_event_id
+        in: query
+        description: The id of the last event received. It overrides the start in the URL.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Starts'
+            example:
+              starts:
+              - start:
+                  task_queue: chat
+                  workflow_type: Chat
+                workflow_id: chat-1
+      responses:
+        '200':
+          description: 'Server-sent events. The data of each unnamed event is one item. `event: end` means
+            finished, and `event: problem` carries an error. After any other ending, reconnect with `Last-Event-ID`.'
+          content:
+            text/event-stream:
+              schema:
+                $ref: '#/components/schemas/StartResult'
+              example:
+                index: 0
+                started: null
+                error: null
+        '204':
+          description: A reconnect after the final item.
+        '400':
+          $ref: '#/components/responses/Invalid'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/PermissionDenied'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/Exhausted'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      x-access: write
+      x-quota: write
+      security:
+      - bearer: []
+      - {}
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}/pause:
     post:
       tags:
@@ -13847,6 +13927,19 @@ components:
       additionalProperties: false
       type: object
       title: MoveBuildRequest
+    NamedStart:
+      properties:
+        workflow_id:
+          type: string
+          minLength: 1
+        start:
+          $ref: '#/components/schemas/StartRequest'
+      additionalProperties: false
+      type: object
+      required:
+      - workflow_id
+      - start
+      title: NamedStart
     NamespaceChange:
       properties:
         name:
@@ -16865,6 +16958,26 @@ components:
       - result
       - failure
       title: StartResponse
+    StartResult:
+      properties:
+        index:
+          type: integer
+          description: The start's place in the request, from 0.
+        started:
+          anyOf:
+          - $ref: '#/components/schemas/StartResponse'
+          - type: 'null'
+          description: An outcome of over 16 KiB is left out, as if there had been no `wait`.
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/ItemProblem'
+          - type: 'null'
+      type: object
+      required:
+      - index
+      - started
+      - error
+      title: StartResult
     StartTimer:
       properties:
         type:
@@ -16891,6 +17004,23 @@ components:
       - timer_id
       - duration
       title: StartTimer
+    Starts:
+      properties:
+        starts:
+          items:
+            $ref: '#/components/schemas/NamedStart'
+          type: array
+          maxItems: 200
+          default: []
+      additionalProperties: false
+      type: object
+      title: Starts
+      examples:
+      - starts:
+        - start:
+            task_queue: chat
+            workflow_type: Chat
+          workflow_id: chat-1
     StopRequest:
       properties:
         reason:

@@ -31,6 +31,7 @@ from . import (
     read_tokens,
     reference,
     schedules,
+    starts,
     stream_chats,
     stream_descriptions,
     stream_feed,
@@ -51,6 +52,7 @@ from .http.routes import GatedRoute, RouteError
 # The API: in the order of the OpenAPI document.
 API: list[APIRouter] = [
     workflows.router,
+    starts.router,
     mending.workflow_router,
     history.router,
     activities.router,

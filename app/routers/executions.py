@@ -7,8 +7,9 @@ from functools import partial
 
 from ..engine.shapes import Empty, Shape, encode
 from ..engine.transaction import Operation, T, Transaction, Workspace
-from ..engine.workflow import executions, messages, retention
-from ..engine.workflow.calls import Result, StartResponse, StopRequest
+from ..engine.workflow import executions, messages, retention, starting
+from ..engine.workflow.calls import Result, StartRequest, StartResponse, StopRequest
+from ..engine.workflow.requests import request_key
 from ..engine.workflow.state import ExecutionKey
 from ..services.watches import deadline_after
 from .http import Call, EventStream, frame
@@ -39,6 +40,15 @@ async def start(
             result = await watch.until(look, has_ended, deadline_after(wait), has_moved_on)
     outcome = {"status": result.status, "result": result.result, "failure": result.failure}
     return started.model_copy(update=outcome)
+
+
+def start_workflow(
+    call: Call, workflow_id: str, request: StartRequest, signal: str | None = None
+) -> Awaitable[StartResponse]:
+    key = key_of(call, workflow_id)
+    first = [request_key(key, "start", request.request_id)] if request.request_id else []
+    operation = partial(starting.start_workflow, key=key, request=request, signal_name=signal)
+    return start(call, key, partial(call.commit, operation, key, *first), request.wait)
 
 
 def _has_moved_on(key: ExecutionKey, run_id: str, workspace: Workspace) -> bool:

@@ -37,15 +37,6 @@ from .http import WORKFLOW, Access, Call, EventStream, GatedRoute, Quota, needs
 router = APIRouter(tags=["Workflows"], route_class=GatedRoute)
 
 
-async def _start(
-    call: Call, workflow_id: str, body: StartRequest, signal: str | None
-) -> StartResponse:
-    key = key_of(call, workflow_id)
-    first = [request_key(key, "start", body.request_id)] if body.request_id else []
-    operation = partial(starting.start_workflow, key=key, request=body, signal_name=signal)
-    return await shared.start(call, key, partial(call.commit, operation, key, *first), body.wait)
-
-
 @router.post(
     WORKFLOW, operation_id="StartWorkflowExecution", openapi_extra=needs(Access.WRITE, Quota.WRITE)
 )
@@ -54,7 +45,7 @@ async def start_workflow(call: Call, workflow_id: Id, body: StartRequest) -> Sta
 
     An id has at most one open run. With `wait`, the answer also has the chain's outcome.
     """
-    return await _start(call, workflow_id, body, None)
+    return await shared.start_workflow(call, workflow_id, body)
 
 
 @router.get(
@@ -129,7 +120,7 @@ async def signal_with_start(
     call: Call, workflow_id: Id, name: Id, body: SignalWithStartRequest
 ) -> StartResponse:
     """Send a signal, starting the workflow first if it is not running."""
-    return await _start(call, workflow_id, body, name)
+    return await shared.start_workflow(call, workflow_id, body, name)
 
 
 @router.post(

@@ -30,6 +30,7 @@ from tailrace.append_groups import MAX_GROUPED_APPEND_BYTES, AppendGroups
 from tailrace.converter import encode, to_seconds
 from tailrace.errors import ApiError, TailraceError, UnreachableError, api_error
 from tailrace.sse import EventDecoder, SilenceWatch
+from tailrace.start_groups import MAX_GROUPED_START_BYTES, StartGroups
 
 logger = logging.getLogger("tailrace")
 
@@ -148,6 +149,7 @@ class Transport:
         self._session: aiohttp.ClientSession | None = None
         self._is_closed = False
         self._groups = AppendGroups(partial(self.call, "POST", "appends", retry_seconds=0))
+        self._starts = StartGroups(partial(self.events, "POST", "starts/sse"))
 
     async def close(self) -> None:
         self._is_closed = True
@@ -171,6 +173,17 @@ class Transport:
                 return answer
         return await self.post(path, body, query)
 
+    async def start_workflow(self, workflow_id: str, fields: Fields) -> Any:
+        """Post a start that has a request id."""
+        path, body = f"workflows/{quote(workflow_id)}", encode(fields)
+        # A group would send only its first caller's headers.
+        has_own_headers = callable(self._token) or extra_headers.get()
+        if len(body) <= MAX_GROUPED_START_BYTES and not has_own_headers:
+            answer = await self._starts.offer(workflow_id, body)
+            if answer is not None:
+                return answer
+        return await self.call("POST", path, body, wait=fields.get("wait"))
+
     async def call(
         self,
         method: str,
@@ -180,12 +193,17 @@ class Transport:
         query: Fields | None = None,
         retry_seconds: float | None = None,
         retry_if: Callable[[ApiError], bool] = is_transient,
+        wait: Any = None,
     ) -> Any:
-        """The JSON of the answer. Query values that are None are left out."""
+        """The JSON of the answer. Query values that are None are left out.
+
+        `wait` repeats that field of a body that is already encoded.
+        """
         url = self._url(path, query)
         data = body if body is None or isinstance(body, bytes) else encode(body)
         fields = query if body is None or isinstance(body, bytes) else body
-        timeout = _timeout(fields.get("wait"), fields.get("create_wait")) if fields else _timeout()
+        waits = (fields.get("wait"), fields.get("create_wait")) if fields else (wait,)
+        timeout = _timeout(*waits)
         backoff = None
         while True:
             try:
@@ -229,7 +247,7 @@ class Transport:
         self,
         method: str,
         path: str,
-        body: Fields | None = None,
+        body: Fields | bytes | None = None,
         query: Fields | None = None,
         decoder: EventDecoder | None = None,
     ) -> AsyncGenerator[list[Any]]:
@@ -241,7 +259,7 @@ class Transport:
             await self._check_slashes(headers)
         if decoder.last_event_id is not None:
             headers["Last-Event-ID"] = decoder.last_event_id
-        data = None if body is None else encode(body)
+        data = body if body is None or isinstance(body, bytes) else encode(body)
         try:
             async with asyncio.timeout(MAX_SILENCE_SECONDS):
                 url = self._url(path, query)

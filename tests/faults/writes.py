@@ -148,6 +148,7 @@ plain("PollWorkflowTaskQueueSse", a_workflow, ONCE)
 plain("PollActivityTaskQueue", an_activity, ONCE)
 plain("PollActivityTaskQueueSse", an_activity, ONCE)
 
+plain("StartWorkflowExecutionsSse", nothing, {"starts": [{"workflow_id": "w", "start": START}]})
 plain("CreateStream", nothing, {"lifecycle": {"max_items": 5}})
 plain("AddMessages", a_stream, RECORDS | {"producer_id": "p", "expected_offset": 2})
 plain("AddWorkflowMessages", an_idle_workflow, RECORDS | {"producer_id": "p"})

@@ -71,20 +71,18 @@ class _Sender(ClientOutboundInterceptor):
         self._transport = transport
 
     async def start_workflow(self, call: StartInput) -> Started:
-        path, fields = f"workflows/{quote(call.id)}", _start_fields(call, "workflow_type")
-        if call.signal is not None:
-            path = f"{path}/signal-with-start/{quote(call.signal.name)}"
-            fields |= call_fields(call.signal, "signal_")
-        return await self._start(path, fields)
+        fields = {"request_id": new_request_id()} | _start_fields(call, "workflow_type")
+        answer: Started
+        if call.signal is None:
+            answer = await self._transport.start_workflow(call.id, fields)
+        else:
+            path = f"workflows/{quote(call.id)}/signal-with-start/{quote(call.signal.name)}"
+            answer = await self._transport.post(path, fields | call_fields(call.signal, "signal_"))
+        return answer
 
     async def start_activity(self, call: StartInput) -> Started:
-        fields = _start_fields(call, "activity_type")
-        return await self._start(f"activities/{quote(call.id)}", fields)
-
-    async def _start(self, path: str, fields: dict[str, Any]) -> Started:
-        answer: Started = await self._transport.post(
-            path, {"request_id": new_request_id()} | fields
-        )
+        fields = {"request_id": new_request_id()} | _start_fields(call, "activity_type")
+        answer: Started = await self._transport.post(f"activities/{quote(call.id)}", fields)
         return answer
 
     async def signal_workflow(self, call: MessageInput) -> None:

@@ -13,7 +13,7 @@ from pydantic_core import from_json
 
 from tailrace.codecs.chain import CodecChain
 from tailrace.converter import encode
-from tailrace.transport import Fields, Transport
+from tailrace.transport import Fields, Transport, quote
 
 _APPEND_CONTENT = ("records", "producer_id", "sequence")
 
@@ -34,6 +34,10 @@ class EncodingTransport(Transport):
             body = await self._encoded(path, body)
         answer = await super().call(method, path, body, **options)
         return answer if _is_poll(path) else await self._codecs.decode(answer)
+
+    async def start_workflow(self, workflow_id: str, fields: Fields) -> Any:
+        """A group's body is not encoded, so each start goes by itself."""
+        return await self.post(f"workflows/{quote(workflow_id)}", fields)
 
     async def events(
         self, method: str, path: str, *arguments: Any, **options: Any
