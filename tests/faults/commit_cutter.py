@@ -9,9 +9,9 @@ from tests.support.waiting import PATIENCE_SECONDS
 
 COMMIT = b"COMMIT\0"
 # A batch that runs on remembered rows commits with no COMMIT. Its one statement has the lock
-# timeout among its parameters, and answers with a word if it did commit.
+# timeout among its parameters, and answers with one row of true if it did commit.
 CHECKED_COMMIT = b"\0\0\0\x05100ms"
-DID_COMMIT = b"committed"
+DID_COMMIT = b"D\0\0\0\x0b\0\x01\0\0\0\x01\x01"
 READY_AND_IDLE = b"Z\0\0\0\x05I"
 
 
