@@ -21,6 +21,7 @@ from tailrace.converter.writing import COLLECTIONS, PLAIN_TYPES, encode, json_fo
 from tailrace.errors import PayloadError
 
 MAX_QUOTED_CHARACTERS = 80
+_BUILT_IN_CONTAINERS = frozenset({dict, list, tuple})
 
 
 class _Changed(Exception):
@@ -113,9 +114,9 @@ def _check_leaf(value: object, path: str) -> None:
 def _check_untyped(value: Any, path: str) -> None:
     """For a value whose receiver is unknown: it may read plain JSON, or the value's own classes."""
     cls = type(value)
-    if cls in PLAIN_TYPES:
+    if cls in PLAIN_TYPES or (cls is float and math.isfinite(value)):
         return
-    if hints.has_fields(cls) and not hints.is_named_tuple(cls):
+    if cls not in _BUILT_IN_CONTAINERS and hints.has_fields(cls) and not hints.is_named_tuple(cls):
         _check_as_its_class(value, path)
     elif isinstance(value, Mapping):
         if any(type(key) is not str for key in value):
