@@ -1,6 +1,6 @@
 """The end of a client's chain of interceptors, where a call becomes a request."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -72,13 +72,12 @@ class _Sender(ClientOutboundInterceptor):
 
     async def start_workflow(self, call: StartInput) -> Started:
         fields = {"request_id": new_request_id()} | _start_fields(call, "workflow_type")
-        answer: Started
         if call.signal is None:
-            answer = await self._transport.start_workflow(call.id, fields)
+            sent: Awaitable[Started] = self._transport.start_workflow(call.id, fields)
         else:
             path = f"workflows/{quote(call.id)}/signal-with-start/{quote(call.signal.name)}"
-            answer = await self._transport.post(path, fields | call_fields(call.signal, "signal_"))
-        return answer
+            sent = self._transport.post(path, fields | call_fields(call.signal, "signal_"))
+        return await sent
 
     async def start_activity(self, call: StartInput) -> Started:
         fields = {"request_id": new_request_id()} | _start_fields(call, "activity_type")
