@@ -5,9 +5,9 @@ Any other row has `sizes`, and its data is lines: the two parts of the envelope 
 share, and then each record's own part. Only the purge changes a row, by cutting off its front.
 """
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate
 from typing import Any
 
 from msgspec import json
@@ -30,7 +30,7 @@ def rows_of(appends: Iterable[RecordsWritten]) -> list[Columns]:
     for it in appends:
         contents = it.contents
         shared = it.namespace, it.incarnation, it.time, it.kind, it.writer, it.outcome_run_id
-        for start, stop in _spans(contents) if len(contents.own) > 1 else [(0, 1)]:
+        for start, stop in _spans(contents):
             if stop - start == 1:
                 sizes, data = None, it.data_at(start)
             else:
@@ -44,15 +44,15 @@ def rows_of(appends: Iterable[RecordsWritten]) -> list[Columns]:
     return rows
 
 
-def _spans(contents: Contents) -> Iterator[tuple[int, int]]:
-    weights = [len(own) + RECORD_OVERHEAD_BYTES for own in contents.own]
-    ends, start = list(accumulate(weights, initial=0)), 0
-    for _, alike in groupby(contents.topics):
-        topic_end = start + len(list(alike))
-        while start < topic_end:
-            stop = bisect_right(ends, ends[start] + MAX_SPAN_BYTES, start + 2, topic_end + 1) - 1
-            yield start, stop
-            start = stop
+def _spans(contents: Contents) -> list[tuple[int, int]]:
+    spans, topics = [], contents.topics
+    start = size = 0
+    for index, own in enumerate(contents.own):
+        size += len(own) + RECORD_OVERHEAD_BYTES
+        if (size > MAX_SPAN_BYTES and index > start) or topics[index] != topics[start]:
+            spans.append((start, index))
+            start, size = index, len(own) + RECORD_OVERHEAD_BYTES
+    return [*spans, (start, len(topics))]
 
 
 def marks_in(rows: Iterable[Any], low: int, high: int) -> list[Mark]:

@@ -141,21 +141,24 @@ class Topics(NamedTuple):
 
 
 def contents_of(records: Sequence[NewRecord]) -> Contents:
-    topics, bodies = [it["topic"] for it in records], [it["body"] for it in records]
-    # msgspec is quicker, but only text is sure to come out as in the stored fingerprints.
-    own = [_encode(body) if type(body) is str else to_json(body) for body in bodies]
-    sizes = list(map(len, own))
-    if len(set(topics)) == 1 and all(it["metadata"] is None for it in records):
-        if topic := topics[0]:
-            topic_size = len(topic.encode())
-            sizes = [size + topic_size for size in sizes]
-        return Contents(topics, sizes, own, _LABELS % (to_json(topic), b"null"))
+    topics, sizes, own = [], [], []
+    has_metadata = False
+    for record in records:
+        body = record["body"]
+        # msgspec is quicker, but only text is sure to come out as in the stored fingerprints.
+        data = _encode(body) if type(body) is str else to_json(body)
+        own.append(data)
+        topics.append(topic := record["topic"])
+        sizes.append(len(data) + len(topic.encode()) if topic else len(data))
+        if record["metadata"] is not None:
+            has_metadata = True
+    if not has_metadata and len(set(topics)) == 1:
+        return Contents(topics, sizes, own, _LABELS % (_encode(topics[0]), b"null"))
     for index, record in enumerate(records):
-        metadata = to_json(record["metadata"])
-        own[index] += _LABELS % (to_json(record["topic"]), metadata)
-        sizes[index] += len((record["topic"] or "").encode()) + (
-            len(metadata) if record["metadata"] else 0
-        )
+        metadata = b"null" if record["metadata"] is None else to_json(record["metadata"])
+        own[index] += _LABELS % (_encode(record["topic"]), metadata)
+        if record["metadata"]:
+            sizes[index] += len(metadata)
     return Contents(topics, sizes, own)
 
 
