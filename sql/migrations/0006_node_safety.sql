@@ -4,9 +4,7 @@
 CREATE FUNCTION tailrace.refuse_old_nodes() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     -- PgBouncer may add the client's address to the name.
-    IF strpos(current_query(), '/* tailrace */') = 0
-        AND split_part(current_setting('application_name'), ' ', 1) = 'tailrace'
-    THEN
+    IF split_part(current_setting('application_name'), ' ', 1) = 'tailrace' THEN
         RAISE read_only_sql_transaction
             USING MESSAGE = 'this database has been upgraded: stop the Tailrace 0.1 servers';
     END IF;
@@ -14,7 +12,8 @@ BEGIN
 END $$;
 
 -- Rows are changed by INSERT ... ON CONFLICT, which fires as an insert. Events and records are only
--- ever added along with a change to their execution or stream.
+-- ever added along with a change to their execution or stream. The tag is tested in WHEN, which
+-- costs less than calling the function.
 DO $$
 DECLARE
     name text;
@@ -30,7 +29,8 @@ BEGIN
     LOOP
         EXECUTE format(
             'CREATE TRIGGER refuse_old_nodes BEFORE %s ON tailrace.%I '
-            'FOR EACH STATEMENT EXECUTE FUNCTION tailrace.refuse_old_nodes()', events, name
+            'FOR EACH STATEMENT WHEN (strpos(current_query(), ''/* tailrace */'') = 0) '
+            'EXECUTE FUNCTION tailrace.refuse_old_nodes()', events, name
         );
     END LOOP;
 END $$;
