@@ -10,6 +10,7 @@ import asyncio
 import time
 from collections import OrderedDict, defaultdict
 from functools import partial
+from operator import attrgetter
 
 from ..engine.jobs import Admit, JobChange
 from ..engine.namespace import Namespace
@@ -33,6 +34,8 @@ IDLE_LINE_SECONDS = 5.0
 MAX_REMEMBERED_TURNS = 10_000
 # The rest are left to their jobs.
 MAX_ADMISSIONS_PER_BATCH = 20
+
+_TURN_OF = attrgetter("priority", "fairness")
 
 ReadyTasks = list[tuple[PendingKey, Ticket]]
 
@@ -121,7 +124,7 @@ class Dispatcher:
                 if not line.is_caught_up:
                     continue
                 suited = [it for it in ready if it[1].suits(line.build_id, line.buckets)]
-                if len({(ticket.priority, ticket.fairness) for _, ticket in suited}) > 1:
+                if len(suited) > 1 and len({_TURN_OF(ticket) for _, ticket in suited}) > 1:
                     if len(suited) > sum(poll.room for poll in line.polls):
                         # Whose turn it is matters, and a look decides that.
                         continue

@@ -37,6 +37,8 @@ def _execution_key(namespace: str, ticket: Ticket) -> ExecutionKey:
 
 def rows_to_start(key: PendingKey, ticket: Ticket) -> list[Need]:
     execution_key = _execution_key(key.namespace, ticket)
+    if not ticket.limits:
+        return [execution_key, key]
     return [execution_key, *limits.keys_of(key.namespace, ticket.limits), key]
 
 

@@ -12,10 +12,8 @@ from .queue import RAMP_BUCKETS, Poller, QueueKind, Ticket
 from .state import Execution, Run
 
 
-def fairness_of(fairness_key: str | None) -> int:
+def fairness_of(fairness_key: str) -> int:
     """In the order of the keys themselves, ever later keys would keep an early one waiting."""
-    if fairness_key is None:
-        return 0
     return int.from_bytes(hashlib.blake2b(fairness_key.encode(), digest_size=7).digest())
 
 
@@ -34,10 +32,13 @@ def new_ticket(
         execution_id=execution.execution_id,
         queued_time=tx.now,
         priority=priority or DEFAULT_PRIORITY,
-        fairness=fairness_of(fairness_key),
+        fairness=0 if fairness_key is None else fairness_of(fairness_key),
     )
-    is_fixed = isinstance(execution, Run) and execution.routing == "fixed"
-    if is_fixed and task_queue == execution.type_and_queue[1]:
+    if (
+        type(execution) is Run
+        and execution.routing == "fixed"
+        and task_queue == execution.options.task_queue
+    ):
         ticket.build_id = execution.build_id or ""
     else:
         ticket.ramp_bucket = crc32(execution.execution_id.encode()) % RAMP_BUCKETS
@@ -45,9 +46,10 @@ def new_ticket(
 
 
 def offer(
-    tx: Transaction, row: Pending, ticket: Ticket, needs: list[Limit], *, is_new_work: bool
+    tx: Transaction, row: Pending, ticket: Ticket, needs: list[Limit] | None, *, is_new_work: bool
 ) -> None:
-    retract(tx, row)
+    if row.ticket is not None:
+        retract(tx, row)
     row.ticket = ticket
     if needs:
         ticket.limits = needs

@@ -73,12 +73,16 @@ def offer(tx: Transaction, run: Run, *, is_new_work: bool = False) -> None:
     ticket = queueing.new_ticket(
         tx, run, "workflow", options.task_queue, options.priority, fairness_key
     )
-    queueing.offer(tx, row, ticket, run.needed_limits, is_new_work=is_new_work)
+    queueing.offer(tx, row, ticket, options.limits and run.needed_limits, is_new_work=is_new_work)
     tx.put(pending.key(tx, run.run_id, QueuedTask), row)
 
 
 def retract(tx: Transaction, run: Run) -> None:
-    if run.needed_limits and (row := pending.find(tx, run.run_id, QueuedTask)):
+    if (
+        run.options.limits
+        and run.needed_limits
+        and (row := pending.find(tx, run.run_id, QueuedTask))
+    ):
         queueing.retract(tx, row)
     pending.remove(tx, run.run_id, QueuedTask)
 
