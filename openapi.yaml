@@ -8,7 +8,7 @@ info:
     Fields are snake_case, and camelCase is read too. Durations are text like `1.5s` or `1h30m`, or a
     number of seconds. Percent-encode ids in paths, `/` included. Ignore fields, record kinds and event
     types that you do not know.'
-  version: 0.1.0
+  version: 0.2.0
 paths:
   /api/v1/namespaces/{namespace}/workflows/{workflow_id}:
     post:

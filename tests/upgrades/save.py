@@ -10,12 +10,13 @@ import re
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from app.store.embedded.programs import find_programs
 from tailrace import Client, Worker
 from tests.support import Api, Postgres, Server, eventually_async
+from tests.upgrades import operated
 from tests.upgrades.programs import WORKER, Parent, Reciter
 
 
@@ -38,7 +39,7 @@ async def leave_work_open(url):
             and not (parent["pending_workflow_task"] or total["pending_workflow_task"])
         )
 
-    async with Client(url) as client, Worker(client, **WORKER):
+    async with Client(url) as client, Worker(client, **WORKER, identity="worker"):
         await client.start_workflow(Reciter.run, ["a", "b"], id="reciter", task_queue="saved")
         await client.start_workflow(Parent.run, id="parent", task_queue="saved")
         await eventually_async(is_settled)
@@ -61,15 +62,18 @@ def dump(database):
     command = [find_programs(None, None) / "pg_dump", *options, database.url]
     text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     # Comments, psql's own commands, and settings that other versions of PostgreSQL may not know.
-    return re.sub(
-        r"^(--.*|\\\w+ .*|SET .*|SELECT pg_catalog.set_config.*|)\n", "", text, flags=re.MULTILINE
-    )
+    dropped = r"--.*|\\\w+ .*|SET (?!check_function_bodies).*|SELECT pg_catalog.set_config.*|"
+    return re.sub(rf"^({dropped})\n", "", text, flags=re.MULTILINE)
 
 
 def save(path):
     with scratch_database(migrated=True) as (folder, database):
         with Server(folder, database=database) as server:
             asyncio.run(leave_work_open(server.url))
+            settings = {"retention": "36500d", "settings": {"stream.enabled": True}}
+            server.http.post("/api/v1/namespaces", json={"name": operated.NAME, **settings})
+            with closing(Api(server.url, operated.NAME)) as api:
+                operated.leave_open(api)
         path.write_text(dump(database))
 
 
