@@ -40,6 +40,8 @@ class Table:
     columns: Sequence[Column] = ()
     has_version: bool = True
     """The version is the transaction that last wrote the row. Other nodes watch it."""
+    inserts_new_rows: bool = True
+    """If false, a new row is put like any other. Batches then need fewer statements planned."""
 
     @cached_property
     def is_lockable(self) -> bool:

@@ -109,6 +109,7 @@ _DECLARED = [
             _of_ticket("ramp_bucket", "smallint"),
             _of_ticket("poll_id", "text"),
         ],
+        inserts_new_rows=False,
     ),
     Table(
         "writers",

@@ -51,7 +51,7 @@ def _rows_of_type(
         if row.data is None:
             deleted.append(key_values(key))
         else:
-            rows = created if row.stored is None else others
+            rows = created if row.stored is None and table.inserts_new_rows else others
             values = map(call, column_values, repeat(row.value(key)))
             rows.append((*key_values(key), *values, row.data))
     # Two transactions that create the same rows then meet at the first, not halfway.

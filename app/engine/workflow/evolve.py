@@ -38,14 +38,11 @@ _QUIET = (
 def evolve(tx: Transaction, run: Run, event: events.BaseEvent) -> None:
     if step := _steps.get(type(event)):
         step(tx, run, event)
-    is_commanded = isinstance(event, events.CommandEvent) and bool(
-        event.workflow_task_completed_event_id
-    )
-    if is_commanded:
+    if isinstance(event, events.CommandEvent) and event.workflow_task_completed_event_id:
         run.completed_end_id = event.event_id
-    if type(event) is events.WorkflowStreamCommandFailed or not (
-        is_commanded or isinstance(event, _QUIET)
-    ):
+        if type(event) is events.WorkflowStreamCommandFailed:
+            run.waking_event_id = event.event_id
+    elif not isinstance(event, _QUIET):
         run.waking_event_id = event.event_id
 
 
