@@ -34,6 +34,8 @@ async def start(
         return await commit()
     with call.node.watches.watch(call.namespace, key, call.hangup) as watch:
         started = await commit()
+        # It holds the request, which may be large.
+        del commit
         look = partial(executions.chain_result, key=key, first_run_id=started.first_run_id)
         has_moved_on = partial(_has_moved_on, key, started.run_id)
         with call.node.time_skipping.while_awaited(call.namespace, key):

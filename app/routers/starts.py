@@ -48,7 +48,9 @@ async def _event(call: Call, index: int, item: NamedStart) -> bytes:
         if index:
             quotas.admit(call.namespace, Quota.WRITE)
         with quotas.long_poll(call.namespace) if index and item.start.wait else nullcontext():
-            started = await start_workflow(call, item.workflow_id, item.start)
+            starting = start_workflow(call, item.workflow_id, item.start)
+            del item
+            started = await starting
     except Exception as error:
         return frame(encode(StartResult(index=index, error=item_problem(error))))
     if len(data := encode(StartResult(index=index, started=started))) > MAX_EVENT_BYTES:
@@ -60,6 +62,8 @@ async def _event(call: Call, index: int, item: NamedStart) -> bytes:
 async def _events(call: Call, starts: list[NamedStart]) -> AsyncIterator[list[bytes]]:
     ended: asyncio.Queue[asyncio.Task[bytes]] = asyncio.Queue()
     running = {asyncio.create_task(_event(call, *each)) for each in enumerate(starts)}
+    # Once an event is sent, the request no longer counts as memory, so no wait may keep it alive.
+    starts.clear()
     for task in running:
         task.add_done_callback(ended.put_nowait)
     try:
