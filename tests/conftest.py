@@ -33,11 +33,17 @@ servers logged. `eventually(lambda: ...)` waits for a truthy value and returns i
 these block, and work in async tests too.
 """
 
+import signal
 from contextlib import ExitStack
 
 import pytest
 
 from tests.support import Postgres, Server
+
+
+def pytest_configure():
+    # A shell's background job ignores SIGINT, and so would every program that a test starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -196,10 +196,10 @@ def test_5000_records_scroll_with_only_those_in_sight_drawn(page, visit, api):
 
     records = page.get_by_role("listbox", name="Records")
     records.evaluate("(it) => (it.scrollTop = it.scrollHeight / 2)")
-    expect(records.get_by_role("option").filter(has_text="2505")).to_be_in_viewport()
+    expect(records.locator('[data-key="2505"]')).to_be_in_viewport()
     append(api, "streams/s", "news")
     expect(page.locator(".tally")).to_have_text("5,001 records")
-    expect(records.get_by_role("option").filter(has_text="2505")).to_be_in_viewport()
+    expect(records.locator('[data-key="2505"]')).to_be_in_viewport()
 
     page.get_by_role("button", name="early").click()
     expect(standing(page).last).to_have_text("999")
