@@ -29,7 +29,8 @@ def test_the_dashboard_follows_a_stream_and_the_reference_calls_the_api(start_se
     api.close()
 
     page.goto(f"{url}/docs#/Namespaces/ListNamespaces")
-    page.get_by_role("button", name="Try it out").click()
+    # Swagger UI first resolves the whole document, which takes seconds of processor time.
+    page.get_by_role("button", name="Try it out").click(timeout=90_000)
     with page.expect_response(f"{url}/api/v1/namespaces*") as called:
         page.get_by_role("button", name="Execute").click()
     assert called.value.status == 200
