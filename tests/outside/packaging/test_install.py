@@ -14,7 +14,7 @@ from tests.support import Server, eventually, free_port
 from tests.support.installs import install, run
 from tests.support.server import clean_environment
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
 CURL_LINE = re.compile(r"^  (curl (?:.*\\\n)*.*)", re.MULTILINE)
 
