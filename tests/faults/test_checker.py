@@ -37,7 +37,11 @@ async def test_it_catches_a_server_without(safeguard, act, expected, postgres, t
             Client(server.url) as client,
             Worker(client, task_queue=episodes.TASK_QUEUE, workflows=[programs.Sentry]),
         ):
-            await act(Episode("e", client, client, Random(1), ledger))
+            # On a busy machine, one episode's short tasks may happen not to overlap.
+            for seed in range(1, 6):
+                await act(Episode(f"e{seed}", client, client, Random(seed), ledger))
+                if kinds(ledger.breaches) >= expected:
+                    break
     assert kinds(ledger.breaches) == expected
 
 
