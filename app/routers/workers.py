@@ -1,23 +1,24 @@
 """The worker protocol: polling for tasks, and replying to them."""
 
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator, Awaitable, Sequence
+from datetime import datetime
 from functools import partial
-from typing import NamedTuple
 
 from fastapi import APIRouter
 
 from ..engine.errors import Refusal
-from ..engine.shapes import Empty, Id, Shape
+from ..engine.shapes import Empty, Id, Shape, Sparse
 from ..engine.splicing import encode_as, raw_list
 from ..engine.tokens import Token
 from ..engine.transaction import Operation, T
-from ..engine.workflow import activities, completion, executions, queries, tasks
+from ..engine.workflow import activities, completion, early_tasks, executions, queries, tasks
 from ..engine.workflow.calls import QueryResponse
 from ..engine.workflow.commands import Command
 from ..engine.workflow.queries import QueryKey
 from ..engine.workflow.queue import Queue, QueueKind
 from ..engine.workflow.worker_calls import (
     ActivityDetails,
+    ActivityResult,
     ActivityTask,
     ActivityTasks,
     AnswerQuery,
@@ -28,6 +29,7 @@ from ..engine.workflow.worker_calls import (
     HeartbeatResponse,
     PollRequest,
     Replies,
+    TaskCommands,
     TaskReply,
     WorkflowPollRequest,
     WorkflowTask,
@@ -51,6 +53,8 @@ class ReplyError(ItemProblem):
 class RepliesResponse(Shape):
     errors: list[ReplyError]
     """The completions that are not listed here were stored."""
+    started_times: Sparse[list[datetime | None]] = []
+    """If any `next_task` was stored: for each of `activity_tasks`, when that started, or null."""
 
 
 async def _poll(call: Call, kind: QueueKind, task_queue: str, body: PollRequest) -> bytes:
@@ -129,29 +133,30 @@ def _reply(call: Call, token: Token, operation: Operation[T]) -> Awaitable[T]:
     return call.commit(operation, *executions.token_rows(call.namespace.name, token))
 
 
-class _ParsedTask(NamedTuple):
-    task_token: str
-    body: CompleteWorkflowTask
-    commands: list[Command] | Refusal
+_Parsed = list[Command] | Refusal
 
 
-async def _with_commands(call: Call, bodies: list[CompleteWorkflowTask]) -> list[_ParsedTask]:
-    def parse() -> list[_ParsedTask]:
-        return [
-            _ParsedTask(body.task_token, body, completion.parse(body.commands)) for body in bodies
-        ]
+async def _commands_of(call: Call, bodies: Sequence[TaskCommands | None]) -> list[_Parsed]:
+    def parse() -> list[_Parsed]:
+        return [completion.parse(body.commands) if body else [] for body in bodies]
 
     return await parse_in_thread(parse) if is_slow_to_parse(call) else parse()
 
 
-def _complete(call: Call, reply: _ParsedTask | CompleteActivityTask) -> Awaitable[Refusal | None]:
-    """The answer is why a workflow task failed instead."""
-    if isinstance(reply, CompleteActivityTask):
-        token = _token(call, "activity", reply)
-        return _reply(call, token, partial(activities.complete, token=token, result=reply.result))
-    token = _token(call, "workflow", reply.body)
-    operation = partial(completion.complete, token=token, parsed=reply.commands, reply=reply.body)
-    return _reply(call, token, operation)
+def _complete(
+    call: Call, reply: CompleteWorkflowTask | CompleteActivityTask, commands: _Parsed
+) -> Awaitable[Refusal | datetime | None]:
+    """The answer is why a workflow task failed instead, or when an activity's next task started."""
+    if isinstance(reply, CompleteWorkflowTask):
+        token = _token(call, "workflow", reply)
+        operation = partial(completion.complete, token=token, parsed=commands, reply=reply)
+        return _reply(call, token, operation)
+    token, result = _token(call, "activity", reply), reply.result
+    task = reply.next_task if isinstance(reply, ActivityResult) else None
+    if task is None or isinstance(commands, Refusal):
+        return _reply(call, token, partial(activities.complete, token=token, result=result))
+    both = partial(early_tasks.complete, token=token, result=result, task=task, commands=commands)
+    return _reply(call, token, both)
 
 
 @router.post(
@@ -165,8 +170,8 @@ async def complete_workflow_task(call: Call, body: CompleteWorkflowTask) -> Empt
 
     They commit together or not at all. A malformed command fails the task, and is named.
     """
-    (parsed,) = await _with_commands(call, [body])
-    if refusal := await _complete(call, parsed):
+    (commands,) = await _commands_of(call, [body])
+    if isinstance(refusal := await _complete(call, body, commands), Refusal):
         raise refusal
     return Empty()
 
@@ -219,7 +224,7 @@ async def answer_query(call: Call, body: AnswerQuery) -> Empty:
 )
 async def complete_activity_task(call: Call, body: CompleteActivityTask) -> Empty:
     """Complete an activity with its result."""
-    await _complete(call, body)
+    await _complete(call, body, [])
     return Empty()
 
 
@@ -270,13 +275,15 @@ async def complete_tasks(call: Call, body: Replies) -> RepliesResponse:
 
     Each is handled as its own call would be, and succeeds or fails by itself.
     """
-    replies: list[_ParsedTask | CompleteActivityTask]
-    replies = [*await _with_commands(call, body.workflow_tasks), *body.activity_tasks]
+    replies: list[CompleteWorkflowTask | ActivityResult]
+    replies = [*body.workflow_tasks, *body.activity_tasks]
+    next_tasks = [it.next_task for it in body.activity_tasks]
+    commands = await _commands_of(call, [*body.workflow_tasks, *next_tasks])
+    answers = await outcomes(lambda it: _complete(call, *it), zip(replies, commands, strict=True))
     errors = [
-        ReplyError(**dict(item_problem(error)), task_token=reply.task_token)
-        for reply, error in zip(
-            replies, await outcomes(partial(_complete, call), replies), strict=True
-        )
-        if error is not None
+        ReplyError(**dict(item_problem(answer)), task_token=reply.task_token)
+        for reply, answer in zip(replies, answers, strict=True)
+        if isinstance(answer, Exception)
     ]
-    return RepliesResponse(errors=errors)
+    times = [it if isinstance(it, datetime) else None for it in answers[len(body.workflow_tasks) :]]
+    return RepliesResponse(errors=errors, started_times=times if any(times) else [])

@@ -211,6 +211,18 @@ class LocalAttempt(TypedDict):
     attempt: int
 
 
+class EarlyTask(TypedDict, total=False):
+    """A workflow task that was run before the activity's result that calls for it was stored."""
+
+    identity: str
+    build_id: str
+    previous_started_event_id: int
+    previous_started_time: str
+    started_event_id: int
+    commands: list[Command]
+    flags: list[str]
+
+
 class Reply(TypedDict, total=False):
     """What a worker says about a task. `task_token` and `local_activity` name the speaker."""
 
@@ -220,6 +232,7 @@ class Reply(TypedDict, total=False):
     flags: list[str]
     auto_upgrade: bool
     result: Any
+    next_task: EarlyTask
     failure: Failure
     details: Any
     cause: str

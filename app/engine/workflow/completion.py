@@ -82,7 +82,9 @@ def complete(
     try:
         if isinstance(parsed, Refusal):
             raise parsed
-        _Completion(tx, run, parsed).carry_out(reply)
+        tasks.retract(tx, run)
+        _route(run, reply)
+        carry_out(tx, run, parsed, reply.flags)
     except Refusal as refusal:
         tx.undo()
         run = executions.running_task(tx, token)
@@ -92,6 +94,24 @@ def complete(
         return refusal
     receipts.give(tx, run, token, "complete")
     return None
+
+
+def carry_out(
+    tx: Transaction, run: Run, task_commands: Sequence[Command], flags: list[str] | None
+) -> None:
+    """Completes the run's started task, or raises a refusal."""
+    _Completion(tx, run, task_commands).carry_out(flags)
+
+
+def _route(run: Run, reply: CompleteWorkflowTask) -> None:
+    """The first completed task pins the run to its worker's build."""
+    assert run.task is not None
+    if run.task.is_moved:
+        return
+    if reply.auto_upgrade and run.routing != "fixed":
+        run.routing, run.build_id = "auto_upgrade", None
+    else:
+        run.routing = "fixed"
 
 
 def _cause(refusal: Refusal) -> events.TaskFailureCause:
@@ -119,18 +139,16 @@ class _Completion:
         self.pages: list[events.BaseEvent] = []
         self.stream_failure: events.WorkflowStreamCommandFailed | None = None
 
-    def carry_out(self, reply: CompleteWorkflowTask) -> None:
+    def carry_out(self, flags: list[str] | None) -> None:
         tx, run, task = self.tx, self.run, self.run.task
         assert task and task.started_event_id
         self._load()
-        tasks.retract(tx, run)
-        self._route(reply)
         tx.emit(AttemptEnded(tx.space, "workflow", *run.type_and_queue, "completed"))
         completed = events.WorkflowTaskCompleted(
             scheduled_event_id=task.scheduled_event_id,
             started_event_id=task.started_event_id,
             consumed_stream_ranges=task.ranges,
-            flags=reply.flags,
+            flags=flags,
         )
         history.record(tx, run, completed)
         run.consumed_bytes += task.range_bytes
@@ -199,17 +217,6 @@ class _Completion:
             ids = frozenset(command.activity_id for command in named)
             found = pending.activities_of(tx, run.run_id, ids)
             self.activities = {activity.activity_id: activity for activity in found}
-
-    def _route(self, reply: CompleteWorkflowTask) -> None:
-        """The first completed task pins the run to its worker's build."""
-        run = self.run
-        assert run.task is not None
-        if run.task.is_moved:
-            return
-        if reply.auto_upgrade and run.routing != "fixed":
-            run.routing, run.build_id = "auto_upgrade", None
-        else:
-            run.routing = "fixed"
 
     def _follow_up(self) -> None:
         tx, run = self.tx, self.run

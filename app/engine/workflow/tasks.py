@@ -115,6 +115,13 @@ def start(tx: Transaction, run: Run, ticket: Ticket, poller: Poller) -> None:
         run.failed_workers = [*run.failed_workers, worker][-MAX_REMEMBERED_WORKERS:]
 
 
+def start_unqueued(tx: Transaction, run: Run, poller: Poller) -> None:
+    """For a task that its worker has run already."""
+    tx.emit(TaskStarted(tx.space, "workflow", *run.type_and_queue, timedelta(0)))
+    _record_scheduled(tx, run, 1)
+    _record_started(tx, run, poller)
+
+
 def _worker_hash(poller: Poller) -> int:
     return crc32(f"{poller.identity}\n{poller.build_id}".encode())
 

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, SkipValidation
+from pydantic import AwareDatetime, Field, SkipValidation
 
 from ..durations import Duration, Wait
 from ..shapes import (
@@ -110,14 +110,17 @@ class TaskReply(Shape):
     task_token: Text
 
 
-@example(
-    task_token="task-token", commands=[{"type": "CompleteWorkflowExecution", "result": "done"}]
-)
-class CompleteWorkflowTask(TaskReply):
+class TaskCommands(Shape):
     # The engine validates them, because a malformed command has to fail its task.
     commands: SkipValidation[list[Command]] = Field(default_factory=list)
     flags: Annotated[list[Name], Field(max_length=MAX_FLAGS_PER_TASK)] | None = None
     """Recorded on the WorkflowTaskCompleted event, for a replay to read."""
+
+
+@example(
+    task_token="task-token", commands=[{"type": "CompleteWorkflowExecution", "result": "done"}]
+)
+class CompleteWorkflowTask(TaskCommands, TaskReply):
     auto_upgrade: Flag = False
     """Do not pin the run: each task goes to the build that its queue sends new runs to."""
 
@@ -136,6 +139,23 @@ class AnswerQuery(TaskReply):
 @example(task_token="task-token", result="Hello")
 class CompleteActivityTask(TaskReply):
     result: Payload = None
+
+
+class EarlyTask(TaskCommands):
+    """The workflow task that an activity's result calls for, which the worker has run already."""
+
+    identity: Id | None = None
+    build_id: Name | None = None
+    previous_started_event_id: PositiveCount
+    """Where the task before it started. The worker has run that one too."""
+    previous_started_time: AwareDatetime
+    started_event_id: PositiveCount
+    """The id that the worker expects its WorkflowTaskStarted event to get."""
+
+
+class ActivityResult(CompleteActivityTask):
+    next_task: EarlyTask | None = None
+    """Stored with the result if the run has no other news. Otherwise it is ignored."""
 
 
 class FailActivityTask(TaskReply):
@@ -160,6 +180,6 @@ class Replies(Shape):
     workflow_tasks: Annotated[
         list[CompleteWorkflowTask], Field(max_length=MAX_REPLIES_PER_BATCH)
     ] = Field(default_factory=list)
-    activity_tasks: Annotated[
-        list[CompleteActivityTask], Field(max_length=MAX_REPLIES_PER_BATCH)
-    ] = Field(default_factory=list)
+    activity_tasks: Annotated[list[ActivityResult], Field(max_length=MAX_REPLIES_PER_BATCH)] = (
+        Field(default_factory=list)
+    )

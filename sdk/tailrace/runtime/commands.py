@@ -118,6 +118,22 @@ class Commands:
             if command.on_recorded:
                 command.on_recorded(event)
 
+    def waits_only_for(self, activity_id: str) -> bool:
+        """Whether the sealed commands start that activity, and nothing else awaits an event."""
+        waiting = [it.fields for it in self._sent if it.on_outcome or it.on_recorded]
+        return not self._open and [(it["type"], it.get("activity_id")) for it in waiting] == [
+            ("ScheduleActivityTask", activity_id)
+        ]
+
+    def assume_recorded(self, first_event_id: int) -> tuple[int, int]:
+        """In place of `match`, after `waits_only_for`. Gives the activity's event, and the last."""
+        sent, self._sent = self._sent, []
+        for event_id, command in enumerate(sent, first_event_id):
+            command.event_id = event_id
+            if command.on_outcome:
+                self._open[event_id] = command
+        return min(self._open), sent[-1].event_id
+
     def deliver(self, event_id: int, outcome: Event, *, is_last: bool = True) -> None:
         """Gives an outcome to the command that `event_id` recorded, if that still listens."""
         command = self._open.pop(event_id, None) if is_last else self._open.get(event_id)

@@ -102,7 +102,7 @@ class Handlers(WorkflowInboundInterceptor):
         del self._inbound
 
     def warn_of_unfinished(self) -> None:
-        if self._run.is_replaying or not self.running:
+        if not self.running or self._run.is_replaying:
             return
         names = set(self.running.values())
         for (kind, name), handler in self._table.items():

@@ -16,11 +16,14 @@ import zlib
 from collections import deque
 from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
 from contextvars import Context
+from datetime import datetime
+from functools import partial
 from types import FrameType
 from typing import Any, NoReturn, Protocol, TypeVar
 
 from tailrace.runtime.flags import Flag
 from tailrace.runtime.futures import WorkflowFuture, WorkflowTask
+from tailrace.wire import Event
 
 T = TypeVar("T")
 
@@ -39,11 +42,13 @@ class Host(Protocol):
     fault: BaseException | None
     read_only_in: str | None
     is_disposed: bool
+    task_started: Event
 
     @property
     def timestamp(self) -> float: ...
     @property
     def is_replaying(self) -> bool: ...
+    def time_of(self, task_started: Event) -> str: ...
     def applies(self, flag: Flag) -> bool: ...
     def check_writable(self) -> None: ...
     def start_timer(self, seconds: float, fire: Callable[[], None]) -> Callable[[], None]: ...
@@ -52,7 +57,13 @@ class Host(Protocol):
 
 
 class _Timer(asyncio.TimerHandle):
+    """It is made with its delay, since an early task has no time to add that to."""
+
     stop: Callable[[], None]
+    start_time: Callable[[], str]
+
+    def when(self) -> float:
+        return datetime.fromisoformat(self.start_time()).timestamp() + super().when()
 
     def cancel(self) -> None:
         if not self.cancelled():
@@ -255,7 +266,8 @@ class WorkflowLoop(_WithoutInputOrOutput):
         *args: Any,
         context: Context | None = None,
     ) -> asyncio.TimerHandle:
-        timer = _Timer(self.time() + delay, callback, args, self, context)
+        timer = _Timer(delay, callback, args, self, context)
+        timer.start_time = partial(self.host.time_of, self.host.task_started)
         timer.stop = self.host.start_timer(max(delay, 0), lambda: self._ready.append(timer))
         return timer
 

@@ -33,7 +33,7 @@ def _converted(run: RunState, subject: str, build: Callable[[Convert], T], conve
     run.check_writable()
     run.payload_count += 1
     refusal: MarkerDetails | None
-    if run.is_replaying:
+    if run.is_repeat:
         refusal = run.markers.get((REFUSED_PAYLOAD_MARKER, str(run.payload_count)))
         if refusal is None:
             try:
@@ -54,7 +54,7 @@ def _converted(run: RunState, subject: str, build: Callable[[Convert], T], conve
 
 
 def _check(run: RunState, payload: Any) -> None:
-    if run.is_replaying:
+    if run.is_repeat:
         return
     limit_bytes = run.settings.max_payload_bytes
     total_bytes = run.payload_bytes + checked_size(payload, limit_bytes)

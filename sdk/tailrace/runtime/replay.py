@@ -7,13 +7,15 @@ so what a failed task saw goes to the next, and so does what landed while a task
 from collections import defaultdict
 from collections.abc import Mapping
 
+from msgspec.json import decode
+
 from tailrace.definitions import DYNAMIC, WorkflowDefinition
 from tailrace.errors import TailraceError
 from tailrace.runtime import repairs
 from tailrace.runtime.run import Run
 from tailrace.runtime.state import RunSettings
 from tailrace.runtime.watchdog import Watchdog
-from tailrace.wire import Event, StreamRecord, StreamSlice
+from tailrace.wire import EarlyTask, Event, StreamRecord, StreamSlice
 
 
 class HistoryChangedError(TailraceError):
@@ -95,6 +97,52 @@ class Replay:
         """Runs the task that the history ends with, for the first time."""
         events = self._events_of_task(started_event_id)
         self.run.begin_task(events, slices and [it for it in slices if it["event_id"] is None])
+
+    def waits_only_for(self, activity_id: str) -> bool:
+        """Whether its next task is likely to bring that activity's end alone, and to run early."""
+        run = self.run
+        return (
+            self.next_event_id == self.started_event_id + 1
+            and not (run.has_asked_about_task or run.definition.auto_upgrade)
+            and not (run.cursors.by_key or run.task_started["continue_as_new_suggested"])
+            and run.commands.waits_only_for(activity_id)
+        )
+
+    def run_early(self, result_json: bytes) -> EarlyTask:
+        """Runs the task that would follow the awaited activity's result."""
+        run, previous = self.run, self.run.task_started
+        # WorkflowTaskCompleted comes first, and then the commands' events.
+        scheduled_id, last_id = run.commands.assume_recorded(self.next_event_id + 1)
+        # ActivityTaskStarted and WorkflowTaskScheduled say nothing, so they are left out.
+        completed: Event = {
+            "type": "ActivityTaskCompleted",
+            "event_id": last_id + 2,
+            "event_time": previous["event_time"],
+            "scheduled_event_id": scheduled_id,
+            "result": decode(result_json),
+        }
+        self.started_event_id, self.next_event_id = last_id + 4, last_id + 5
+        run.is_early = True
+        try:
+            run.begin_task([completed, {**previous, "event_id": self.started_event_id}], [])
+            commands = run.end_task()
+        finally:
+            run.is_early = False
+        if run.fault is not None:
+            raise run.fault
+        task: EarlyTask = {
+            "previous_started_event_id": previous["event_id"],
+            "previous_started_time": previous["event_time"],
+            "started_event_id": self.started_event_id,
+            "commands": commands,
+        }
+        if run.flags:
+            task["flags"] = run.flags
+        return task
+
+    def note_early_start(self, started_time: str) -> None:
+        """The server has stored the early task."""
+        self.run.task_started["event_time"] = self.last_event_time = started_time
 
     def dispose(self) -> None:
         if self._run is not None:

@@ -32,6 +32,10 @@ class ReadOnlyError(TailraceError):
     """A query, a validator or a side effect tried to change the workflow."""
 
 
+class TooEarlyError(TailraceError):
+    """The code of an early task needs what only a task that the server has started can give."""
+
+
 @dataclass(frozen=True, slots=True)
 class RunSettings:
     """What a worker or a replayer sets for all its runs."""
@@ -78,6 +82,13 @@ class RunState:
         self.run_id = started["original_run_id"]
         """A reset changes it at the point of the reset, so that the copied history replays."""
         self.task_started = started
+        self.is_early = False
+        """The task at hand has not started on the server yet, and may never.
+
+        So it has no time, and its code must do nothing that a replay would leave out. Code that
+        asks about either fails the task.
+        """
+        self.has_asked_about_task = False
         self.fault: BaseException | None = None
         self.read_only_in: str | None = None
         self.is_disposed = False
@@ -108,12 +119,27 @@ class RunState:
         self._random: random.Random | None = None
 
     @property
-    def is_replaying(self) -> bool:
+    def is_repeat(self) -> bool:
+        """For the SDK's own choices. Whatever has an effect outside the run asks `is_replaying`."""
         return self.recorded is not None or self.is_disposed
 
     @property
+    def is_replaying(self) -> bool:
+        self._ask_about_task()
+        return self.is_repeat or self.is_early
+
+    def time_of(self, task_started: Event) -> str:
+        self._ask_about_task()
+        return task_started["event_time"]
+
+    def _ask_about_task(self) -> None:
+        self.has_asked_about_task = True
+        if self.is_early:
+            self.fail_task(TooEarlyError())
+
+    @property
     def now(self) -> datetime:
-        return datetime.fromisoformat(self.task_started["event_time"])
+        return datetime.fromisoformat(self.time_of(self.task_started))
 
     @property
     def timestamp(self) -> float:

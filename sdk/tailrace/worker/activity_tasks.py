@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from functools import partial
 from typing import Any
 
@@ -20,6 +21,7 @@ from tailrace.errors import (
 from tailrace.latch import Latch
 from tailrace.wire import ActivityTask, Reply
 from tailrace.worker.activities import Activities
+from tailrace.worker.early_tasks import EarlyTasks
 from tailrace.worker.heartbeats import HeartbeatStarter
 from tailrace.worker.replies import Replies
 
@@ -28,10 +30,16 @@ _log = logging.getLogger("tailrace.worker")
 
 class ActivityTasks:
     def __init__(
-        self, client: Client, replies: Replies, activities: Activities, worker_shutdown: Latch
+        self,
+        client: Client,
+        replies: Replies,
+        early_tasks: EarlyTasks,
+        activities: Activities,
+        worker_shutdown: Latch,
     ) -> None:
         self._client = client
         self._replies = replies
+        self._early_tasks = early_tasks
         self._activities = activities
         self._worker_shutdown = worker_shutdown
         self._attempts: set[Attempt] = set()
@@ -66,6 +74,7 @@ class ActivityTasks:
             attempt.on_details = None
 
     async def _run(self, attempt: Attempt, activity: Activity) -> None:
+        start_time = time.monotonic()
         try:
             try:
                 if codec := self._client.codec:
@@ -76,7 +85,8 @@ class ActivityTasks:
             except (Exception, BaseExceptionGroup, asyncio.CancelledError) as error:
                 await self._report(attempt, error)
             else:
-                await self._replies.complete("activity", {**attempt.credentials, "result": result})
+                reply: Reply = {**attempt.credentials, "result": result}
+                await self._early_tasks.complete(attempt.task, reply, start_time)
         except CodecError as error:
             attempt.details = None
             await self._fail(attempt, error)

@@ -27,12 +27,22 @@ class RunCache:
     async def borrow(self, run_id: str) -> Replay | None:
         """Every call is followed by `give_back`."""
         if run_id in self._borrowed:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(MAX_BORROW_WAIT_SECONDS):
-                    while returned := self._borrowed.get(run_id):
-                        await returned.wait()
+            await self._wait_for(run_id, MAX_BORROW_WAIT_SECONDS)
         self._borrowed.setdefault(run_id, Latch())
         return self._runs.pop(run_id, None)
+
+    async def borrow_if_soon(self, run_id: str, wait_seconds: float) -> Replay | None:
+        """Only a run that this gives is to be given back."""
+        if run_id in self._borrowed:
+            await self._wait_for(run_id, wait_seconds)
+        is_free = run_id in self._runs and run_id not in self._borrowed
+        return await self.borrow(run_id) if is_free else None
+
+    async def _wait_for(self, run_id: str, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while returned := self._borrowed.get(run_id):
+                    await returned.wait()
 
     def give_back(self, run_id: str, replay: Replay, *, is_reusable: bool) -> None:
         if returned := self._borrowed.pop(run_id, None):

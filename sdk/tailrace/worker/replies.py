@@ -31,6 +31,7 @@ class _Completion:
     body: bytes
     is_stored: asyncio.Future[bool]
     """False means that the group did not settle it."""
+    started_time: str | None = None
 
 
 class Replies:
@@ -47,17 +48,21 @@ class Replies:
     async def send(self, kind: Kind, verb: str, reply: Reply | bytes) -> None:
         await self._transport.call("POST", f"{kind}-tasks/{verb}", reply, retry_seconds=math.inf)
 
-    async def complete(self, kind: Kind, reply: Reply) -> None:
+    async def complete(self, kind: Kind, reply: Reply) -> str | None:
+        """Gives the time at which the reply's `next_task` started, if that was stored too."""
         body = encode(reply)
         if len(body) <= MAX_GROUPED_REPLY_BYTES:
-            is_stored: asyncio.Future[bool] = self._loop.create_future()
-            self._waiting.append(_Completion(kind, reply["task_token"], body, is_stored))
+            completion = _Completion(kind, reply["task_token"], body, self._loop.create_future())
+            self._waiting.append(completion)
             if not self._is_sender_starting and len(self._senders) < MAX_GROUPS_IN_FLIGHT:
                 self._is_sender_starting = True
                 self._senders.add(self._loop.create_task(self._send_groups()))
-            if await is_stored:
-                return
+            if await completion.is_stored:
+                return completion.started_time
+        if "next_task" in reply:
+            body = encode({"task_token": reply["task_token"], "result": reply["result"]})
         await self.send(kind, "complete", body)
+        return None
 
     def abandon(self) -> None:
         for sender in self._senders:
@@ -80,9 +85,10 @@ class Replies:
         return group
 
     async def _send_group(self, group: list[_Completion]) -> None:
+        results = [each for each in group if each.kind == "activity"]
         body = b'{"workflow_tasks":[%b],"activity_tasks":[%b]}' % (
             b",".join([each.body for each in group if each.kind == "workflow"]),
-            b",".join([each.body for each in group if each.kind == "activity"]),
+            b",".join([each.body for each in results]),
         )
         errors: dict[str, ApiError] | None
         try:
@@ -90,6 +96,8 @@ class Replies:
                 "POST", "tasks/complete", body, retry_seconds=math.inf
             )
             errors = {it["task_token"]: api_error(it["status"], it) for it in answer["errors"]}
+            for result, time in zip(results, answer.get("started_times", ()), strict=False):
+                result.started_time = time
         except Exception:
             # One bad payload has the whole body refused. Sent alone, each learns its own fate.
             errors = None

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import AsyncExitStack
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 from tailrace.client import Client
 from tailrace.converter import Duration, to_seconds, wire_fields
@@ -18,9 +18,11 @@ from tailrace.latch import Latch
 from tailrace.runtime.replay import Replay
 from tailrace.runtime.watchdog import DEFAULT_BLOCKED_SECONDS, Watchdog
 from tailrace.transport import quote
+from tailrace.wire import EarlyTask
 from tailrace.worker.activities import Activities
 from tailrace.worker.activity_tasks import ActivityTasks
 from tailrace.worker.cache import RunCache
+from tailrace.worker.early_tasks import EarlyTasks
 from tailrace.worker.local_activities import LocalActivities
 from tailrace.worker.observing import WorkerObserver, observed
 from tailrace.worker.poller import CONCURRENT_POLLS, Poller
@@ -128,8 +130,15 @@ class Worker:
         self._cache = RunCache(max_cached_workflows)
         self._replies = Replies(transport)
         self._shutdown = Latch()
+        fields = wire_fields(identity=self.identity, build_id=build_id)
+        observers = [each for each in chain if isinstance(each, WorkerObserver)]
+        # Codecs and observers work on tasks that come from the server.
+        self._early_slots = 0 if client.codec or observers else max_concurrent_workflow_tasks
+        early_tasks = EarlyTasks(
+            self._replies, self._cache, cast(EarlyTask, fields), self._has_room_for_early_task
+        )
         self._activity_tasks = ActivityTasks(
-            client, self._replies, known_activities, self._shutdown
+            client, self._replies, early_tasks, known_activities, self._shutdown
         )
         local_slots = asyncio.Semaphore(max_concurrent_local_activities)
         settings = run_settings(chain, failure_types, client.max_payload_bytes)
@@ -143,9 +152,7 @@ class Worker:
             partial(LocalActivities, client, known_activities, local_slots, self._shutdown),
         )
         queue = f"task-queues/{quote(task_queue)}"
-        fields = wire_fields(identity=self.identity, build_id=build_id)
         self._pollers: list[Poller[Any]] = []
-        observers = [each for each in chain if isinstance(each, WorkerObserver)]
         for observer in observers:
             observer.observe_cache(task_queue, self._cache)
         if workflows:
@@ -159,6 +166,11 @@ class Worker:
             self._pollers.append(Poller(transport, path, fields, max_concurrent_activities, handle))
         self._stop_requested = asyncio.Event()
         self._has_run = False
+
+    def _has_room_for_early_task(self) -> bool:
+        """With every slot taken, other tasks may be waiting that come first."""
+        workflow_poller = self._pollers[0]
+        return len(workflow_poller.running) < self._early_slots and not self._shutdown.is_set
 
     def _chain_of(self, client: Client, own: list[Interceptor]) -> list[Interceptor]:
         """The client's interceptors, then the plugins', then the worker's own."""

@@ -165,7 +165,7 @@ def _patch(patch_id: str, *, deprecated: bool) -> bool:
     run = current_run()
     if patch_id not in run.patches:
         run.check_writable()
-        applies = not run.is_replaying or (PATCH_MARKER, patch_id) in run.markers
+        applies = not run.is_repeat or (PATCH_MARKER, patch_id) in run.markers
         run.patches[patch_id] = applies
         if applies:
             run.commands.add(marker(PATCH_MARKER, {"id": patch_id, "deprecated": deprecated}))
@@ -176,7 +176,7 @@ class _QuietLogger(logging.LoggerAdapter[logging.Logger]):
     """Adds `workflow_id` and `run_id` to each record, and says nothing again on replay."""
 
     def isEnabledFor(self, level: int) -> bool:  # noqa: N802
-        return not (in_workflow() and is_replaying()) and super().isEnabledFor(level)
+        return super().isEnabledFor(level) and not (in_workflow() and is_replaying())
 
     def process(
         self, msg: Any, kwargs: MutableMapping[str, Any]

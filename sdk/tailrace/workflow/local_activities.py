@@ -45,7 +45,7 @@ async def _attempts(run: Run, activity_id: str, call: OutboundInput, arguments: 
     """The worker retries within a task. It hands longer waits back, to be timers."""
     limits = wire_fields(**call.options)
     whole_seconds = remaining_seconds = limits.get("schedule_to_close_timeout") or None
-    scheduled_time = run.task_started["event_time"]
+    scheduled_time = run.time_of(run.task_started)
     outcome: MarkerDetails = {"attempt": 0, "streams": []}
     while True:
         request = run.local_activities[activity_id] = LocalActivity(
