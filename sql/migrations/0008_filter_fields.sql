@@ -84,13 +84,14 @@ CREATE INDEX runs_by_execution_time ON tailrace.runs (namespace, execution_time)
     WHERE execution_time IS NOT NULL;
 
 -- Whether a run has an attribute that is named like a field of filters, here or in Temporal.
+-- An index tests it, so as plain SQL its body would be parsed by every statement that writes a run.
 CREATE FUNCTION tailrace.has_field_like_name(attributes jsonb) RETURNS boolean
-    LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
-    AS $$
-        SELECT replace(jsonb_path_query_array(attributes, '$.keyvalue().key')::text, '_', '') COLLATE "C"
+    LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE
+    AS $$ BEGIN
+        RETURN replace(jsonb_path_query_array(attributes, '$.keyvalue().key')::text, '_', '') COLLATE "C"
             ~* ('"(tailrace|temporal|batcher|binarychecksums|buildids|namespaceid|statetransitioncount'
-                '|execution(time|duration)|history(length|sizebytes)|(parent|root)(workflow|run)id)')
-    $$;
+                '|execution(time|duration)|history(length|sizebytes)|(parent|root)(workflow|run)id)');
+    END $$;
 
 CREATE INDEX runs_with_field_like_attributes ON tailrace.runs (namespace, start_time)
     WHERE tailrace.has_field_like_name(search_attributes);
