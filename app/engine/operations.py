@@ -6,7 +6,7 @@ from . import clock
 from .errors import Refusal
 from .namespace import Namespace
 from .transaction import Missing, Operation, T, Transaction, Workspace
-from .workflow.settling import settle
+from .workflow.settling import TaskStarter, settle
 
 # How often an operation may run, whatever its size. The tests fail on one that takes more.
 MAX_ROUNDS = 12
@@ -18,6 +18,7 @@ def apply(
     operation: Operation[T],
     checkpoint: Callable[[], None] | None = None,
     refusal: Refusal | None = None,
+    start_tasks: TaskStarter | None = None,
 ) -> T:
     """Either the operation's work joins the batch, or it raises and has left no trace."""
     tx = Transaction(workspace, namespace, checkpoint, refusal)
@@ -26,7 +27,7 @@ def apply(
         if namespace.testing.time_skipping:
             clock.set_time(tx, may_write=True)
         answer = operation(tx)
-        settle(tx)
+        settle(tx, start_tasks)
         if refusal is not None and tx.has_given_up:
             raise refusal
         tx.keep()

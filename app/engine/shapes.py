@@ -77,8 +77,7 @@ class Shape(_Model):
     def fields_from(cls, source: "Shape | Struct") -> dict[str, Any]:
         """The values that `source` has for this shape's fields, to make another shape with."""
         values = structs.asdict(source) if isinstance(source, Struct) else source.__dict__
-        names = _shared_names(cls, type(source))
-        return dict(zip(names, map(values.__getitem__, names), strict=True))
+        return {name: values[name] for name in _shared_names(cls, type(source))}
 
 
 @cache

@@ -21,7 +21,7 @@ from msgspec import Struct, field
 from ..engine.errors import Refusal, Unavailable
 from ..engine.namespace import Namespace
 from ..engine.operations import MAX_ROUNDS
-from ..engine.transaction import Lockable, Lookup, Missing, Need, Operation, Workspace
+from ..engine.transaction import Effect, Lockable, Lookup, Missing, Need, Operation, Workspace
 from ..store.sessions import Session, load_seconds
 from ..store.shares import current_share
 
@@ -116,6 +116,13 @@ class Entry(Struct, eq=False):
             function = function.func
         name = getattr(function, "__qualname__", type(function).__name__)
         return {"operation": f"{function.__module__}.{name}", "namespace": self.namespace.name}
+
+
+class Answered(Effect):
+    """An entry's work was done inside another operation. Undoing that one takes this back too."""
+
+    entry: Entry
+    answer: Any
 
 
 def first_needs(entries: Iterable[Entry]) -> dict[Need, None]:

@@ -22,6 +22,7 @@ import logging
 import time
 from collections.abc import Callable, Container, Sequence
 from datetime import timedelta
+from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ from ..engine.errors import Unavailable
 from ..engine.namespace import Namespace
 from ..engine.shapes import MIB
 from ..engine.transaction import Lockable, Need, Operation, T, Workspace
+from ..engine.workflow.settling import TaskStarter
 from ..store.database import Conflict, Connection, Database, NoConnection
 from ..store.optimistic import Memory, OptimisticSession, WrongGuess
 from ..store.pooler import is_pooled
@@ -37,7 +39,7 @@ from ..store.sessions import Locking, LockTimeout, Session
 from ..store.writing import writes
 from . import metrics
 from .backlog import Backlog
-from .batches import Entry, Fate, RowHeld, first_needs, fresh_id, run_batch
+from .batches import Answered, Entry, Fate, RowHeld, first_needs, fresh_id, run_batch
 from .commit_health import CommitHealth
 from .heavy import in_thread, run_heavy
 
@@ -59,6 +61,8 @@ RulesDone = asyncio.Future[Container[Need]]
 
 
 class Hooks(NamedTuple):
+    task_starter: Callable[[Sequence[Entry], list[Entry]], TaskStarter] | None = None
+    """Given a batch, and the list of its added entries."""
     before_commit: Sequence[Callable[[Workspace], list[Entry]]] = ()
     """Each may add operations to a batch, which get None for an answer if they miss it."""
     after_commit: Sequence[Callable[[Workspace], None]] = ()
@@ -266,7 +270,7 @@ class Committer:
                 if is_heavy:
                     await run_heavy(session, batch[0], operations.apply)
                 else:
-                    await run_batch(session, batch, operations.apply)
+                    await self._run_light(session, batch, extras)
                 if locking is None and any(it.error or it.fate is not Fate.DONE for it in batch):
                     # Most likely, a row that was taken for absent is there.
                     raise WrongGuess
@@ -299,6 +303,15 @@ class Committer:
         if pending:
             self.health.note_commit()
             call_soon(metrics.observe_commit, done_count, time.monotonic() - start)
+
+    async def _run_light(
+        self, session: Session, batch: Sequence[Entry], extras: list[Entry]
+    ) -> None:
+        starter = self.hooks.task_starter
+        run = partial(operations.apply, start_tasks=starter(batch, extras) if starter else None)
+        await run_batch(session, batch, run)
+        for answered in session.workspace.emitted(Answered):
+            answered.entry.answer = answered.answer
 
     def _wrap_up(self, session: Session, has_news: bool) -> None:
         """What can wait until the replies have gone. It still comes before the next batch."""

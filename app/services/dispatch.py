@@ -9,6 +9,7 @@ takes its limits. So however many nodes go for one task, it is given out once.
 import asyncio
 import time
 from collections import OrderedDict, defaultdict
+from collections.abc import Sequence
 from functools import partial
 from operator import attrgetter
 
@@ -27,6 +28,7 @@ from .batches import Entry
 from .committer import Committer
 from .namespaces import Namespaces
 from .poll_lines import Poll, PollLine, Turns
+from .quick_starts import QuickStarts
 from .watches import RECHECK_INTERVAL_SECONDS, Hangup, Watches
 
 # A line outlives its polls, so that a worker that is back at once costs no query.
@@ -116,6 +118,9 @@ class Dispatcher:
             if len(entries) == MAX_ADMISSIONS_PER_BATCH:
                 break
         return entries
+
+    def quick_starts(self, batch: Sequence[Entry], extras: list[Entry]) -> QuickStarts:
+        return QuickStarts(self._lines, batch, extras)
 
     def start_at_once(self, workspace: Workspace) -> list[Entry]:
         entries: list[Entry] = []

@@ -85,6 +85,7 @@ class Node:
         self.jobs = JobRunner(self.database, handlers.run)
         self.time_skipping = TimeSkipping(self.database, self.committer, self.jobs)
         self.committer.hooks = Hooks(
+            task_starter=self.dispatcher.quick_starts,
             before_commit=[self.dispatcher.admit_at_once, self.dispatcher.start_at_once],
             after_commit=[
                 self.watches.announce,

@@ -42,6 +42,15 @@ def rows_to_start(key: PendingKey, ticket: Ticket) -> list[Need]:
     return [execution_key, *limits.keys_of(key.namespace, ticket.limits), key]
 
 
+def loads_nothing(execution: Execution, ticket: Ticket) -> bool:
+    """Whether starting the task needs no rows but its own and its execution's."""
+    if ticket.limits or ticket.payload_bytes or ticket.execution_id != execution.execution_id:
+        return False
+    return not isinstance(execution, Run) or not (
+        execution.readings or execution.idle_reading_count or execution.task_failures
+    )
+
+
 def assign(
     tx: Transaction, key: PendingKey, seen: Ticket, poller: Poller, buckets: range
 ) -> Assignment | None:

@@ -16,7 +16,7 @@ from ..outcome import Outcome, Status
 from ..shapes import Failure
 from ..stream import ownership, withdrawal
 from ..transaction import Transaction
-from . import events, executions, history, pending, queueing, readers, tasks, updates
+from . import events, executions, history, pending, queueing, readers, requests, tasks, updates
 from .commands import ContinueAsNewWorkflowExecution
 from .cron import next_fire_time
 from .events import Parent, Root, WorkflowExecutionStarted
@@ -91,7 +91,7 @@ def blank_run(tx: Transaction, run_id: str, started: WorkflowExecutionStarted, c
         routing="new",
         execution_time=tx.now,
     )
-    tx.put(executions.workflow_key(tx.space, run.execution_id), run)
+    requests.make_current(tx, executions.workflow_key(tx.space, run.execution_id), run)
     return run
 
 

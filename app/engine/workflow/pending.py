@@ -191,6 +191,7 @@ class PendingKey(Row[Pending], frozen=True):
     kind: str
     name: str
     shape = Pending
+    is_hot = True
 
 
 def key(tx: Transaction, run_id: str, kind: type[BasePending], name: str | int = "") -> PendingKey:

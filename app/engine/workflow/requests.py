@@ -1,4 +1,8 @@
-"""Remembers what was done, so that repeating a call does nothing again."""
+"""Remembers what was done, so that repeating a call does nothing again.
+
+The request that started an id's current run is in that run's header. It gets a row of its own only
+when another run takes the id, so most starts write none.
+"""
 
 import hashlib
 import json
@@ -16,6 +20,7 @@ Scope = Literal["start", "signal", "update", "cancel", "terminate", "reset", "co
 
 # Headers hold such things as a trace, which differs when a program repeats its call.
 _NOT_CONTENT = {"request_id", "update_id", "wait", "headers", "signal_headers", "update_headers"}
+_canonical_json = json.JSONEncoder(sort_keys=True, check_circular=False).encode
 
 
 class Request(State):
@@ -54,8 +59,13 @@ class Once:
         self._fingerprints = [""] if request_id is None else _fingerprints(content)
 
     def earlier(self, tx: Transaction) -> Request | None:
-        tx.get(self._execution_key)
-        request = tx.get(self._key) if self._key else None
+        current = tx.get(self._execution_key)
+        if self._key is None:
+            return None
+        if current and current.start_request and current.start_request[0] == self._key.digest:
+            request: Request | None = _start_of(current, current.start_request[1])
+        else:
+            request = tx.get(self._key)
         if request is None or not executions.find(tx, self._execution_key, request.run_id):
             return None
         if request.fingerprint not in self._fingerprints:
@@ -73,9 +83,23 @@ class Once:
             first_run_id=execution.first_run_id,
             started=started,
         )
-        if self._key:
+        if self._key and started:
+            execution.start_request = self._key.digest, request.fingerprint
+        elif self._key:
             tx.put(self._key, request)
         return request
+
+
+def _start_of(execution: Execution, fingerprint: str) -> Request:
+    return Request(fingerprint, execution.run_id, execution.first_run_id, started=True)
+
+
+def make_current(tx: Transaction, key: ExecutionKey, execution: Execution) -> None:
+    """Gives the id to a new run."""
+    if (earlier := tx.get(key)) and earlier.start_request:
+        digest, fingerprint = earlier.start_request
+        tx.put(RequestKey(tx.space, digest), _start_of(earlier, fingerprint))
+    tx.put(key, execution)
 
 
 def _fingerprints(content: tuple[Shape | str | None, ...]) -> list[str]:
@@ -93,4 +117,4 @@ def fingerprint(content: tuple[Shape | str | None, ...]) -> str:
         else part
         for part in content
     ]
-    return hashlib.blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=16).hexdigest()
+    return hashlib.blake2b(_canonical_json(parts).encode(), digest_size=16).hexdigest()

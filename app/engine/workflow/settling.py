@@ -4,6 +4,7 @@ Each open execution with something to do has a task or a job that will do it, li
 problem, and each limit counts its tickets. So no rule has to remember any of that.
 """
 
+from collections.abc import Callable
 from datetime import datetime
 
 from ..transaction import Transaction
@@ -16,18 +17,25 @@ _SETTLED_ROWS = frozenset({ExecutionKey, PendingKey, LimitKey})
 _LIMIT_EFFECTS = TicketChanged, PermitsFreed
 
 
-def settle(tx: Transaction) -> None:
+# May start the tasks that an operation has queued. It gets the open execution that the operation
+# has touched, or None if there are several.
+TaskStarter = Callable[[Transaction, Execution | None], None]
+
+
+def settle(tx: Transaction, start_tasks: TaskStarter | None = None) -> None:
     if not tx.has_touched(_SETTLED_ROWS):
         return
+    rows = tx.rows
+    touched = [it for key in tx.touched(ExecutionKey) if (it := rows[key]) and it.is_open]
+    if start_tasks and len(touched) == 1:
+        if type(touched[0]) is Run and not _is_too_long(tx, touched[0]):
+            tasks.schedule_if_needed(tx, touched[0])
+        start_tasks(tx, touched[0])
+    elif start_tasks and touched:
+        start_tasks(tx, None)
     due_times: dict[str, datetime] = {}
-    touched: list[Execution] = []
-    for key, value in tx.rows.items():
-        if value is None:
-            continue
-        if type(key) is ExecutionKey:
-            if value.is_open:
-                touched.append(value)
-        elif type(key) is PendingKey and (time := value.due_time):
+    for key in tx.touched(PendingKey):
+        if (row := rows[key]) and (time := row.due_time):
             due_times[key.run_id] = min(time, due_times.get(key.run_id, time))
     if len(touched) == 1:
         _settle_execution(tx, touched[0], due_times.get(touched[0].run_id))
@@ -40,13 +48,15 @@ def settle(tx: Transaction) -> None:
             limits.settle(tx, limit_key, state)
 
 
+def _is_too_long(tx: Transaction, run: Run) -> bool:
+    bounds = tx.namespace.history
+    return run.next_event_id > bounds.max_events or run.history_bytes >= bounds.max_bytes
+
+
 def _settle_execution(tx: Transaction, execution: Execution, row_time: datetime | None) -> None:
     if isinstance(execution, Run):
-        bounds = tx.namespace.history
-        if (
-            execution.next_event_id > bounds.max_events
-            or execution.history_bytes >= bounds.max_bytes
-        ):
+        if _is_too_long(tx, execution):
+            bounds = tx.namespace.history
             reason = (
                 f"The history reached its limit of {bounds.max_events} events or "
                 f"{bounds.max_bytes} bytes. Continue as new when that is suggested."

@@ -22,7 +22,7 @@ from .evolve import add_activity
 from .executions import as_run
 from .options import IdConflictPolicy, IdReusePolicy
 from .pending import Counts
-from .requests import Once, Request
+from .requests import Once, Request, make_current
 from .search_attributes import merged
 from .state import Execution, ExecutionKey, Run, StandaloneActivity
 
@@ -159,7 +159,7 @@ def start_activity(
         activities={0: replace(activity)},
         counts=Counts(activities=1),
     )
-    tx.put(key, execution)
+    make_current(tx, key, execution)
     activities.offer(tx, execution, activity)
     executions.publish(tx, execution)
     return _response(once.remember(tx, execution, started=True))

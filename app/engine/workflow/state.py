@@ -116,6 +116,8 @@ class BaseExecution(State, kw_only=True, omit_defaults=True, tag_field="kind"):
     chain: Chain = field(default_factory=Chain)
     receipts: list[tuple[int, int, Reply]] = field(default_factory=list)
     """The event id, attempt and reply of the tasks that ended last."""
+    start_request: tuple[bytes, str] | None = None
+    """The digest and fingerprint of the request that started it: see `requests`."""
     counts: Counts = field(default_factory=Counts)
     build_id: str | None = None
     """The build that it is pinned to, or until it is, the one that is running its task."""
