@@ -42,6 +42,7 @@ from .backlog import Backlog
 from .batches import Answered, Entry, Fate, RowHeld, first_needs, fresh_id, run_batch
 from .commit_health import CommitHealth
 from .heavy import in_thread, run_heavy
+from .relay import Relay
 
 logger = logging.getLogger(__name__)
 
@@ -56,8 +57,11 @@ RETRY_DELAY_SECONDS = 0.1
 # A larger batch shares its round trips among so many that a guess would save little.
 MAX_GUESSED_OPERATIONS = 16
 
-# Resolves with a batch's locked rows when its rules have run and only the write is left.
-RulesDone = asyncio.Future[Container[Need]]
+# One for the batch that is being written, and one for the next.
+QUICK_LANE_LOOPS = 2
+
+# Called with a batch's locked rows when its rules have run and only the write is left.
+RulesDone = Callable[[Container[Need]], None]
 
 
 class Hooks(NamedTuple):
@@ -73,11 +77,6 @@ class Hooks(NamedTuple):
 class _Lane(NamedTuple):
     backlog: Backlog
     lock_timeout_ms: int
-
-
-def _resolve(rules_done: RulesDone | None, held: Container[Need]) -> None:
-    if rules_done is not None and not rules_done.done():
-        rules_done.set_result(held)
 
 
 def _call_each(hooks: Sequence[Callable[[Workspace], None]], workspace: Workspace) -> None:
@@ -100,6 +99,7 @@ class Committer:
         self._solo = _Lane(Backlog(*bounds), 10)
         self._heavy = _Lane(Backlog(*bounds), 500)
         self._memory = Memory()
+        self._relay = Relay()
 
     @property
     def queued(self) -> int:
@@ -119,20 +119,18 @@ class Committer:
     async def run_quick_lane(self) -> None:
         """While the database writes one batch, the next one runs, unless they share rows."""
         backlog = self._quick.backlog
-        async with asyncio.TaskGroup() as group:
-            ahead: asyncio.Task[None] | None = None
-            held: Container[Need] = ()
-            while True:
+        while True:
+            async with self._relay.turn() as turn:
                 await backlog.filled()
-                if ahead and not ahead.done() and backlog.next_needs_any(held):
-                    await ahead
-                rules_done: RulesDone = asyncio.Future()
+                for ahead in self._relay.writing[:]:
+                    if backlog.next_needs_any(ahead.rows):
+                        await ahead.ended.wait()
                 batch = await backlog.take(MAX_BATCH_BYTES)
-                committing = group.create_task(self._commit_ahead(batch, rules_done))
-                held = await rules_done
-                if ahead:
-                    await ahead
-                ahead = committing
+                is_small = len(batch) <= MAX_GUESSED_OPERATIONS
+                if not (is_small and await self._commit_on_a_guess(batch, turn.hand_on)):
+                    await self._commit(batch, self._quick, "skip", turn.hand_on)
+            # Its replies go before the next batch.
+            await asyncio.sleep(0)
 
     async def run_waiting_lane(self) -> None:
         while True:
@@ -151,14 +149,6 @@ class Committer:
                 await self._commit([entry], self._heavy, "wait")
             finally:
                 self._heavy.backlog.release(entry)
-
-    async def _commit_ahead(self, batch: Sequence[Entry], rules_done: RulesDone) -> None:
-        try:
-            is_small = len(batch) <= MAX_GUESSED_OPERATIONS
-            if not (is_small and await self._commit_on_a_guess(batch, rules_done)):
-                await self._commit(batch, self._quick, "skip", rules_done)
-        finally:
-            _resolve(rules_done, ())
 
     async def _commit_on_a_guess(self, batch: Sequence[Entry], rules_done: RulesDone) -> bool:
         """Returns false if that did nothing. Whatever went wrong is then met again under locks."""
@@ -278,7 +268,8 @@ class Committer:
                     if added := add(workspace):
                         extras += added
                         await run_batch(session, added, operations.apply)
-                _resolve(rules_done, workspace.rows)
+                if rules_done:
+                    rules_done(workspace.rows)
                 under_way[workspace] = start, "the database to write and commit"
                 if is_heavy:
                     pending = await in_thread(session, lambda: writes(workspace))

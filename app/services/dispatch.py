@@ -169,6 +169,8 @@ class Dispatcher:
 
 def _newly_ready(workspace: Workspace) -> dict[Queue, ReadyTasks]:
     found: dict[Queue, ReadyTasks] = defaultdict(list)
+    if PendingKey not in workspace.written.by_type:
+        return found
     for key, row in workspace.changes(PendingKey):
         if (value := row.value(key)) and (ticket := value.ticket) and ticket.is_ready:
             found[Queue(key.namespace, ticket.queue_kind, ticket.task_queue)].append((key, ticket))

@@ -5,10 +5,9 @@ a second operation on the same rows. Any other task is left to the dispatcher, w
 the batch's end.
 """
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from ..engine.transaction import Transaction
+from ..engine.transaction import Need, Transaction
 from ..engine.workflow import assignments
 from ..engine.workflow.pending import PendingKey
 from ..engine.workflow.queue import Queue
@@ -24,7 +23,11 @@ class QuickStarts:
 
     def __init__(self, lines: Lines, batch: Sequence[Entry], extras: list[Entry]) -> None:
         self._lines, self._extras = lines, extras
-        self._operation_counts = Counter([entry.first[0] for entry in batch if entry.first])
+        seen: set[Need] = set()
+        self._shared_rows: set[Need] = set()
+        for entry in batch:
+            for row in entry.first[:1]:
+                (self._shared_rows if row in seen else seen).add(row)
         self._has_left_any = False
 
     def __call__(self, tx: Transaction, execution: Execution | None) -> None:
@@ -43,7 +46,7 @@ class QuickStarts:
         ((_, ticket),) = ready
         # What other operations bring the same run should reach the same task.
         lock = ExecutionKey(tx.space, execution.kind, execution.execution_id)
-        if self._operation_counts[lock] > 1 or not assignments.loads_nothing(execution, ticket):
+        if lock in self._shared_rows or not assignments.loads_nothing(execution, ticket):
             return False
         queue = Queue(tx.space, ticket.queue_kind, ticket.task_queue)
         for line in self._lines.get(queue, {}).values():

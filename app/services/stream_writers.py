@@ -40,12 +40,14 @@ class StreamWriters:
         request.records.clear()
         size += RECORD_OVERHEAD_BYTES * len(contents)
         producer = namespace.name, address, token or request.producer_id, request.attempt
-        token_rows = executions.token_rows(namespace.name, token) if token else ()
+        looked_at = executions.token_rows(namespace.name, token) if token else []
+        if address.owner is not None:
+            looked_at.append(address.owner)
         prefetched = self._last_used.get(producer)
 
         def operation(tx: Transaction) -> AppendResponse:
             answer = append.add_messages(tx, address, request, contents, token)
-            used = tuple(dict.fromkeys([*token_rows, *tx.rows]) if token else tx.rows)
+            used = tuple(dict.fromkeys([*looked_at, *tx.rows]) if looked_at else tx.rows)
             if used != prefetched:
                 self._remember(producer, used)
             return answer

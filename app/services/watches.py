@@ -185,6 +185,9 @@ class Watch:
 
         `may_be_done` is a cheap way to tell that a batch has left the last view as it was.
         """
+        if may_be_done and self._workspace and not may_be_done(self._workspace):
+            self._workspace, self._has_changed = None, False
+            await self.changed(deadline, may_be_done)
         value = await self.view(operation)
 
         def is_news(workspace: Workspace) -> bool:

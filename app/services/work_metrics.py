@@ -3,7 +3,6 @@
 Their labels for names are empty unless `--metrics-names` is set, and then have a bound.
 """
 
-import collections
 from collections.abc import Iterable, Iterator
 from functools import cache
 from operator import attrgetter
@@ -95,7 +94,10 @@ class WorkMetrics:
             self.count_records("appended", namespace, count, size)
 
     def _count(self, counter: Counter, labels: Iterable[Names]) -> None:
-        for (kind, outcome, *names), count in collections.Counter(labels).items():
+        counts: dict[Names, int] = {}
+        for each in labels:
+            counts[each] = counts.get(each, 0) + 1
+        for (kind, outcome, *names), count in counts.items():
             _series(counter, kind, outcome, *self._labels(*names)).inc(count)
 
     def count_records(

@@ -1,7 +1,7 @@
 """All that a batch has done, as named writes and their parameters."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, repeat
+from itertools import repeat
 from operator import call
 from typing import Any
 
@@ -11,7 +11,7 @@ from ..engine.stored import encode_state
 from ..engine.stream.log import RecordsWritten
 from ..engine.transaction import BatchRow, Row, Workspace
 from ..engine.workflow import history
-from ..engine.workflow.history import FirstEventReplaced
+from ..engine.workflow.history import EventWritten, FirstEventReplaced
 from ..engine.workflow.pending import PendingDropped
 from . import spans
 from .combining import Bound, bind
@@ -26,9 +26,14 @@ Write = tuple[str, Sequence[Columns]]
 
 
 def writes(workspace: Workspace) -> Bound | None:
-    found = dict(
-        chain(_rows(workspace), _history(workspace), _records(workspace), _jobs(workspace))
-    )
+    found = dict(_rows(workspace))
+    effects = workspace.effects
+    if EventWritten in effects or FirstEventReplaced in effects:
+        found.update(_history(workspace))
+    if written := workspace.emitted(RecordsWritten):
+        found["write_records"] = spans.rows_of(written)
+    if JobChange in effects:
+        found.update(_jobs(workspace))
     return bind(found) if found else None
 
 
@@ -88,11 +93,6 @@ def _in_parts(lines: list[bytes]) -> list[list[bytes]]:
         parts[-1].append(line)
         size += len(line)
     return parts
-
-
-def _records(workspace: Workspace) -> Iterator[Write]:
-    if written := workspace.emitted(RecordsWritten):
-        yield "write_records", spans.rows_of(written)
 
 
 def _jobs(workspace: Workspace) -> Iterator[Write]:

@@ -236,7 +236,7 @@ def stream(name: str = "output", *, keep_until_offset: int | None = None) -> Act
     else:
         owner = f"workflows/{quote(task['workflow_id'])}"
     path = f"{owner}/streams/{quote(name)}"
-    return ActivityStream(attempt, path, task["run_id"], keep_until_offset)
+    return ActivityStream(attempt, path, None, keep_until_offset)
 
 
 def standalone_stream(stream_id: str, *, keep_until_offset: int | None = None) -> ActivityStream:

@@ -51,9 +51,21 @@ def as_owner(execution: Execution) -> StreamOwner:
 
 def owner_of(tx: Transaction, stream: Stream) -> Execution | None:
     """The open run of the chain that owns a stream, if there is one."""
+    owner = look_at_owner(tx, stream)
+    return owner and to_change(tx, owner)
+
+
+def to_change(tx: Transaction, owner: Execution) -> Execution:
+    """An owner that was only looked at may be changed after this."""
+    tx.put(ExecutionKey(tx.space, owner.kind, owner.execution_id), owner)
+    return owner
+
+
+def look_at_owner(tx: Transaction, stream: Stream) -> Execution | None:
+    """Most appends leave their stream's owner as it is, and this spares them encoding it again."""
     if stream.owner is None:
         return None
-    current = tx.get(owner_key(tx.space, stream.owner))
+    current = tx.look(owner_key(tx.space, stream.owner))
     is_owner = current is not None and current.first_run_id == stream.owner.first_run_id
     return current if current and is_owner and current.is_open else None
 
@@ -95,7 +107,7 @@ def still_there(tx: Transaction, reference: StreamRef, *, lock: bool) -> Stream 
 
 def _find_owned(tx: Transaction, address: Address, key: ExecutionKey) -> Stream | None:
     if address.incarnation is not None:
-        tx.get(key)
+        tx.look(key)
         chain = chain_of(address.incarnation, address.name)
     elif execution := executions.find(tx, key, address.run_id):
         chain = execution.first_run_id

@@ -10,6 +10,7 @@ from ..errors import WrongState
 from ..tokens import Token
 from ..transaction import Transaction
 from ..workflow import executions
+from ..workflow.state import Execution
 from . import addressing, budget, caps, errors, log, ownership, producers, withdrawal
 from .addressing import Address
 from .calls import AppendRequest, AppendResponse
@@ -84,14 +85,17 @@ def append(
             reason="stream_offset_mismatch",
             head_offset=stream.head_offset,
         )
-    owner = addressing.owner_of(tx, stream)
+    owner = _owner_of(tx, stream)
+    is_new = not addressing.is_stored(tx, stream)
     needs_trim = contents and caps.check(tx, stream, contents, owner)
-    ownership.check_storable(tx, stream)
+    if is_new:
+        ownership.check_storable(tx, stream)
 
     changes = stream.change_count
     if author and writer is None:
         writer = _enrol(tx, stream, author, earlier, keep_until_offset)
-    ownership.store(tx, stream)
+    if is_new:
+        ownership.store(tx, stream)
     # Trimming first makes a rerun cheap. A task's commands trim last instead, so that each of them
     # knows the head, and all can look up their new base in one round.
     if needs_trim and not (author and author.producer.kind == "workflow"):
@@ -113,6 +117,12 @@ def append(
             count=len(contents),
         )
     return _answer(author, first_offset, len(contents))
+
+
+def _owner_of(tx: Transaction, stream: Stream) -> Execution | None:
+    """An owner that may be reading the stream is settled, and so gets its task with this commit."""
+    find = addressing.owner_of if stream.consumer_count else addressing.look_at_owner
+    return find(tx, stream)
 
 
 def finish_writing(tx: Transaction, address: Address, producer_id: str) -> None:

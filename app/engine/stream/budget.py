@@ -38,17 +38,22 @@ def room_for(tx: Transaction, owner: Execution, stream: Stream, added_bytes: int
     if chain.stored_bytes_bound is not None:
         blocks = _blocks(stream.head_bytes + added_bytes) - _blocks(stream.head_bytes)
         if (bound := chain.stored_bytes_bound + blocks * BLOCK_BYTES) <= maximum:
-            chain.stored_bytes_bound = bound
+            _set_bound(tx, owner, bound)
             return stream.stored_bytes + added_bytes
-    chain.stored_bytes_bound = None
+    _set_bound(tx, owner, None)
     if chain.stream_count <= int(addressing.is_stored(tx, stream)):
         return maximum
     exact = _exact_sum(tx, owner)
     # Each open stream may fill the block that it is in without raising the bound.
     open_count = len(chain.open_names) + len(chain.open_adopted_ids) + 1
     if (bound := exact.total + added_bytes + open_count * BLOCK_BYTES) <= maximum:
-        chain.stored_bytes_bound = bound
+        _set_bound(tx, owner, bound)
     return maximum - exact.total + exact.by_incarnation.get(stream.incarnation, 0)
+
+
+def _set_bound(tx: Transaction, owner: Execution, bound: int | None) -> None:
+    if bound != owner.chain.stored_bytes_bound:
+        addressing.to_change(tx, owner).chain.stored_bytes_bound = bound
 
 
 def note_size(tx: Transaction, owner: Execution, stream: Stream) -> None:

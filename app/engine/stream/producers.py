@@ -97,7 +97,7 @@ def task_author(tx: Transaction, token: Token, local: LocalActivity | None) -> A
     check_credentials(token, local)
     if local is not None:
         return _local_author(tx, token, local)
-    if running := executions.running_activity(tx, token):
+    if running := executions.look_at_activity(tx, token):
         producer, is_canceled = activity_producer(*running), running[1].cancel_requested
         return Author(producer, token.attempt, token.turn, cancel_requested=is_canceled)
     producer_id = activity_producer_id(token.kind, token.run_id, token.event_id)

@@ -6,7 +6,7 @@ A chain ends when a run closes with no successor. Then its streams close and its
 from collections.abc import Callable, Container
 from copy import deepcopy
 from datetime import timedelta
-from functools import partial
+from functools import lru_cache, partial
 from operator import call
 from typing import Any, Literal
 
@@ -77,6 +77,20 @@ def begin(
     return _open(tx, started, chain)
 
 
+def _options_of(started: WorkflowExecutionStarted) -> RunOptions:
+    fields = RunOptions.fields_from(started)
+    if started.search_attributes or started.retry_policy or started.limits:
+        return RunOptions(**fields)
+    del fields["search_attributes"], fields["limits"]
+    return _plain_options(**fields)
+
+
+@lru_cache(maxsize=256)
+def _plain_options(**fields: Any) -> RunOptions:
+    """Most runs have the same options as many others, and so share one object and its JSON."""
+    return RunOptions(**fields)
+
+
 def blank_run(tx: Transaction, run_id: str, started: WorkflowExecutionStarted, chain: Chain) -> Run:
     """The workflow id's new current run, with no events yet."""
     run = Run(
@@ -85,7 +99,7 @@ def blank_run(tx: Transaction, run_id: str, started: WorkflowExecutionStarted, c
         first_run_id=started.first_run_id,
         status="running",
         start_time=tx.now,
-        options=RunOptions(**RunOptions.fields_from(started)),
+        options=_options_of(started),
         chain=chain,
         first_message_number=chain.message_count + 1,
         routing="new",

@@ -87,9 +87,19 @@ def find_open_run(tx: Transaction, workflow_id: str, run_id: str) -> Run | None:
 
 def running_activity(tx: Transaction, token: Token) -> tuple[Execution, Activity] | None:
     """None unless the token's attempt is the one that is running."""
-    execution = find_open(tx, token_key(tx.space, token), token.run_id)
-    activity = pending.find(tx, token.run_id, Activity, token.event_id) if execution else None
-    if execution and activity and activity.phase == "started" and activity.turn == token.turn:
+    if found := look_at_activity(tx, token):
+        tx.put(token_key(tx.space, token), found[0])
+        tx.put(pending.key(tx, token.run_id, Activity, token.event_id), found[1])
+    return found
+
+
+def look_at_activity(tx: Transaction, token: Token) -> tuple[Execution, Activity] | None:
+    """As `running_activity`, but the two are only to be looked at."""
+    execution = tx.look(token_key(tx.space, token))
+    if execution is None or execution.run_id != token.run_id or not execution.is_open:
+        return None
+    activity = tx.look(pending.key(tx, token.run_id, Activity, token.event_id))
+    if type(activity) is Activity and activity.phase == "started" and activity.turn == token.turn:
         return execution, activity
     return None
 
