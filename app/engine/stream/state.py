@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Hashable, Iterable
 from datetime import datetime
+from functools import lru_cache
 from uuid import UUID
 
 from msgspec import field
@@ -16,6 +17,8 @@ from .fields import Lifecycle, Owner, StreamRef
 
 # The `chain` of a standalone stream's key, adopted or not.
 STANDALONE = ""
+# Each append by a task works out its stream's incarnation and chain.
+MAX_CACHED_INCARNATIONS = 1024
 
 
 class Close(State):
@@ -103,6 +106,7 @@ def _mask(name: str) -> int:
     return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest())
 
 
+@lru_cache(MAX_CACHED_INCARNATIONS)
 def owned_incarnation(first_run_id: str, name: str) -> str:
     """A chain creates each name once, so its incarnation is known before the first append.
 
@@ -112,6 +116,7 @@ def owned_incarnation(first_run_id: str, name: str) -> str:
     return UUID(int=UUID(first_run_id).int ^ _mask(name)).hex
 
 
+@lru_cache(MAX_CACHED_INCARNATIONS)
 def chain_of(incarnation: str, name: str) -> str:
     return str(UUID(owned_incarnation(incarnation, name)))
 
