@@ -21,6 +21,7 @@ from pydantic.alias_generators import to_camel
 from pydantic_core import PydanticCustomError, PydanticSerializationError, to_json
 
 from .durations import PositiveDuration
+from .unchecked import encode as encode
 
 KIB = 1024
 MIB = 1024 * KIB
@@ -101,11 +102,6 @@ def example(**fields: object) -> Callable[[type[_ShapeT]], type[_ShapeT]]:
         return shape
 
     return decorate
-
-
-def encode(value: BaseModel) -> bytes:
-    """One line of JSON."""
-    return value.__pydantic_serializer__.to_json(value)
 
 
 def _nests_too_deep(value: object) -> bool:

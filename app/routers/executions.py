@@ -40,8 +40,8 @@ async def start(
         has_moved_on = partial(_has_moved_on, key, started.run_id)
         with call.node.time_skipping.while_awaited(call.namespace, key):
             result = await watch.until(look, has_ended, deadline_after(wait), has_moved_on)
-    outcome = {"status": result.status, "result": result.result, "failure": result.failure}
-    return started.model_copy(update=outcome)
+    started.status, started.result, started.failure = result.status, result.result, result.failure
+    return started
 
 
 def start_workflow(

@@ -9,6 +9,7 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from ..engine.shapes import KIB, Id, Shape, encode, example
+from ..engine.unchecked import unchecked
 from ..engine.workflow.calls import StartRequest, StartResponse
 from .executions import start_workflow
 from .http import NAMESPACE, Access, Call, EventStream, GatedRoute, Quota, frame, needs
@@ -53,9 +54,10 @@ async def _event(call: Call, index: int, item: NamedStart) -> bytes:
             started = await starting
     except Exception as error:
         return frame(encode(StartResult(index=index, error=item_problem(error))))
-    if len(data := encode(StartResult(index=index, started=started))) > MAX_EVENT_BYTES:
+    result = unchecked(StartResult)(index=index, started=started)
+    if len(data := encode(result)) > MAX_EVENT_BYTES:
         started.status = started.result = started.failure = None
-        data = encode(StartResult(index=index, started=started))
+        data = encode(result)
     return frame(data)
 
 

@@ -22,6 +22,7 @@ from ..engine.stream.calls import (
 )
 from ..engine.stream.records import CloseRecord
 from ..engine.transaction import Transaction
+from ..engine.unchecked import unchecked
 from ..engine.workflow.calls import RunChoice
 from .http import NAMESPACE, STREAM, Access, Call, Quota, Source, StreamRoute, needs, parse_source
 from .http.items import ItemProblem, item_problem, outcomes
@@ -64,8 +65,8 @@ def _append(call: Call, address: Address, body: AppendRequest) -> Awaitable[Appe
 
 def _result(outcome: AppendResponse | Exception) -> AppendResult:
     if isinstance(outcome, Exception):
-        return AppendResult(error=item_problem(outcome))
-    return AppendResult(appended=outcome)
+        return unchecked(AppendResult)(error=item_problem(outcome))
+    return unchecked(AppendResult)(appended=outcome)
 
 
 async def _close(call: Call, address: Address, body: CloseRequest) -> bytes:
@@ -140,7 +141,9 @@ async def add_to_many(call: Call, body: Appends) -> AppendResults:
             call.node.quotas.admit(call.namespace, Quota.WRITE)
         return _append(call, address_of(call, _parse_source(each.source)), each)
 
-    return AppendResults(results=[_result(it) for it in await outcomes(submit, body.appends)])
+    return unchecked(AppendResults)(
+        results=[_result(it) for it in await outcomes(submit, body.appends)]
+    )
 
 
 @router.post(

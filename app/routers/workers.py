@@ -11,6 +11,7 @@ from ..engine.shapes import Empty, Id, Shape, Sparse
 from ..engine.splicing import encode_as, raw_list
 from ..engine.tokens import Token
 from ..engine.transaction import Operation, T
+from ..engine.unchecked import unchecked
 from ..engine.workflow import activities, completion, early_tasks, executions, queries, tasks
 from ..engine.workflow.calls import QueryResponse
 from ..engine.workflow.commands import Command
@@ -286,4 +287,4 @@ async def complete_tasks(call: Call, body: Replies) -> RepliesResponse:
         if isinstance(answer, Exception)
     ]
     times = [it if isinstance(it, datetime) else None for it in answers[len(body.workflow_tasks) :]]
-    return RepliesResponse(errors=errors, started_times=times if any(times) else [])
+    return unchecked(RepliesResponse)(errors=errors, started_times=times if any(times) else [])

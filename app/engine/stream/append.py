@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from ..errors import WrongState
 from ..tokens import Token
 from ..transaction import Transaction
+from ..unchecked import unchecked
 from ..workflow import executions
 from ..workflow.state import Execution
 from . import addressing, budget, caps, errors, log, ownership, producers, withdrawal
@@ -140,7 +141,7 @@ def writer_key(tx: Transaction, stream: Stream, author: Author) -> WriterKey:
 def _answer(
     author: Author | None, first_offset: int, count: int, *, deduplicated: bool = False
 ) -> AppendResponse:
-    return AppendResponse(
+    return unchecked(AppendResponse)(
         first_offset=first_offset,
         next_offset=first_offset + count,
         count=count,

@@ -17,6 +17,7 @@ from ..shapes import Failure
 from ..stream import ownership, withdrawal
 from ..tokens import Token, task_not_found
 from ..transaction import Transaction
+from ..unchecked import unchecked
 from . import events, executions, history, pending, queueing, receipts, stash
 from .options import RetryPolicy
 from .pending import Activity
@@ -82,7 +83,7 @@ def token_for(execution: Execution, activity: Activity) -> Token:
 def task_for(tx: Transaction, execution: Execution, activity: Activity) -> ActivityTask:
     assert activity.started_time is not None
     stash.require(tx, execution.run_id, *_carried(activity))
-    return ActivityTask(
+    return unchecked(ActivityTask)(
         **ActivityTask.fields_from(activity.timeouts),
         task_token="",
         workflow_id=execution.execution_id if isinstance(execution, Run) else None,
@@ -117,7 +118,8 @@ def _replying(tx: Transaction, token: Token, reply: Reply) -> tuple[Execution, A
 
 def complete(tx: Transaction, token: Token, result: Any) -> None:
     if found := _replying(tx, token, "complete"):
-        finish(tx, *found, events.ActivityTaskCompleted(result=result))
+        shape = events.ActivityTaskCompleted
+        finish(tx, *found, (unchecked(shape) if type(found[0]) is Run else shape)(result=result))
 
 
 def fail(tx: Transaction, token: Token, request: FailActivityTask) -> None:
@@ -213,7 +215,7 @@ def finish(
     withdrawal.activity_finished(tx, execution, activity)
     end.activity_id, end.scheduled_event_id = activity.activity_id, activity.scheduled_event_id
     if activity.phase == "started" and activity.started_time:
-        started = events.ActivityTaskStarted(
+        started = unchecked(events.ActivityTaskStarted)(
             activity_id=activity.activity_id,
             scheduled_event_id=activity.scheduled_event_id,
             attempt=activity.attempt,

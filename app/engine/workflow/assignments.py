@@ -6,6 +6,7 @@ from ..shapes import Failure
 from ..stream.fields import StreamRange
 from ..tokens import Token
 from ..transaction import Need, Transaction
+from ..unchecked import unchecked
 from . import activities, executions, limits, queries, queueing, tasks
 from .pending import Activity, Pending, PendingKey, QueuedQuery, QueuedTask
 from .queries import QueryKey
@@ -108,7 +109,7 @@ def _assignment(
 
 
 def _workflow_task(run: Run, token: Token, query: Query | None, *, suggested: bool) -> WorkflowTask:
-    return WorkflowTask(
+    return unchecked(WorkflowTask)(
         task_token="",
         workflow_id=run.execution_id,
         run_id=run.run_id,

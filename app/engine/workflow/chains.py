@@ -16,6 +16,7 @@ from ..outcome import Outcome, Status
 from ..shapes import Failure
 from ..stream import ownership, withdrawal
 from ..transaction import Transaction
+from ..unchecked import unchecked
 from . import events, executions, history, pending, queueing, readers, requests, tasks, updates
 from .commands import ContinueAsNewWorkflowExecution
 from .cron import next_fire_time
@@ -57,7 +58,7 @@ def begin(
     schedule: ScheduledBy | None = None,
 ) -> Run:
     run_id = tx.fresh_id()
-    started = WorkflowExecutionStarted(
+    started = unchecked(WorkflowExecutionStarted)(
         **RunOptions.fields_from(fields),
         **fields.passed(),
         memo=fields.memo,

@@ -12,6 +12,7 @@ from ..measures import AttemptEnded
 from ..shapes import MAX_PAYLOAD_BYTES, MIB, Failure
 from ..tokens import Token
 from ..transaction import Transaction
+from ..unchecked import unchecked
 from ..validation import validate
 from . import (
     activities,
@@ -144,7 +145,7 @@ class _Completion:
         assert task and task.started_event_id
         self._load()
         tx.emit(AttemptEnded(tx.space, "workflow", *run.type_and_queue, "completed"))
-        completed = events.WorkflowTaskCompleted(
+        completed = unchecked(events.WorkflowTaskCompleted)(
             scheduled_event_id=task.scheduled_event_id,
             started_event_id=task.started_event_id,
             consumed_stream_ranges=task.ranges,
@@ -231,7 +232,7 @@ class _Completion:
         """The event that repeats a command's fields."""
         fields = shape.fields_from(command) | more
         del fields["type"]
-        return shape(**fields, workflow_task_completed_event_id=self.event_id)
+        return unchecked(shape)(**fields, workflow_task_completed_event_id=self.event_id)
 
     def _record(self, shape: type[EventT], command: Command, **more: object) -> EventT:
         return history.record(self.tx, self.run, self._event(shape, command, **more))

@@ -6,12 +6,13 @@ It queues nothing and touches no other execution or stream.
 
 from collections.abc import Callable
 from datetime import timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 from ..channel.state import Inbox, RunChannels
 from ..stream.fields import StreamRef
 from ..transaction import Transaction
+from ..unchecked import StandIn
 from . import events, pending
 from .commands import ReadFields
 from .options import ActivityFields, ActivityTimeouts
@@ -23,7 +24,7 @@ from .state import Cursor, Reading, Run, Task, Wake
 Step = Callable[[Transaction, Run, Any], None]
 StepT = TypeVar("StepT", bound=Step)
 
-_steps: dict[type[events.BaseEvent], Step] = {}
+_steps: dict[type, Step] = {}
 # Besides what commands write, only these call for no workflow task.
 _QUIET = (
     events.WorkflowTaskScheduled,
@@ -36,14 +37,20 @@ _QUIET = (
 
 
 def evolve(tx: Transaction, run: Run, event: events.BaseEvent) -> None:
-    if step := _steps.get(type(event)):
+    shape = event.shape if isinstance(event, StandIn) else type(event)
+    if step := _steps.get(shape):
         step(tx, run, event)
-    if isinstance(event, events.CommandEvent) and event.workflow_task_completed_event_id:
+    if getattr(event, "workflow_task_completed_event_id", None):
         run.completed_end_id = event.event_id
-        if type(event) is events.WorkflowStreamCommandFailed:
+        if shape is events.WorkflowStreamCommandFailed:
             run.waking_event_id = event.event_id
-    elif not isinstance(event, _QUIET):
+    elif not _is_quiet(shape):
         run.waking_event_id = event.event_id
+
+
+@cache
+def _is_quiet(shape: type) -> bool:
+    return issubclass(shape, _QUIET)
 
 
 def _on(*kinds: type[events.BaseEvent]) -> Callable[[StepT], StepT]:

@@ -56,7 +56,7 @@ def written_by_run(workspace: Workspace) -> Iterator[tuple[EventWritten, list[by
 
 
 def record(tx: Transaction, run: Run, event: EventT) -> EventT:
-    event.__dict__.update(event_id=run.next_event_id, event_time=tx.now)
+    event.event_id, event.event_time = run.next_event_id, tx.now
     copy(tx, run, event, encode(event))
     return event
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from ..durations import MAX_DURATION
 from ..errors import AlreadyExists
 from ..transaction import Transaction
+from ..unchecked import unchecked
 from . import activities, chains, executions, history, messages
 from .arguments import Passed
 from .calls import (
@@ -56,7 +57,7 @@ def _taken(current: Execution, why: str) -> AlreadyExists:
 
 
 def _response(request: Request) -> StartResponse:
-    return StartResponse(
+    return unchecked(StartResponse)(
         run_id=request.run_id, first_run_id=request.first_run_id, started=request.started
     )
 

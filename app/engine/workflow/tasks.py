@@ -19,6 +19,7 @@ from ..shapes import Failure
 from ..stream import withdrawal
 from ..tokens import Token, task_not_found
 from ..transaction import Transaction
+from ..unchecked import unchecked
 from . import events, executions, history, pending, queueing, readers, receipts, stream_reads
 from .options import MAX_TASK_DURATION
 from .pending import QueuedTask
@@ -53,7 +54,7 @@ def schedule(tx: Transaction, run: Run, attempt: int = 1) -> None:
 
 
 def _record_scheduled(tx: Transaction, run: Run, attempt: int) -> None:
-    event = events.WorkflowTaskScheduled(
+    event = unchecked(events.WorkflowTaskScheduled)(
         task_queue=run.options.task_queue,
         attempt=attempt,
         notifications=inboxes.take_pending(tx, run),
@@ -158,7 +159,7 @@ def _record_started(tx: Transaction, run: Run, poller: Poller) -> None:
         stream_reads.catch_up(tx, run)
         task.ranges, task.range_bytes = readers.plan_slices(tx, run)
         suggested = suggested or readers.should_let_go(tx, run, task.ranges, task.range_bytes)
-    event = events.WorkflowTaskStarted(
+    event = unchecked(events.WorkflowTaskStarted)(
         scheduled_event_id=task.scheduled_event_id,
         identity=poller.identity,
         continue_as_new_suggested=suggested,
