@@ -6,7 +6,7 @@ from functools import cache
 from operator import not_
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
 
-from msgspec import DecodeError, Struct, json, structs
+from msgspec import DecodeError, Raw, Struct, json, structs
 from pydantic import (
     AfterValidator,
     AliasChoices,
@@ -21,7 +21,7 @@ from pydantic.alias_generators import to_camel
 from pydantic_core import PydanticCustomError, PydanticSerializationError, to_json
 
 from .durations import PositiveDuration
-from .unchecked import encode as encode
+from .unchecked import StandIn, json_fields
 
 KIB = 1024
 MIB = 1024 * KIB
@@ -102,6 +102,21 @@ def example(**fields: object) -> Callable[[type[_ShapeT]], type[_ShapeT]]:
         return shape
 
     return decorate
+
+
+def encode(value: BaseModel | StandIn) -> bytes:
+    """One line of JSON."""
+    if isinstance(value, StandIn):
+        return encode_plain(json_fields(value))
+    return value.__pydantic_serializer__.to_json(value)
+
+
+def _spliced(value: BaseModel) -> Raw:
+    return Raw(encode(value))
+
+
+# For JSON's own types, times, models, and stored JSON as `Raw`.
+encode_plain = json.Encoder(enc_hook=_spliced).encode
 
 
 def _nests_too_deep(value: object) -> bool:

@@ -9,9 +9,9 @@ from functools import cache
 from msgspec import Raw, json
 from pydantic import BaseModel
 
-from .shapes import encode
+from .shapes import encode_plain
+from .unchecked import StandIn, json_fields
 
-_encoder = json.Encoder(enc_hook=lambda model: Raw(encode(model)))
 _top_level = json.Decoder(dict[str, Raw])
 
 
@@ -22,12 +22,18 @@ def raw_list(items: Iterable[bytes]) -> list[Raw]:
 def encode_as(shape: type[BaseModel], /, **fields: object) -> bytes:
     """The JSON of a `shape`. A value is plain JSON, a model, or stored JSON as `Raw`."""
     _check(shape, tuple(fields))
-    return _encoder.encode(fields)
+    return encode_plain(fields)
+
+
+def encode_with(value: BaseModel, /, **fields: object) -> bytes:
+    """The JSON of an `unchecked` value, with these fields replaced."""
+    assert isinstance(value, StandIn)
+    return encode_plain(json_fields(value) | fields)
 
 
 def extended(data: bytes, /, **fields: object) -> bytes:
     """A JSON object with these fields added or replaced."""
-    return _encoder.encode(_top_level.decode(data) | fields)
+    return encode_plain(_top_level.decode(data) | fields)
 
 
 @cache

@@ -3,6 +3,7 @@
 Validating and serializing those with pydantic took a tenth of the server's time. A stand-in is a
 msgspec struct that is derived from its shape: it has the same fields and the same JSON, and nothing
 else of a model. So it has no methods, `isinstance` does not know it, and no model can hold it.
+It may be inside another stand-in only if it has no duration and no field that can be left out.
 """
 
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from datetime import timedelta
 from functools import cache
 from typing import Any, ClassVar, TypeVar, cast, get_args
 
-from msgspec import NODEFAULT, Raw, Struct, defstruct, field, json, structs
+from msgspec import NODEFAULT, Struct, defstruct, field, structs
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
@@ -56,18 +57,13 @@ def _is_duration(annotation: object) -> bool:
     return annotation is timedelta or any(map(_is_duration, get_args(annotation)))
 
 
-def encode(value: BaseModel | StandIn) -> bytes:
-    """One line of JSON."""
-    if not isinstance(value, StandIn):
-        return value.__pydantic_serializer__.to_json(value)
+def json_fields(value: StandIn) -> dict[str, Any]:
+    """As its shape would give them."""
     fields = structs.asdict(value)
-    for name in value.durations:
-        if fields[name] is not None:
-            fields[name] = format_duration(fields[name])
     for name, is_omitted in value.omissions:
-        if is_omitted(getattr(value, name)):
+        if is_omitted(fields[name]):
             del fields[name]
-    return _encode(fields)
-
-
-_encode = json.Encoder(enc_hook=lambda model: Raw(encode(model))).encode
+    for name in value.durations:
+        if (duration := fields.get(name)) is not None:
+            fields[name] = format_duration(duration)
+    return fields

@@ -7,6 +7,7 @@ from functools import partial
 
 from ..engine.shapes import Empty, Shape, encode
 from ..engine.transaction import Operation, T, Transaction, Workspace
+from ..engine.unchecked import StandIn
 from ..engine.workflow import executions, messages, retention, starting
 from ..engine.workflow.calls import Result, StartRequest, StartResponse, StopRequest
 from ..engine.workflow.requests import request_key
@@ -100,7 +101,7 @@ async def one_final_item(
     async def batches() -> AsyncIterator[bytes]:
         answer = first if is_done(first) else await wait_for(call, key, look, is_done, None)
         if is_done(answer):
-            assert isinstance(answer, Shape)
+            assert isinstance(answer, Shape | StandIn)
             yield frame(encode(answer), FINAL_EVENT_ID)
 
     return EventStream(batches())

@@ -141,9 +141,8 @@ async def add_to_many(call: Call, body: Appends) -> AppendResults:
             call.node.quotas.admit(call.namespace, Quota.WRITE)
         return _append(call, address_of(call, _parse_source(each.source)), each)
 
-    return unchecked(AppendResults)(
-        results=[_result(it) for it in await outcomes(submit, body.appends)]
-    )
+    results = [_result(it) for it in await outcomes(submit, body.appends)]
+    return unchecked(AppendResults)(results=results)
 
 
 @router.post(

@@ -7,7 +7,7 @@ from functools import partial
 from ..engine.errors import Refusal
 from ..engine.namespace import Namespace
 from ..engine.shapes import MAX_PAGE_BYTES, encode
-from ..engine.splicing import extended, raw_list
+from ..engine.splicing import encode_with, raw_list
 from ..engine.stream.log import Topics
 from ..engine.workflow import assignments, executions
 from ..engine.workflow.assignments import ActivityAssignment, Assignment, WorkflowAssignment
@@ -119,12 +119,8 @@ class Polls:
         if assignment.ranges:
             slices += await self._histories.slices(namespace, assignment.ranges, Topics(), None)
         next_event_id = first + len(events) if len(events) < len(event_ids) else None
-        return extended(
-            encode(task),
-            events=raw_list(events),
-            next_event_id=next_event_id,
-            stream_slices=raw_list(slices),
-        )
+        task.next_event_id = next_event_id
+        return encode_with(task, events=raw_list(events), stream_slices=raw_list(slices))
 
     async def _take_back(self, namespace: Namespace, assignment: Assignment) -> None:
         """If this fails too, the task's timeout brings it back."""

@@ -6,6 +6,7 @@ from ..measures import RunClosed
 from ..outcome import Outcome, Status
 from ..tokens import Token
 from ..transaction import Need, Transaction
+from ..unchecked import unchecked
 from . import pending
 from .calls import Result
 from .pending import Activity, PendingKey
@@ -134,10 +135,10 @@ def outcome_of(tx: Transaction, run_id: str) -> Outcome | None:
 def chain_result(tx: Transaction, key: ExecutionKey, first_run_id: str) -> Result:
     last = last_of_chain(tx, key, first_run_id)
     if last is not None and last.is_open:
-        return Result(status="running", run_id=last.run_id)
+        return unchecked(Result)(status="running", run_id=last.run_id)
     if last is None or (outcome := outcome_of(tx, last.run_id)) is None:
         raise not_found(key)
-    return Result(
+    return unchecked(Result)(
         status=outcome.status, run_id=last.run_id, result=outcome.result, failure=outcome.failure
     )
 

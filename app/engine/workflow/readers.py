@@ -102,6 +102,8 @@ def require_streams(tx: Transaction, run: Run) -> None:
 
 def take_floors(tx: Transaction, run: Run) -> None:
     """For a new run. `end_lost_cursors` will tell it of any stream that is gone."""
+    if not run.readings:
+        return
     require_streams(tx, run)
     streams = [addressing.still_there(tx, it.stream, lock=True) for it in run.readings.values()]
     tx.each(filter(None, streams), lambda stream: take_floor(tx, run, stream))
