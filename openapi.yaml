@@ -11402,6 +11402,22 @@ components:
       - executions
       - next_page_token
       title: ActivityList
+    ActivityResult:
+      properties:
+        task_token:
+          type: string
+          maxLength: 65536
+        result: {}
+        next_task:
+          anyOf:
+          - $ref: '#/components/schemas/EarlyTask'
+          - type: 'null'
+          description: Stored with the result if the run has no other news. Otherwise it is ignored.
+      additionalProperties: false
+      type: object
+      required:
+      - task_token
+      title: ActivityResult
     ActivitySummary:
       properties:
         run_id:
@@ -13198,6 +13214,52 @@ components:
       - attempt
       - writer
       title: DataRecord
+    EarlyTask:
+      properties:
+        commands:
+          items:
+            $ref: '#/components/schemas/Command'
+          type: array
+        flags:
+          anyOf:
+          - items:
+              type: string
+              minLength: 1
+            type: array
+            maxItems: 32
+          - type: 'null'
+          description: Recorded on the WorkflowTaskCompleted event, for a replay to read.
+        identity:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+        build_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+        previous_started_event_id:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          description: Where the task before it started. The worker has run that one too.
+        previous_started_time:
+          type: string
+          format: date-time
+        started_event_id:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          description: The id that the worker expects its WorkflowTaskStarted event to get.
+      additionalProperties: false
+      type: object
+      required:
+      - previous_started_event_id
+      - previous_started_time
+      - started_event_id
+      title: EarlyTask
+      description: The workflow task that an activity's result calls for, which the worker has run already.
     Empty:
       properties: {}
       type: object
@@ -15068,7 +15130,7 @@ components:
           maxItems: 200
         activity_tasks:
           items:
-            $ref: '#/components/schemas/CompleteActivityTask'
+            $ref: '#/components/schemas/ActivityResult'
           type: array
           maxItems: 200
       additionalProperties: false
@@ -15086,6 +15148,15 @@ components:
             $ref: '#/components/schemas/ReplyError'
           type: array
           description: The completions that are not listed here were stored.
+        started_times:
+          items:
+            anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+          type: array
+          description: 'If any `next_task` was stored: for each of `activity_tasks`, when that started,
+            or null.'
       type: object
       required:
       - errors

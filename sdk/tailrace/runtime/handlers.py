@@ -266,7 +266,7 @@ class Handlers(WorkflowInboundInterceptor):
         handler = self._require("workflow.update", event["update_name"])
         call = _call_of(handler, event["update_name"], event)
         call.id = event["update_id"]
-        if not self._run.is_replaying and (handler.validator or self._inbound is not self):
+        if (handler.validator or self._inbound is not self) and not self._run.is_replaying:
             validate = self._inbound.handle_update_validator
             self._run.read_only("a validator", copy_context().run, validate, replace(call))
         return handler, call

@@ -3,14 +3,20 @@
 That saves a round trip for each step. The result is not stored yet, so the code gets no further
 than a replay would: see `RunState.is_early`. If it needs more, or the server has other news for the
 run, only the result is stored. The run is then dropped, and replayed for its ordinary task.
+
+The result waits for the code, and is lost if the code takes the process down. So a workflow type
+has to earn early tasks, with many ordinary ones in a row that could have been early.
 """
 
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 
 from tailrace.converter import encode
 from tailrace.runtime.replay import Replay
+from tailrace.runtime.run import Run
 from tailrace.runtime.unwinding import Blocked
 from tailrace.wire import ActivityTask, EarlyTask, Reply
 from tailrace.worker.cache import RunCache
@@ -20,8 +26,24 @@ from tailrace.worker.replies import MAX_GROUPED_REPLY_BYTES, Replies
 MAX_ACTIVITY_SECONDS = 0.1
 # The task's commands may hold the result again, and only small replies can carry them.
 MAX_RESULT_BYTES = MAX_GROUPED_REPLY_BYTES // 4
-# A dropped run costs a replay, so its workflow type then gets no early tasks for a while.
-PAUSE_SECONDS = 60.0
+FIRST_TRIAL_TASKS = 50
+
+
+@dataclass(slots=True)
+class _Trial:
+    """Each dropped run doubles it, so that replays stay rare however long the histories get."""
+
+    length: int
+    passed_tasks: int = 0
+
+    @property
+    def is_passed(self) -> bool:
+        return self.passed_tasks >= self.length
+
+    def fail(self) -> None:
+        if self.is_passed:
+            self.length *= 2
+        self.passed_tasks = 0
 
 
 class EarlyTasks:
@@ -33,31 +55,30 @@ class EarlyTasks:
         self._cache = cache
         self._worker = worker
         self._has_room = has_room
-        self._paused_until: dict[type, float] = {}
+        self._trials: dict[str | None, _Trial] = defaultdict(lambda: _Trial(FIRST_TRIAL_TASKS))
+
+    def note_ordinary_task(self, run: Run) -> None:
+        """A dynamic workflow goes by a name that no activity task has, and so is never early."""
+        trial = self._trials[run.definition.run.name]
+        trial.passed_tasks = 0 if run.has_asked_about_task else trial.passed_tasks + 1
 
     async def complete(self, activity: ActivityTask, reply: Reply, start_time: float) -> None:
         """Sends an activity's result. `start_time` is when it began, by the monotonic clock."""
-        run_id, now = activity["run_id"], time.monotonic()
-        replay = None
-        if now - start_time <= MAX_ACTIVITY_SECONDS:
+        run_id, replay = activity["run_id"], None
+        trial = self._trials.get(activity.get("workflow_type"))
+        if trial and trial.is_passed and time.monotonic() - start_time <= MAX_ACTIVITY_SECONDS:
             replay = await self._cache.borrow_if_soon(run_id, MAX_ACTIVITY_SECONDS)
         if replay is None:
             await self._replies.complete("activity", reply)
         elif (
-            self._is_suited(replay, activity, now)
+            replay.waits_only_for(activity["activity_id"])
+            and self._has_room()
             and len(result_json := encode(reply["result"])) <= MAX_RESULT_BYTES
         ):
             await self._complete_with_task(run_id, replay, reply, result_json)
         else:
             self._cache.give_back(run_id, replay, is_reusable=True)
             await self._replies.complete("activity", reply)
-
-    def _is_suited(self, replay: Replay, activity: ActivityTask, now: float) -> bool:
-        return (
-            self._paused_until.get(replay.run.definition.cls, now) <= now
-            and replay.waits_only_for(activity["activity_id"])
-            and self._has_room()
-        )
 
     async def _complete_with_task(
         self, run_id: str, replay: Replay, reply: Reply, result_json: bytes
@@ -71,7 +92,7 @@ class EarlyTasks:
             started_time = await self._replies.complete("activity", reply)
         finally:
             if started_time is None:
-                self._paused_until[replay.run.definition.cls] = time.monotonic() + PAUSE_SECONDS
+                self._trials[replay.run.definition.run.name].fail()
             else:
                 replay.note_early_start(started_time)
             is_reusable = started_time is not None and not replay.run.is_closing

@@ -74,6 +74,8 @@ class Worker:
         max_concurrent_local_activities: The same, for local activities.
         max_cached_workflows: How many runs it keeps between their tasks. Others are replayed.
         local_activities_only: It takes no activity tasks from the queue.
+        early_tasks: It may run the workflow task that follows a quick activity at once, and send
+            the activity's result with that task's commands.
         activity_executor: Runs plain `def` activities. The default is a thread for each attempt.
         graceful_shutdown_timeout: How long the tasks in hand get after `stop()`.
         blocked_timeout: How long workflow code may run without yielding. None lets a debugger
@@ -97,6 +99,7 @@ class Worker:
         max_concurrent_local_activities: int = 100,
         max_cached_workflows: int = 1000,
         local_activities_only: bool = False,
+        early_tasks: bool = True,
         activity_executor: Executor | None = None,
         graceful_shutdown_timeout: Duration = 10,
         blocked_timeout: Duration | None = DEFAULT_BLOCKED_SECONDS,
@@ -133,12 +136,13 @@ class Worker:
         fields = wire_fields(identity=self.identity, build_id=build_id)
         observers = [each for each in chain if isinstance(each, WorkerObserver)]
         # Codecs and observers work on tasks that come from the server.
-        self._early_slots = 0 if client.codec or observers else max_concurrent_workflow_tasks
-        early_tasks = EarlyTasks(
+        may_be_early = early_tasks and not (client.codec or observers)
+        self._early_slots = max_concurrent_workflow_tasks if may_be_early else 0
+        sender = EarlyTasks(
             self._replies, self._cache, cast(EarlyTask, fields), self._has_room_for_early_task
         )
         self._activity_tasks = ActivityTasks(
-            client, self._replies, early_tasks, known_activities, self._shutdown
+            client, self._replies, sender, known_activities, self._shutdown
         )
         local_slots = asyncio.Semaphore(max_concurrent_local_activities)
         settings = run_settings(chain, failure_types, client.max_payload_bytes)
@@ -146,6 +150,7 @@ class Worker:
             client,
             self._replies,
             self._cache,
+            sender,
             partial(
                 Replay, workflows_by_name(workflows), client.namespace, self._watchdog, settings
             ),

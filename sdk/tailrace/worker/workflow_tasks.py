@@ -22,6 +22,7 @@ from tailrace.storable import checked_size
 from tailrace.transport import quote
 from tailrace.wire import Reply, WorkflowTask
 from tailrace.worker.cache import RunCache
+from tailrace.worker.early_tasks import EarlyTasks
 from tailrace.worker.heartbeats import HeartbeatStarter
 from tailrace.worker.local_activities import LocalActivities
 from tailrace.worker.replies import Replies
@@ -37,6 +38,7 @@ class WorkflowTasks:
         client: Client,
         replies: Replies,
         cache: RunCache,
+        early_tasks: EarlyTasks,
         new_replay: Callable[[], Replay],
         local_activities_of: Callable[[WorkflowTask, Run], LocalActivities],
     ) -> None:
@@ -44,6 +46,7 @@ class WorkflowTasks:
         self._codec = client.codec
         self._replies = replies
         self._cache = cache
+        self._early_tasks = early_tasks
         self._heartbeats = HeartbeatStarter()
         self._new_replay = new_replay
         self._local_activities_of = local_activities_of
@@ -82,6 +85,7 @@ class WorkflowTasks:
             await self._fail(task, error, cause)
             return False
         else:
+            self._early_tasks.note_ordinary_task(replay.run)
             return await self._complete(task, reply) and not replay.run.is_closing
         finally:
             # Only now, since a large completion may take longer than the task's timeout.

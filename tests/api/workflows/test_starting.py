@@ -120,6 +120,21 @@ def test_repeated_ids_give_the_first_answer_and_no_second_effect(api, worker, en
     assert worker.history() == before
 
 
+def test_a_start_is_remembered_after_another_run_has_taken_the_id(api, worker):
+    def start_both(request_id, **fields):
+        fields |= {"request_id": request_id, "id_conflict_policy": "terminate_existing"}
+        return worker.start(**fields), worker.start_activity(**fields)
+
+    first, second = start_both("first"), start_both("second")
+    assert (start_both("first"), start_both("second")) == (first, second)
+    assert api.get("workflows/w")["run_id"] == second[0]["run_id"] != first[0]["run_id"]
+    with refused(409, "request_id_reused"):
+        start_both("first", input="other")
+
+    api.delete("workflows/w")
+    assert worker.start(request_id="first", id_conflict_policy="terminate_existing") == first[0]
+
+
 def test_a_request_id_with_other_content_is_refused(api, worker):
     worker.start(request_id="r", input={"a": 1, "b": 2})
     assert worker.start(request_id="r", input={"b": 2, "a": 1}, wait=0)["started"]
