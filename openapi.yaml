@@ -11402,22 +11402,6 @@ components:
       - executions
       - next_page_token
       title: ActivityList
-    ActivityResult:
-      properties:
-        task_token:
-          type: string
-          maxLength: 65536
-        result: {}
-        next_task:
-          anyOf:
-          - $ref: '#/components/schemas/EarlyTask'
-          - type: 'null'
-          description: Stored with the result if the run has no other news. Otherwise it is ignored.
-      additionalProperties: false
-      type: object
-      required:
-      - task_token
-      title: ActivityResult
     ActivitySummary:
       properties:
         run_id:
@@ -12887,6 +12871,11 @@ components:
           type: string
           maxLength: 65536
         result: {}
+        next_task:
+          anyOf:
+          - $ref: '#/components/schemas/EarlyTask'
+          - type: 'null'
+          description: Only for `tasks/complete`. It is stored if the run has no other news, or else ignored.
       additionalProperties: false
       type: object
       required:
@@ -15130,7 +15119,7 @@ components:
           maxItems: 200
         activity_tasks:
           items:
-            $ref: '#/components/schemas/ActivityResult'
+            $ref: '#/components/schemas/CompleteActivityTask'
           type: array
           maxItems: 200
       additionalProperties: false

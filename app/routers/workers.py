@@ -6,7 +6,7 @@ from functools import partial
 
 from fastapi import APIRouter
 
-from ..engine.errors import Refusal
+from ..engine.errors import Invalid, Refusal
 from ..engine.shapes import Empty, Id, Shape, Sparse
 from ..engine.splicing import encode_as, raw_list
 from ..engine.tokens import Token
@@ -19,7 +19,6 @@ from ..engine.workflow.queries import QueryKey
 from ..engine.workflow.queue import Queue, QueueKind
 from ..engine.workflow.worker_calls import (
     ActivityDetails,
-    ActivityResult,
     ActivityTask,
     ActivityTasks,
     AnswerQuery,
@@ -152,8 +151,7 @@ def _complete(
         token = _token(call, "workflow", reply)
         operation = partial(completion.complete, token=token, parsed=commands, reply=reply)
         return _reply(call, token, operation)
-    token, result = _token(call, "activity", reply), reply.result
-    task = reply.next_task if isinstance(reply, ActivityResult) else None
+    token, result, task = _token(call, "activity", reply), reply.result, reply.next_task
     if task is None or isinstance(commands, Refusal):
         return _reply(call, token, partial(activities.complete, token=token, result=result))
     both = partial(early_tasks.complete, token=token, result=result, task=task, commands=commands)
@@ -225,6 +223,8 @@ async def answer_query(call: Call, body: AnswerQuery) -> Empty:
 )
 async def complete_activity_task(call: Call, body: CompleteActivityTask) -> Empty:
     """Complete an activity with its result."""
+    if body.next_task is not None:
+        raise Invalid("next_task is only for tasks/complete, whose answer says if it was stored")
     await _complete(call, body, [])
     return Empty()
 
@@ -276,7 +276,7 @@ async def complete_tasks(call: Call, body: Replies) -> RepliesResponse:
 
     Each is handled as its own call would be, and succeeds or fails by itself.
     """
-    replies: list[CompleteWorkflowTask | ActivityResult]
+    replies: list[CompleteWorkflowTask | CompleteActivityTask]
     replies = [*body.workflow_tasks, *body.activity_tasks]
     next_tasks = [it.next_task for it in body.activity_tasks]
     commands = await _commands_of(call, [*body.workflow_tasks, *next_tasks])

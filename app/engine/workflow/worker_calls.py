@@ -136,11 +136,6 @@ class AnswerQuery(TaskReply):
     failure: BoundedFailure | None = None
 
 
-@example(task_token="task-token", result="Hello")
-class CompleteActivityTask(TaskReply):
-    result: Payload = None
-
-
 class EarlyTask(TaskCommands):
     """The workflow task that an activity's result calls for, which the worker has run already."""
 
@@ -153,9 +148,11 @@ class EarlyTask(TaskCommands):
     """The id that the worker expects its WorkflowTaskStarted event to get."""
 
 
-class ActivityResult(CompleteActivityTask):
+@example(task_token="task-token", result="Hello")
+class CompleteActivityTask(TaskReply):
+    result: Payload = None
     next_task: EarlyTask | None = None
-    """Stored with the result if the run has no other news. Otherwise it is ignored."""
+    """Only for `tasks/complete`. It is stored if the run has no other news, or else ignored."""
 
 
 class FailActivityTask(TaskReply):
@@ -180,6 +177,6 @@ class Replies(Shape):
     workflow_tasks: Annotated[
         list[CompleteWorkflowTask], Field(max_length=MAX_REPLIES_PER_BATCH)
     ] = Field(default_factory=list)
-    activity_tasks: Annotated[list[ActivityResult], Field(max_length=MAX_REPLIES_PER_BATCH)] = (
-        Field(default_factory=list)
-    )
+    activity_tasks: Annotated[
+        list[CompleteActivityTask], Field(max_length=MAX_REPLIES_PER_BATCH)
+    ] = Field(default_factory=list)

@@ -175,3 +175,10 @@ def test_a_time_with_no_zone_is_refused(api, worker):
     with refused(400, match="next_task.previous_started_time"):
         send(api, activity, task | {"previous_started_time": "2030-01-01T00:00:00"})
     activity.complete()
+
+
+def test_the_route_for_one_result_cannot_answer_for_a_task_and_refuses_it(api, worker):
+    activity, task = scheduled(worker)
+    with refused(400, match="only for tasks/complete"):
+        api.post("activity-tasks/complete", task_token=activity.token, next_task=task)
+    activity.complete()
