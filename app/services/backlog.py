@@ -6,14 +6,12 @@ flood fills half of the queue, two fill a third each, and a bystander always fin
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Container, Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from datetime import timedelta
-from itertools import islice
 from operator import attrgetter
 
 from ..engine.errors import Unavailable
 from ..engine.shapes import MIB
-from ..engine.transaction import Need
 from .batches import Entry
 
 MAX_BATCH_OPERATIONS = 256
@@ -62,21 +60,14 @@ class Backlog:
             queue.appendleft(entry)
             self._count_in(queue, entry)
 
-    async def filled(self) -> None:
+    async def _filled(self) -> None:
         while self._queues.keys() <= self._claimed:
             self._changed.clear()
             await self._changed.wait()
 
-    def next_needs_any(self, rows: Container[Need]) -> bool:
-        return any(
-            entry.first and entry.first[0] in rows
-            for queue in self._queues.values()
-            for entry in islice(queue, MAX_BATCH_OPERATIONS)
-        )
-
     async def take(self, max_bytes: int, max_count: int = MAX_BATCH_OPERATIONS) -> list[Entry]:
         """Whatever is waiting, up to a batch's bounds. It never waits to fill one."""
-        await self.filled()
+        await self._filled()
         if len(self._queues) == 1 and self._count <= max_count and self._bytes <= max_bytes:
             self._count = self._bytes = 0
             return list(self._queues.popitem()[1])
@@ -88,7 +79,7 @@ class Backlog:
 
     async def claim(self) -> Entry:
         """One entry. Its share gets no other turn until `release`."""
-        await self.filled()
+        await self._filled()
         share = next(share for share in self._queues if share not in self._claimed)
         self._claimed.add(share)
         return self._pop(share)

@@ -5,7 +5,7 @@ loses a race is run again. One that meets any other error is run again one opera
 that a bad operation fails alone. One whose commit may or may not have happened is never run again:
 its callers get `Unavailable`.
 
-A small batch first tries to commit in one round trip, on remembered rows: see `store.optimistic`.
+A batch first tries to commit in one round trip, on remembered rows: see `store.optimistic`.
 
 Whatever would hold up a batch leaves it for another lane, so that it delays only itself:
 
@@ -20,7 +20,7 @@ Whatever would hold up a batch leaves it for another lane, so that it delays onl
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from functools import partial
 from operator import attrgetter
@@ -42,7 +42,6 @@ from .backlog import Backlog
 from .batches import Answered, Entry, Fate, RowHeld, first_needs, fresh_id, run_batch
 from .commit_health import CommitHealth
 from .heavy import in_thread, run_heavy
-from .relay import Relay
 
 logger = logging.getLogger(__name__)
 
@@ -54,14 +53,9 @@ MAX_CONFLICTS = 5
 # Longer than PostgreSQL lets a frozen node keep its locks.
 MAX_BLOCKED_SECONDS = 10.0
 RETRY_DELAY_SECONDS = 0.1
-# A larger batch shares its round trips among so many that a guess would save little.
-MAX_GUESSED_OPERATIONS = 16
-
-# One for the batch that is being written, and one for the next.
-QUICK_LANE_LOOPS = 2
-
-# Called with a batch's locked rows when its rules have run and only the write is left.
-RulesDone = Callable[[Container[Need]], None]
+# One operation can spoil a whole batch's guess. After that, only batches of this size are guessed,
+# and the size grows by one with each batch. So little work is ever done twice.
+FIRST_GUESSED_OPERATIONS = 16
 
 
 class Hooks(NamedTuple):
@@ -99,7 +93,7 @@ class Committer:
         self._solo = _Lane(Backlog(*bounds), 10)
         self._heavy = _Lane(Backlog(*bounds), 500)
         self._memory = Memory()
-        self._relay = Relay()
+        self._max_guessed = FIRST_GUESSED_OPERATIONS
 
     @property
     def queued(self) -> int:
@@ -117,18 +111,11 @@ class Committer:
         (self._heavy if entry.size > MAX_BATCH_BYTES else self._quick).backlog.add(entry)
 
     async def run_quick_lane(self) -> None:
-        """While the database writes one batch, the next one runs, unless they share rows."""
-        backlog = self._quick.backlog
+        """One batch at a time. Two at once would be smaller, and cost more than they save."""
         while True:
-            async with self._relay.turn() as turn:
-                await backlog.filled()
-                for ahead in self._relay.writing[:]:
-                    if backlog.next_needs_any(ahead.rows):
-                        await ahead.ended.wait()
-                batch = await backlog.take(MAX_BATCH_BYTES)
-                is_small = len(batch) <= MAX_GUESSED_OPERATIONS
-                if not (is_small and await self._commit_on_a_guess(batch, turn.hand_on)):
-                    await self._commit(batch, self._quick, "skip", turn.hand_on)
+            batch = await self._quick.backlog.take(MAX_BATCH_BYTES)
+            if not await self._commit_on_a_guess(batch):
+                await self._commit(batch, self._quick, "skip")
             # Its replies go before the next batch.
             await asyncio.sleep(0)
 
@@ -150,15 +137,17 @@ class Committer:
             finally:
                 self._heavy.backlog.release(entry)
 
-    async def _commit_on_a_guess(self, batch: Sequence[Entry], rules_done: RulesDone) -> bool:
+    async def _commit_on_a_guess(self, batch: Sequence[Entry]) -> bool:
         """Returns false if that did nothing. Whatever went wrong is then met again under locks."""
-        if not self._memory.should_guess():
+        self._max_guessed += 1
+        if len(batch) >= self._max_guessed or not self._memory.should_guess():
             return False
         try:
-            await self._transact(batch, self._quick, None, rules_done)
+            await self._transact(batch, self._quick, None)
         except Unavailable as error:
             self._fail_unavailable(batch, self._quick, error)
         except Exception:
+            self._max_guessed = FIRST_GUESSED_OPERATIONS
             return False
         return True
 
@@ -172,18 +161,12 @@ class Committer:
             raise WrongGuess
         return OptimisticSession(self._database, connection, workspace, self._memory)
 
-    async def _commit(
-        self,
-        batch: Sequence[Entry],
-        lane: _Lane,
-        locking: Locking,
-        rules_done: RulesDone | None = None,
-    ) -> None:
+    async def _commit(self, batch: Sequence[Entry], lane: _Lane, locking: Locking) -> None:
         """Answers each entry, or queues it again."""
         failure: Exception
         for _ in range(MAX_CONFLICTS):
             try:
-                return await self._transact(batch, lane, locking, rules_done)
+                return await self._transact(batch, lane, locking)
             except Conflict:
                 message = "Too many calls are changing the same thing: try again."
                 failure = Unavailable(message, retry_after=timedelta(seconds=1))
@@ -239,13 +222,7 @@ class Committer:
         elif not entry.future.done():
             lane.backlog.add(entry)
 
-    async def _transact(
-        self,
-        batch: Sequence[Entry],
-        lane: _Lane,
-        locking: Locking | None,
-        rules_done: RulesDone | None,
-    ) -> None:
+    async def _transact(self, batch: Sequence[Entry], lane: _Lane, locking: Locking | None) -> None:
         """With no `locking`, it runs on a guess."""
         is_heavy = lane is self._heavy
         workspace = Workspace(fresh_id, None if is_heavy else self._memory.rows)
@@ -268,8 +245,6 @@ class Committer:
                     if added := add(workspace):
                         extras += added
                         await run_batch(session, added, operations.apply)
-                if rules_done:
-                    rules_done(workspace.rows)
                 under_way[workspace] = start, "the database to write and commit"
                 if is_heavy:
                     pending = await in_thread(session, lambda: writes(workspace))

@@ -12,7 +12,7 @@ from . import metrics
 from .access import Authenticator
 from .callbacks import Poster
 from .channel_jobs import ChannelJobs
-from .committer import QUICK_LANE_LOOPS, Committer, Hooks
+from .committer import Committer, Hooks
 from .dispatch import Dispatcher
 from .heavy import heavy_lane_count
 from .histories import Histories
@@ -113,7 +113,7 @@ class Node:
         return [
             self.database.watch,
             self.namespaces.refresh_forever,
-            *[self.committer.run_quick_lane] * QUICK_LANE_LOOPS,
+            self.committer.run_quick_lane,
             self.committer.run_waiting_lane,
             self.committer.run_solo_lane,
             *[self.committer.run_heavy_lane] * heavy_lane_count(self.config.pool_size),

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from app.services.committer import QUICK_LANE_LOOPS, Committer
+from app.services.committer import Committer
 from app.services.viewer import Viewer
 from app.store.database import Database
 
@@ -16,7 +16,7 @@ async def lanes(postgres):
         pool = Database(database.url)
         committer, viewer = Committer(pool), Viewer(pool)
         loops = [
-            *[committer.run_quick_lane] * QUICK_LANE_LOOPS,
+            committer.run_quick_lane,
             committer.run_waiting_lane,
             committer.run_solo_lane,
             committer.run_heavy_lane,
