@@ -16,8 +16,10 @@ from tests.support.server import clean_environment
 from tests.support.waiting import PATIENCE_SECONDS
 
 NODE_MODULES = ["app.cli", "app.main", "app.process.commands", "uvloop"]
-WORKER_MODULES = ["tailrace.cli", "tailrace.worker.process"]
-PROGRAM_MODULES = [f"tests.faults.{it}" for it in ("programs", "operating", "mending", "starting")]
+WORKER_MODULES = ["tests.faults.eager_worker", "tailrace.worker.process"]
+PROGRAM_MODULES = [
+    f"tests.faults.{it}" for it in ("programs", "operating", "mending", "starting", "sprinting")
+]
 
 _forks = multiprocessing.get_context("forkserver")
 _forks.set_forkserver_preload([__name__, *NODE_MODULES, *WORKER_MODULES, *PROGRAM_MODULES])
@@ -81,7 +83,7 @@ class Node(Process):
 class Worker(Process):
     def __init__(self, log_path, url, task_queue):
         flags = "--url", url, "--task-queue", task_queue
-        super().__init__(log_path, "tailrace.cli", "worker", *PROGRAM_MODULES, *flags)
+        super().__init__(log_path, "tests.faults.eager_worker", "worker", *PROGRAM_MODULES, *flags)
 
     def launch(self):
         self.log_path.touch()

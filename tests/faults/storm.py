@@ -9,7 +9,7 @@ import time
 from contextlib import AsyncExitStack
 from random import Random
 
-from tests.faults import episodes, mending, operating, routing, starting
+from tests.faults import episodes, mending, operating, routing, sprinting, starting
 from tests.faults.balancer import Balancer
 from tests.faults.episodes import Ledger
 from tests.faults.lanes import RELEASED_LANES, SETTLE_SECONDS, Lanes
@@ -27,6 +27,7 @@ LANES = [
     mending.second_wind,
     starting.open_tab,
     starting.typing,
+    *[sprinting.sprint] * 2,
     routing.waiting_room,
     routing.rollout,
 ]

@@ -12,6 +12,7 @@ from app.engine.stream import lifecycle
 from app.engine.stream.fields import Lifecycle
 from app.engine.stream.state import StreamKey
 from app.engine.workflow.stash import Stashed, StashKey
+from app.services.committer import FIRST_GUESSED_OPERATIONS
 from app.store.schema import SCHEMA_VERSION, SchemaChanged
 from tests.support import eventually_async
 from tests.support.stalls import open_transaction
@@ -93,6 +94,21 @@ async def test_a_refusal_is_never_made_from_memory(lanes, counter):
         await counter.add()
     lanes.database.execute(set_note(STEP, 3))
     assert await counter.add() == 3
+
+
+async def test_large_batches_are_not_guessed_for_a_while_after_a_wrong_guess(lanes, counter):
+    def add_many():
+        counter.runs = 0
+        rows = GUARD, STEP, TOTAL, EXTRA
+        return asyncio.gather(*[lanes.commit(SPACE, counter.rule, *rows) for _ in range(size)])
+
+    size, runs = FIRST_GUESSED_OPERATIONS + 4, []
+    for step in range(2, 22):
+        lanes.database.execute(set_note(STEP, step))
+        await add_many()
+        runs.append(counter.runs // size)
+    # Each guess is wrong here, and runs the rules twice.
+    assert runs[runs.index(2) :][:11] == [2, 1, 1, 1, 1, 2, 1, 1, 1, 1, 2]
 
 
 async def test_a_held_guard_is_waited_for(lanes, counter):

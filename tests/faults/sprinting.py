@@ -1,0 +1,46 @@
+"""An episode of many quick steps, so that workers run tasks early."""
+
+import secrets
+from itertools import pairwise
+
+from tailrace import activity, workflow
+from tests.faults import checker, programs
+from tests.faults.episodes import START, together
+
+STEPS = 30
+
+
+@activity.defn
+async def draw(previous: str) -> str:
+    """No two attempts give the same, so a task that acted on a lost result would show."""
+    return secrets.token_hex(4)
+
+
+@workflow.defn
+class Sprinter:
+    @workflow.run
+    async def run(self, drawn: str) -> None:
+        for _ in range(STEPS):
+            drawn = await workflow.execute_activity(draw, drawn, **programs.ATTEMPTS)
+            workflow.stream("output").publish(drawn)
+
+
+async def sprint(episode):
+    async def read_history():
+        return [event async for event in handle.history(follow=True)]
+
+    def fields(kind, name):
+        return [it[name] for it in events if it["type"] == kind]
+
+    handle = await episode.client.start_workflow(Sprinter.run, "start", id=episode.name, **START)
+    log, events = await together(episode.watch(handle.stream(), "completed"), read_history())
+    results = fields("ActivityTaskCompleted", "result")
+    episode.report(checker.check_history(events))
+    episode.report(checker.check_output(log, results))
+    inputs = fields("ActivityTaskScheduled", "input")
+    episode.report(checker.check_result(inputs, ["start", *results[:-1]]))
+    episode.remember(read_history, events)
+    episode.ledger.counts["early tasks"] += sum(
+        second["type"] == "WorkflowTaskCompleted" and first["event_time"] == second["event_time"]
+        for first, second in pairwise(events)
+    )
