@@ -8,6 +8,7 @@ from tests.faults import checker, programs
 from tests.faults.episodes import START, together
 
 STEPS = 30
+STEPS_PER_RECORD = 4
 
 
 @activity.defn
@@ -20,9 +21,11 @@ async def draw(previous: str) -> str:
 class Sprinter:
     @workflow.run
     async def run(self, drawn: str) -> None:
-        for _ in range(STEPS):
+        for step in range(STEPS):
             drawn = await workflow.execute_activity(draw, drawn, **programs.ATTEMPTS)
-            workflow.stream("output").publish(drawn)
+            # The task after one that publishes is never early.
+            if step % STEPS_PER_RECORD == 0:
+                workflow.stream("output").publish(drawn)
 
 
 async def sprint(episode):
@@ -36,7 +39,7 @@ async def sprint(episode):
     log, events = await together(episode.watch(handle.stream(), "completed"), read_history())
     results = fields("ActivityTaskCompleted", "result")
     episode.report(checker.check_history(events))
-    episode.report(checker.check_output(log, results))
+    episode.report(checker.check_output(log, results[::STEPS_PER_RECORD]))
     inputs = fields("ActivityTaskScheduled", "input")
     episode.report(checker.check_result(inputs, ["start", *results[:-1]]))
     episode.remember(read_history, events)
