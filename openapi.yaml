@@ -1390,6 +1390,13 @@ paths:
           type: string
           minLength: 1
         description: The default is the current run.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MendRequest'
+            example: {}
       responses:
         '200':
           description: Success.
@@ -1451,6 +1458,13 @@ paths:
           type: string
           minLength: 1
         description: The default is the current run.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MendRequest'
+            example: {}
       responses:
         '200':
           description: Success.
@@ -2468,6 +2482,13 @@ paths:
           type: string
           minLength: 1
         description: The default is the current run.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MendRequest'
+            example: {}
       responses:
         '200':
           description: Success.
@@ -2529,6 +2550,13 @@ paths:
           type: string
           minLength: 1
         description: The default is the current run.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MendRequest'
+            example: {}
       responses:
         '200':
           description: Success.
@@ -2590,6 +2618,13 @@ paths:
           type: string
           minLength: 1
         description: The default is the current run.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MendRequest'
+            example: {}
       responses:
         '200':
           description: Success.
@@ -13967,8 +14002,23 @@ components:
       - workflow_task_completed_event_id
       - memo
       title: MemoUpserted
+    MendRequest:
+      properties:
+        request_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
+      additionalProperties: false
+      type: object
+      title: MendRequest
     MoveBuildRequest:
       properties:
+        request_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
         build_id:
           anyOf:
           - type: string
@@ -15317,6 +15367,11 @@ components:
       title: RetryListenerResponse
     RetryNowRequest:
       properties:
+        request_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: 'null'
         activity_id:
           anyOf:
           - type: string

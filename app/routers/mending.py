@@ -7,6 +7,7 @@ from fastapi import APIRouter
 from ..engine.shapes import Id
 from ..engine.workflow import mending
 from ..engine.workflow.calls import (
+    MendRequest,
     MoveBuildRequest,
     RetryNowRequest,
     RetryNowResponse,
@@ -24,9 +25,11 @@ _WRITE = needs(Access.WRITE, Quota.WRITE)
 
 
 async def _set_paused(
-    call: Call, key: ExecutionKey, query: RunChoice, *, paused: bool
+    call: Call, key: ExecutionKey, query: RunChoice, body: MendRequest, *, paused: bool
 ) -> RunResponse:
-    operation = partial(mending.set_paused, key=key, run_id=query.run_id, paused=paused)
+    operation = partial(
+        mending.set_paused, key=key, run_id=query.run_id, paused=paused, request_id=body.request_id
+    )
     return RunResponse(run_id=await call.commit(operation, key))
 
 
@@ -40,20 +43,24 @@ async def _retry_now(
 @workflow_router.post(
     f"{WORKFLOW}/pause", operation_id="PauseWorkflowExecution", openapi_extra=_WRITE
 )
-async def pause_workflow(call: Call, workflow_id: Id, query: RunChoice) -> RunResponse:
+async def pause_workflow(
+    call: Call, workflow_id: Id, query: RunChoice, body: MendRequest
+) -> RunResponse:
     """Hold back a run's workflow tasks and activities.
 
     What is running goes on. Signals and timers are still recorded.
     """
-    return await _set_paused(call, key_of(call, workflow_id), query, paused=True)
+    return await _set_paused(call, key_of(call, workflow_id), query, body, paused=True)
 
 
 @workflow_router.post(
     f"{WORKFLOW}/resume", operation_id="ResumeWorkflowExecution", openapi_extra=_WRITE
 )
-async def resume_workflow(call: Call, workflow_id: Id, query: RunChoice) -> RunResponse:
+async def resume_workflow(
+    call: Call, workflow_id: Id, query: RunChoice, body: MendRequest
+) -> RunResponse:
     """Let a paused run go on."""
-    return await _set_paused(call, key_of(call, workflow_id), query, paused=False)
+    return await _set_paused(call, key_of(call, workflow_id), query, body, paused=False)
 
 
 @workflow_router.post(
@@ -81,22 +88,29 @@ async def move_build(
 @activity_router.post(
     f"{ACTIVITY}/pause", operation_id="PauseActivityExecution", openapi_extra=_WRITE
 )
-async def pause_activity(call: Call, activity_id: Id, query: RunChoice) -> RunResponse:
+async def pause_activity(
+    call: Call, activity_id: Id, query: RunChoice, body: MendRequest
+) -> RunResponse:
     """Hold back a standalone activity's next attempt. One that is running goes on."""
-    return await _set_paused(call, key_of(call, None, activity_id), query, paused=True)
+    return await _set_paused(call, key_of(call, None, activity_id), query, body, paused=True)
 
 
 @activity_router.post(
     f"{ACTIVITY}/resume", operation_id="ResumeActivityExecution", openapi_extra=_WRITE
 )
-async def resume_activity(call: Call, activity_id: Id, query: RunChoice) -> RunResponse:
+async def resume_activity(
+    call: Call, activity_id: Id, query: RunChoice, body: MendRequest
+) -> RunResponse:
     """Let a paused standalone activity go on."""
-    return await _set_paused(call, key_of(call, None, activity_id), query, paused=False)
+    return await _set_paused(call, key_of(call, None, activity_id), query, body, paused=False)
 
 
 @activity_router.post(
     f"{ACTIVITY}/retry-now", operation_id="RetryActivityExecutionNow", openapi_extra=_WRITE
 )
-async def retry_activity_now(call: Call, activity_id: Id, query: RunChoice) -> RetryNowResponse:
+async def retry_activity_now(
+    call: Call, activity_id: Id, query: RunChoice, body: MendRequest
+) -> RetryNowResponse:
     """End a standalone activity's backoff."""
-    return await _retry_now(call, key_of(call, None, activity_id), query, RetryNowRequest())
+    request = RetryNowRequest(request_id=body.request_id)
+    return await _retry_now(call, key_of(call, None, activity_id), query, request)

@@ -145,7 +145,11 @@ class ResetRequest(StopRequest):
     """A reset terminates the id's current run. With this, it is refused if another is current."""
 
 
-class RetryNowRequest(Shape):
+class MendRequest(Shape):
+    request_id: Id | None = None
+
+
+class RetryNowRequest(MendRequest):
     activity_id: Id | None = None
     """The default is the workflow task and every activity."""
 
@@ -155,7 +159,7 @@ class RetryNowResponse(RunResponse):
     """How many backoffs were ended."""
 
 
-class MoveBuildRequest(Shape):
+class MoveBuildRequest(MendRequest):
     build_id: Name | None = None
     """The default is the build that the task queue sends new runs to."""
 

@@ -5,21 +5,35 @@ from ..transaction import Transaction
 from . import activities, executions, pending, queueing, tasks
 from .calls import MoveBuildRequest, RetryNowRequest, RetryNowResponse
 from .pending import Activity
+from .requests import Once
 from .state import Execution, ExecutionKey, Run
 
 
-def set_paused(tx: Transaction, key: ExecutionKey, run_id: str | None, *, paused: bool) -> str:
+def set_paused(
+    tx: Transaction,
+    key: ExecutionKey,
+    run_id: str | None,
+    *,
+    paused: bool,
+    request_id: str | None = None,
+) -> str:
     """A pause holds back tasks that have not started, and lasts for the rest of the chain."""
+    once = Once(key, "mend", request_id, "pause" if paused else "resume")
+    if earlier := once.earlier(tx):
+        return earlier.run_id
     execution = executions.get_open(tx, key, run_id)
     if execution.chain.paused != paused:
         execution.chain.paused = paused
         _requeue(tx, execution)
-    return execution.run_id
+    return once.remember(tx, execution).run_id
 
 
 def move_build(
     tx: Transaction, key: ExecutionKey, run_id: str | None, request: MoveBuildRequest
 ) -> str:
+    once = Once(key, "mend", request.request_id, "move_build", request)
+    if earlier := once.earlier(tx):
+        return earlier.run_id
     run = executions.as_run(executions.get_open(tx, key, run_id))
     routing = "fixed" if request.build_id else "new"
     if (run.routing, run.build_id) != (routing, request.build_id):
@@ -28,7 +42,7 @@ def move_build(
         if run.task:
             # If a task is running, its completion must not pin the run to its worker's build.
             run.task.is_moved = run.task.deadline is not None
-    return run.run_id
+    return once.remember(tx, run).run_id
 
 
 def _activities(tx: Transaction, execution: Execution, only: str | None = None) -> list[Activity]:
@@ -55,6 +69,9 @@ def _requeue(tx: Transaction, execution: Execution) -> None:
 def retry_now(
     tx: Transaction, key: ExecutionKey, run_id: str | None, request: RetryNowRequest
 ) -> RetryNowResponse:
+    once = Once(key, "mend", request.request_id, "retry_now", request)
+    if earlier := once.earlier(tx):
+        return RetryNowResponse(run_id=earlier.run_id, retried=earlier.result)
     execution = executions.get_open(tx, key, run_id)
     found = _activities(tx, execution, request.activity_id)
     if request.activity_id is not None and not found:
@@ -65,7 +82,8 @@ def retry_now(
     for activity in backing_off:
         activities.offer(tx, execution, activity)
     has_task = request.activity_id is None and _retry_task(tx, execution)
-    return RetryNowResponse(run_id=execution.run_id, retried=len(backing_off) + has_task)
+    retried = once.remember(tx, execution).result = len(backing_off) + has_task
+    return RetryNowResponse(run_id=execution.run_id, retried=retried)
 
 
 def _retry_task(tx: Transaction, run: Execution) -> bool:

@@ -16,7 +16,7 @@ from . import executions
 from .calls import UpdateStage
 from .state import Execution, ExecutionKey
 
-Scope = Literal["start", "signal", "update", "cancel", "terminate", "reset", "command"]
+Scope = Literal["start", "signal", "update", "cancel", "terminate", "reset", "command", "mend"]
 
 # Headers hold such things as a trace, which differs when a program repeats its call.
 _NOT_CONTENT = {"request_id", "update_id", "wait", "headers", "signal_headers", "update_headers"}

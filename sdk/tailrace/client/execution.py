@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, cast, overload
 
-from tailrace.client.calls import LONG_POLL_SECONDS, listed
+from tailrace.client.calls import LONG_POLL_SECONDS, listed, new_request_id
 from tailrace.client.descriptions import StreamSummary
 from tailrace.client.interceptors import StartInput, StopInput
 from tailrace.client.sending import COLLECTIONS, Connection
@@ -94,20 +94,23 @@ class ExecutionHandle(ABC, Generic[Result]):
 
     async def pause(self) -> None:
         """Hold back its tasks until `resume`. Signals and timers are still recorded."""
-        await self._transport.post(f"{self.path}/pause", {}, self._run)
+        await self._mend("pause")
 
     async def resume(self) -> None:
         """End a pause."""
-        await self._transport.post(f"{self.path}/resume", {}, self._run)
+        await self._mend("resume")
 
     async def retry_now(self, activity_id: str | None = None) -> int:
         """End the backoff of all that has failed, or only of the activity `activity_id`.
 
         Returns how many backoffs it ended.
         """
-        body = wire_fields(activity_id=activity_id)
-        answer = await self._transport.post(f"{self.path}/retry-now", body, self._run)
+        answer = await self._mend("retry-now", activity_id=activity_id)
         return int(answer["retried"])
+
+    async def _mend(self, verb: str, **fields: str | None) -> Any:
+        body = wire_fields(**fields, request_id=new_request_id())
+        return await self._transport.post(f"{self.path}/{verb}", body, self._run)
 
     def _stop_input(self, reason: str | None) -> StopInput:
         return StopInput(kind=self._kind, id=self.id, run_id=self.run_id, reason=reason)

@@ -306,7 +306,7 @@ class WorkflowHandle(ExecutionHandle[Result], Generic[Workflow, Result]):
         Args:
             build_id: The default is the build that its task queue sends new runs to.
         """
-        await self._transport.post(f"{self.path}/move-build", {"build_id": build_id}, self._run)
+        await self._mend("move-build", build_id=build_id)
 
     async def reset(
         self,

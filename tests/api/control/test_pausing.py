@@ -1,5 +1,7 @@
 """Pause, resume and retry-now, and what describe says that a run is waiting for."""
 
+import pytest
+
 from tests.support import refused
 from tests.support.worker import (
     command,
@@ -147,3 +149,25 @@ def test_a_reset_keeps_the_pause_of_an_open_run_but_not_of_one_that_ended(api, w
     api.post("workflows/w/terminate")
     api.post("workflows/w/reset", workflow_task_finish_event_id=3)
     assert not api.get("workflows/w")["paused"] and worker.task()
+
+
+@pytest.mark.parametrize("verb", ["pause", "resume", "retry-now", "move-build"])
+def test_a_repeat_gets_the_first_answer_after_the_run_has_ended(api, worker, verb):
+    worker.start()
+    worker.run(schedule_activity(retry_policy=SLOWLY))
+    worker.activity().fail()
+    first = api.post(f"workflows/w/{verb}", request_id="r")
+    api.post("workflows/w/terminate")
+    assert api.post(f"workflows/w/{verb}", request_id="r") == first
+    with refused(409, match="closed"):
+        api.post(f"workflows/w/{verb}", request_id="other")
+
+
+def test_a_late_repeat_of_a_pause_does_not_undo_the_resume(api, worker):
+    worker.start_activity()
+    api.post("activities/a/pause", request_id="r")
+    with refused(409, "request_id_reused"):
+        api.post("activities/a/resume", request_id="r")
+    api.post("activities/a/resume")
+    api.post("activities/a/pause", request_id="r")
+    assert worker.activity()["attempt"] == 1

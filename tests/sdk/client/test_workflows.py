@@ -5,6 +5,7 @@ import pytest
 
 import tailrace
 from tests.sdk.client.shop import Buy, Cart, Echo, Item, Sleeper, Watcher, charge, dictate
+from tests.support.worker import Worker
 
 AWKWARD_IDS = ["orders/42", "a/history", "50% #1?", "é", "a/../b", "%2F"]
 
@@ -113,6 +114,13 @@ async def test_calls_whose_answers_are_lost_act_once(lossy_client, client, worke
     sleeper = await lossy_client.start_workflow(Sleeper.run, id="s", task_queue="q")
     await sleeper.terminate()
     assert await client.count_workflows() == 2
+
+
+async def test_a_retry_now_whose_answer_is_lost_still_says_what_it_did(lossy_client, api):
+    by_hand = Worker(api)
+    by_hand.start_activity(retry_policy={"initial_interval": "1h"})
+    by_hand.activity().fail()
+    assert await lossy_client.get_activity_handle("a").retry_now() == 1
 
 
 async def test_history_is_followed_fetched_and_reset(client, worker):
