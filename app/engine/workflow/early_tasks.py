@@ -16,6 +16,7 @@ from ..transaction import Transaction
 from . import activities, completion, executions, tasks
 from .commands import Command
 from .queue import Poller
+from .settling import is_too_long
 from .state import Run
 from .worker_calls import EarlyTask
 
@@ -35,7 +36,7 @@ def complete(
         return None
     try:
         tasks.start_unqueued(tx, run, Poller(task.identity, None, task.build_id))
-        if run.task and not run.task.continue_as_new_suggested:
+        if run.task and not (run.task.continue_as_new_suggested or is_too_long(tx, run)):
             completion.carry_out(tx, run, commands, task.flags)
             return tx.now
     except Refusal:
@@ -63,5 +64,4 @@ def _may_start(tx: Transaction, run: Run, task: EarlyTask) -> bool:
         run.routing == "fixed"
         and run.build_id in (None, task.build_id)
         and not (run.chain.paused or run.needed_limits)
-        and task.started_event_id < tx.namespace.history.max_events
     )

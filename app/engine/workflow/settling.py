@@ -18,7 +18,7 @@ _LIMIT_EFFECTS = TicketChanged, PermitsFreed
 
 
 # May start the tasks that an operation has queued. It gets the open execution that the operation
-# has touched, or None if there are several.
+# has touched, or None if its tasks are not to be started yet.
 TaskStarter = Callable[[Transaction, Execution | None], None]
 
 
@@ -27,12 +27,9 @@ def settle(tx: Transaction, start_tasks: TaskStarter | None = None) -> None:
         return
     rows = tx.rows
     touched = [it for key in tx.touched(ExecutionKey) if (it := rows[key]) and it.is_open]
-    if start_tasks and len(touched) == 1:
-        if type(touched[0]) is Run and not _is_too_long(tx, touched[0]):
-            tasks.schedule_if_needed(tx, touched[0])
-        start_tasks(tx, touched[0])
-    elif start_tasks and touched:
-        start_tasks(tx, None)
+    if start_tasks and touched:
+        is_ready = len(touched) == 1 and _goes_on(tx, touched[0])
+        start_tasks(tx, touched[0] if is_ready else None)
     due_times: dict[str, datetime] = {}
     for key in tx.touched(PendingKey):
         if (row := rows[key]) and (time := row.due_time):
@@ -48,14 +45,23 @@ def settle(tx: Transaction, start_tasks: TaskStarter | None = None) -> None:
             limits.settle(tx, limit_key, state)
 
 
-def _is_too_long(tx: Transaction, run: Run) -> bool:
+def _goes_on(tx: Transaction, execution: Execution) -> bool:
+    """Queues its workflow task. False if it is about to be terminated for its history's length."""
+    if not isinstance(execution, Run):
+        return True
+    if not is_too_long(tx, execution):
+        tasks.schedule_if_needed(tx, execution)
+    return not is_too_long(tx, execution)
+
+
+def is_too_long(tx: Transaction, run: Run) -> bool:
     bounds = tx.namespace.history
     return run.next_event_id > bounds.max_events or run.history_bytes >= bounds.max_bytes
 
 
 def _settle_execution(tx: Transaction, execution: Execution, row_time: datetime | None) -> None:
     if isinstance(execution, Run):
-        if _is_too_long(tx, execution):
+        if is_too_long(tx, execution):
             bounds = tx.namespace.history
             reason = (
                 f"The history reached its limit of {bounds.max_events} events or "

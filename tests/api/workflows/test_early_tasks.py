@@ -182,3 +182,13 @@ def test_the_route_for_one_result_cannot_answer_for_a_task_and_refuses_it(api, w
     with refused(400, match="only for tasks/complete"):
         api.post("activity-tasks/complete", task_token=activity.token, next_task=task)
     activity.complete()
+
+
+@pytest.mark.parametrize("limit", [{"history.maxBytes": 10_000}, {"history.maxEvents": 8}], ids=str)
+def test_a_result_that_passes_the_historys_limit_ends_the_run(api, worker, limit):
+    api.configure(limit)
+    activity, task = scheduled(worker)
+    task["commands"] = [complete_workflow()]
+    reply = {"task_token": activity.token, "result": "x" * 10_000, "next_task": task}
+    api.post("tasks/complete", activity_tasks=[reply])
+    assert api.get("workflows/w/result")["status"] == "terminated"

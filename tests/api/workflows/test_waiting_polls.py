@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from tests.support.worker import of_type, schedule_activity
+from tests.support.worker import command, of_type, schedule_activity
 
 
 @contextmanager
@@ -34,3 +34,16 @@ def test_an_operation_that_runs_again_leaves_the_poll_its_room(api, worker):
     assert (task["workflow_id"], task["attempt"]) == ("w", 1)
     assert worker.history() == task["events"]
     api.post("workflow-tasks/complete", task_token=task["task_token"])
+
+
+def test_a_run_that_is_terminated_for_its_length_starts_no_activity(api, worker):
+    api.configure({"history.maxEvents": 20})
+    worker.start()
+    task = worker.task()
+    with api.sse("task-queues/q/activity-tasks/poll/sse", {"max_tasks": 3}) as poll:
+        worker.start_activity("before")
+        poll.take(1)
+        task.complete(*[command("RecordMarker", marker_name="m")] * 20, schedule_activity())
+        assert api.get("workflows/w/result")["status"] == "terminated"
+        worker.start_activity("after")
+        assert poll.take(1)[0]["activity_id"] == "after"
