@@ -65,6 +65,24 @@ class _Timer(asyncio.TimerHandle):
     def when(self) -> float:
         return datetime.fromisoformat(self.start_time()).timestamp() + super().when()
 
+    # asyncio's own comparisons would compare the delays.
+    def __lt__(self, other: asyncio.TimerHandle) -> bool:
+        return self.when() < other.when()
+
+    def __gt__(self, other: asyncio.TimerHandle) -> bool:
+        return self.when() > other.when()
+
+    def __le__(self, other: asyncio.TimerHandle) -> bool:
+        return self < other or self == other
+
+    def __ge__(self, other: asyncio.TimerHandle) -> bool:
+        return self > other or self == other
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Timer) and super().__eq__(other) and self.when() == other.when()
+
+    __hash__ = asyncio.TimerHandle.__hash__
+
     def cancel(self) -> None:
         if not self.cancelled():
             super().cancel()

@@ -46,6 +46,7 @@ class Replay:
         self._slices: defaultdict[int, list[StreamSlice]] = defaultdict(list)
         self._completed: Event | None = None
         self._recorded: list[Event] = []
+        self._early_events: list[Event] = []
 
     @property
     def run(self) -> Run:
@@ -108,7 +109,7 @@ class Replay:
             and run.commands.waits_only_for(activity_id)
         )
 
-    def run_early(self, result_json: bytes) -> EarlyTask:
+    def run_early(self, activity_id: str, result_json: bytes) -> EarlyTask:
         """Runs the task that would follow the awaited activity's result."""
         run, previous = self.run, self.run.task_started
         # WorkflowTaskCompleted comes first, and then the commands' events.
@@ -118,13 +119,16 @@ class Replay:
             "type": "ActivityTaskCompleted",
             "event_id": last_id + 2,
             "event_time": previous["event_time"],
+            "activity_id": activity_id,
             "scheduled_event_id": scheduled_id,
+            "started_event_id": last_id + 1,
             "result": decode(result_json),
         }
         self.started_event_id, self.next_event_id = last_id + 4, last_id + 5
+        self._early_events = [completed, {**previous, "event_id": self.started_event_id}]
         run.is_early = True
         try:
-            run.begin_task([completed, {**previous, "event_id": self.started_event_id}], [])
+            run.begin_task(list(self._early_events), [])
             commands = run.end_task()
         finally:
             run.is_early = False
@@ -142,7 +146,8 @@ class Replay:
 
     def note_early_start(self, started_time: str) -> None:
         """The server has stored the early task."""
-        self.run.task_started["event_time"] = self.last_event_time = started_time
+        for event in self._early_events:
+            event["event_time"] = self.last_event_time = started_time
 
     def dispose(self) -> None:
         if self._run is not None:

@@ -125,14 +125,15 @@ class RunState:
 
     @property
     def is_replaying(self) -> bool:
-        self._ask_about_task()
+        self.ask_about_task()
         return self.is_repeat or self.is_early
 
     def time_of(self, task_started: Event) -> str:
-        self._ask_about_task()
+        self.ask_about_task()
         return task_started["event_time"]
 
-    def _ask_about_task(self) -> None:
+    def ask_about_task(self) -> None:
+        """Call it before giving the code anything that an early task does not know."""
         self.has_asked_about_task = True
         if self.is_early:
             self.fail_task(TooEarlyError())

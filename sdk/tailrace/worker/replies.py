@@ -57,8 +57,13 @@ class Replies:
             if not self._is_sender_starting and len(self._senders) < MAX_GROUPS_IN_FLIGHT:
                 self._is_sender_starting = True
                 self._senders.add(self._loop.create_task(self._send_groups()))
-            if await completion.is_stored:
-                return completion.started_time
+            try:
+                if await completion.is_stored:
+                    return completion.started_time
+            except ApiError:
+                # The fault may be the task's, and must not cost the result.
+                if "next_task" not in reply:
+                    raise
         if "next_task" in reply:
             body = encode({"task_token": reply["task_token"], "result": reply["result"]})
         await self.send(kind, "complete", body)

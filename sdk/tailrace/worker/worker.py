@@ -129,7 +129,8 @@ class Worker:
         transport = client.transport
         known_activities = Activities(activities, activity_executor, chain)
         self._grace_seconds = to_seconds(graceful_shutdown_timeout)
-        self._watchdog = Watchdog(to_seconds(blocked_timeout) if blocked_timeout else None)
+        blocked_seconds = to_seconds(blocked_timeout) if blocked_timeout else None
+        self._watchdog = Watchdog(blocked_seconds)
         self._cache = RunCache(max_cached_workflows)
         self._replies = Replies(transport)
         self._shutdown = Latch()
@@ -139,7 +140,11 @@ class Worker:
         may_be_early = early_tasks and not (client.codec or observers)
         self._early_slots = max_concurrent_workflow_tasks if may_be_early else 0
         sender = EarlyTasks(
-            self._replies, self._cache, cast(EarlyTask, fields), self._has_room_for_early_task
+            self._replies,
+            self._cache,
+            cast(EarlyTask, fields),
+            self._has_room_for_early_task,
+            blocked_seconds,
         )
         self._activity_tasks = ActivityTasks(
             client, self._replies, sender, known_activities, self._shutdown

@@ -50,7 +50,7 @@ class ActivityHandle(Operation[Result]):
         self._run.issue({"type": "RequestCancelActivityTask", "activity_id": self.activity_id})
 
     def _on_outcome(self, event: Event) -> None:
-        self.last_event = event
+        self._last_event = event
         if status := _STATUS_OF_EVENT.get(event["type"]):
             cause = from_outcome(status, event.get("failure"))
             if status == "timed_out":

@@ -148,7 +148,7 @@ class ChildWorkflowHandle(Operation[Result]):
             )
 
     def _on_outcome(self, event: Event) -> None:
-        self.last_event = event
+        self._last_event = event
         self._announce_start()
         kind = event["type"]
         if kind == "ChildWorkflowExecutionStarted":

@@ -46,8 +46,7 @@ class Operation(WorkflowFuture[T]):
     """Await it for the result. Cancelling it, or a task that awaits it, cancels the work."""
 
     _command: Command
-    last_event: Event | None = None
-    """The latest event of the history that tells how the work is going."""
+    _last_event: Event | None = None
 
     def __init__(
         self, result_type: Any, options: dict[str, Any], default: CancellationType
@@ -61,6 +60,12 @@ class Operation(WorkflowFuture[T]):
             self._cancellation_type = cancellation_type_of(run, given, default)
         self._is_cancel_requested = False
         super().__init__(run.loop)
+
+    @property
+    def last_event(self) -> Event | None:
+        """The latest event of the history that tells how the work is going."""
+        self._run.ask_about_task()
+        return self._last_event
 
     def cancel(self, msg: Any = None) -> bool:
         """Cancels the work as its `cancellation_type` says. `msg` goes into the error."""

@@ -53,7 +53,11 @@ async def test_tasks_are_early_once_their_type_has_passed_its_trial(start):
     Replayer([Counting]).replay([event async for event in handle.history()])
 
 
-@pytest.mark.parametrize("options", [{"early_tasks": False}, {"max_cached_workflows": 0}], ids=str)
+@pytest.mark.parametrize(
+    "options",
+    [{"early_tasks": False}, {"max_cached_workflows": 0}, {"blocked_timeout": None}],
+    ids=str,
+)
 async def test_they_can_be_turned_off(client, worker, options):
     async with worker(Counting, echo, **options):
         handle = await client.start_workflow(Counting, id="w", task_queue="q")
@@ -184,3 +188,58 @@ async def test_activities_that_run_side_by_side_get_ordinary_tasks(start):
     early = await which_were_early(handle)
     assert early[STEPS]
     assert not any(early[STEPS + 1 :])
+
+
+@pytest.mark.parametrize("timeout", ["start_to_close", "schedule_to_close", "heartbeat"])
+async def test_a_result_does_not_wait_for_code_that_could_outlast_its_timeout(
+    client, worker, timeout
+):
+    @workflow.defn
+    class Hurried:
+        @workflow.run
+        async def run(self):
+            await count_up()
+            options = {"start_to_close_timeout": "1h", f"{timeout}_timeout": "1m"}
+            await workflow.execute_activity(echo, 1, **options)
+
+    async with worker(Hurried, echo, blocked_timeout="40s"):
+        handle = await client.start_workflow(Hurried, id="w", task_queue="q")
+        await handle.result()
+    assert (await which_were_early(handle))[-2:] == [True, False]
+
+
+@pytest.mark.parametrize("is_read_later", [False, True])
+async def test_an_activitys_last_event_is_the_stored_one(start, is_read_later):
+    @workflow.defn
+    class Looking:
+        @workflow.run
+        async def run(self):
+            await count_up()
+            await (work := workflow.start_activity(echo, 1, start_to_close_timeout="1h"))
+            if is_read_later:
+                await asyncio.sleep(0.001)
+            return work.last_event
+
+    handle = await start(Looking, using=[echo])
+    assert await handle.result() == (await events_of(handle, "ActivityTaskCompleted"))[-1]
+    assert (await which_were_early(handle))[STEPS + 1] == is_read_later
+
+
+async def test_timers_compare_by_when_they_fire_and_not_by_their_delays(start):
+    @workflow.defn
+    class Timers:
+        @workflow.run
+        async def run(self):
+            call_later = asyncio.get_running_loop().call_later
+            first = call_later(100, print)
+            await asyncio.sleep(0.01)
+            shorter, same = call_later(99.999, print), call_later(100, print)
+            return [
+                first < shorter,
+                first <= shorter,
+                shorter > first,
+                shorter >= first,
+                first != same,
+            ]
+
+    assert await (await start(Timers)).result() == [True] * 5
