@@ -54,6 +54,7 @@ class Memory:
 
     def __init__(self) -> None:
         self.rows: dict[Row[Any], BatchRow] = {}
+        """The last used come last."""
         self._clock_zero: datetime | None = None
         """The database's time, at the least, when the monotonic clock showed zero."""
         self._latest_time = _EPOCH
@@ -87,14 +88,15 @@ class Memory:
 
     def keep(self, workspace: Workspace) -> None:
         rows = self.rows
-        if len(rows) + len(workspace.rows) > MAX_KEPT_ROWS:
+        if len(workspace.rows) > MAX_KEPT_ROWS // 2:
             rows.clear()
-            if len(workspace.rows) > MAX_KEPT_ROWS:
-                return
+            return
+        if len(rows) + len(workspace.rows) > MAX_KEPT_ROWS:
+            for key in list(rows)[: -MAX_KEPT_ROWS // 2]:
+                del rows[key]
         for key, row in workspace.rows.items():
-            if row.data is None or len(row.data) > MAX_KEPT_ROW_BYTES:
-                rows.pop(key, None)
-            else:
+            rows.pop(key, None)
+            if row.data is not None and len(row.data) <= MAX_KEPT_ROW_BYTES:
                 # Another row's decoded value may share objects with one that goes on changing.
                 rows[key] = row if key.is_hot else BatchRow(row.data, row.data)
 

@@ -11,8 +11,11 @@ from app.engine.namespace import Namespace, StreamSettings
 from app.engine.stream import lifecycle
 from app.engine.stream.fields import Lifecycle
 from app.engine.stream.state import StreamKey
+from app.engine.transaction import Workspace
 from app.engine.workflow.stash import Stashed, StashKey
+from app.services.batches import fresh_id
 from app.services.committer import FIRST_GUESSED_OPERATIONS
+from app.store.optimistic import MAX_KEPT_ROWS, Memory
 from app.store.schema import SCHEMA_VERSION, SchemaChanged
 from tests.support import eventually_async
 from tests.support.stalls import open_transaction
@@ -109,6 +112,16 @@ async def test_large_batches_are_not_guessed_for_a_while_after_a_wrong_guess(lan
         runs.append(counter.runs // size)
     # Each guess is wrong here, and runs the rules twice.
     assert runs[runs.index(2) :][:11] == [2, 1, 1, 1, 1, 2, 1, 1, 1, 1, 2]
+
+
+def test_memory_is_bounded_and_forgets_the_rows_that_were_used_longest_ago():
+    memory = Memory()
+    for number in range(3 * MAX_KEPT_ROWS):
+        workspace = Workspace(fresh_id)
+        for key in StashKey("default", "run", str(number)), *([TOTAL] if number % 500 == 0 else []):
+            workspace.load(key, b"{}")
+        memory.keep(workspace)
+        assert TOTAL in memory.rows and len(memory.rows) <= MAX_KEPT_ROWS
 
 
 async def test_a_held_guard_is_waited_for(lanes, counter):
