@@ -13276,6 +13276,10 @@ components:
           maximum: 9007199254740991
           minimum: 1
           description: The id that the worker expects its WorkflowTaskStarted event to get.
+        continue_as_new_suggested:
+          type: boolean
+          description: What the worker expects that event to say.
+          default: false
       additionalProperties: false
       type: object
       required:

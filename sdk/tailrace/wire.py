@@ -219,6 +219,7 @@ class EarlyTask(TypedDict, total=False):
     previous_started_event_id: int
     previous_started_time: str
     started_event_id: int
+    continue_as_new_suggested: bool
     commands: list[Command]
     flags: list[str]
 

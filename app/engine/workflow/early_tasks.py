@@ -36,7 +36,9 @@ def complete(
         return None
     try:
         tasks.start_unqueued(tx, run, Poller(task.identity, None, task.build_id))
-        if run.task and not (run.task.continue_as_new_suggested or is_too_long(tx, run)):
+        assert run.task is not None
+        is_expected = run.task.continue_as_new_suggested == task.continue_as_new_suggested
+        if is_expected and not is_too_long(tx, run):
             completion.carry_out(tx, run, commands, task.flags)
             return tx.now
     except Refusal:

@@ -146,6 +146,8 @@ class EarlyTask(TaskCommands):
     previous_started_time: AwareDatetime
     started_event_id: PositiveCount
     """The id that the worker expects its WorkflowTaskStarted event to get."""
+    continue_as_new_suggested: Flag = False
+    """What the worker expects that event to say."""
 
 
 @example(task_token="task-token", result="Hello")

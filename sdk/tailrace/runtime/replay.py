@@ -105,7 +105,7 @@ class Replay:
         return (
             self.next_event_id == self.started_event_id + 1
             and not (run.has_asked_about_task or run.definition.auto_upgrade)
-            and not (run.cursors.by_key or run.task_started["continue_as_new_suggested"])
+            and not run.cursors.by_key
             and run.commands.waits_only_for(activity_id)
         )
 
@@ -140,6 +140,8 @@ class Replay:
             "started_event_id": self.started_event_id,
             "commands": commands,
         }
+        if previous["continue_as_new_suggested"]:
+            task["continue_as_new_suggested"] = True
         if run.flags:
             task["flags"] = run.flags
         return task

@@ -102,6 +102,7 @@ def assert_only_the_result_is_stored(worker):
         {"started_event_id": 10},
         {"previous_started_event_id": 2},
         {"previous_started_time": "2020-01-01T00:00:00Z"},
+        {"continue_as_new_suggested": True},
         {"build_id": "v2"},
         {"build_id": None},
     ],

@@ -243,3 +243,21 @@ async def test_timers_compare_by_when_they_fire_and_not_by_their_delays(start):
             ]
 
     assert await (await start(Timers)).result() == [True] * 5
+
+
+async def test_only_the_task_that_first_suggests_continuing_as_new_is_refused(start, api):
+    @workflow.defn
+    class Long:
+        @workflow.run
+        async def run(self):
+            told = []
+            for _ in range(20):
+                await call(echo, 1)
+                told.append(workflow.info().continue_as_new_suggested)
+            return told
+
+    api.configure({"history.suggestContinueAsNewEvents": 30})
+    handle = await start(Long, using=[echo])
+    assert await handle.result() == [False] * 4 + [True] * 16
+    early = await which_were_early(handle)
+    assert early == [False] * TRIAL + [True] * 2 + [False] * 2 * TRIAL + [True] * 10
