@@ -38,7 +38,10 @@ FROM tailrace.runs AS run, generate_series(1, $1::integer - 1) AS age,
 
 async def steps(lab: Lab, report: Report) -> None:
     count = max(lab.plan.size(STEPS_PER_TURN), 10)
-    async with lab.site(has_worker=True) as site:
+    # The young run would reach the usual number while it is measured, and so put both runs' type
+    # off early tasks for a while.
+    settings = {"history.suggestContinueAsNewEvents": 100}
+    async with lab.site(settings, has_worker=True) as site:
 
         async def turn(handle: WorkflowHandle[Any, Any]) -> Sample:
             meter = Meter(site.roles)
