@@ -153,10 +153,10 @@ async def play(episode):
     handle = await client.start_workflow(programs.Play.run, act, id=name, **START)
     first_run = client.get_workflow_handle(name, run_id=handle.result_run_id)
     ending = ("failed", None) if act.fails else ("completed", act.last)
-    log, events = await together(episode.watch(handle.stream(), *ending), _history(first_run))
+    log, events = await together(episode.watch(handle.stream(), *ending), history_of(first_run))
     episode.report(checker.check_output(log, programs.script(name, act.last)))
     episode.report(checker.check_history(events))
-    episode.remember(partial(_history, first_run), events)
+    episode.remember(partial(history_of, first_run), events)
 
 
 async def mailbox(episode):
@@ -256,7 +256,7 @@ async def _page_through(client, stream):
     return log
 
 
-async def _history(handle):
+async def history_of(handle):
     return [event async for event in handle.history(follow=True)]
 
 

@@ -1,11 +1,12 @@
 """An episode of many quick steps, so that workers run tasks early."""
 
 import secrets
+from functools import partial
 from itertools import pairwise
 
 from tailrace import activity, workflow
 from tests.faults import checker, programs
-from tests.faults.episodes import START, together
+from tests.faults.episodes import START, history_of, together
 
 STEPS = 30
 STEPS_PER_RECORD = 4
@@ -29,20 +30,17 @@ class Sprinter:
 
 
 async def sprint(episode):
-    async def read_history():
-        return [event async for event in handle.history(follow=True)]
-
     def fields(kind, name):
         return [it[name] for it in events if it["type"] == kind]
 
     handle = await episode.client.start_workflow(Sprinter.run, "start", id=episode.name, **START)
-    log, events = await together(episode.watch(handle.stream(), "completed"), read_history())
+    log, events = await together(episode.watch(handle.stream(), "completed"), history_of(handle))
     results = fields("ActivityTaskCompleted", "result")
     episode.report(checker.check_history(events))
     episode.report(checker.check_output(log, results[::STEPS_PER_RECORD]))
     inputs = fields("ActivityTaskScheduled", "input")
     episode.report(checker.check_result(inputs, ["start", *results[:-1]]))
-    episode.remember(read_history, events)
+    episode.remember(partial(history_of, handle), events)
     episode.ledger.counts["early tasks"] += sum(
         second["type"] == "WorkflowTaskCompleted" and first["event_time"] == second["event_time"]
         for first, second in pairwise(events)

@@ -128,7 +128,7 @@ class Replay:
         self._early_events = [completed, {**previous, "event_id": self.started_event_id}]
         run.is_early = True
         try:
-            run.begin_task(list(self._early_events), [])
+            run.begin_task(self._early_events, [])
             commands = run.end_task()
         finally:
             run.is_early = False
